@@ -1,0 +1,1 @@
+"""Everything about playing Murlan, from the rules up to the live table."""

@@ -1,0 +1,40 @@
+"""Deals that follow from a key, so that anyone who is later given the key can check them."""
+
+import hashlib
+import hmac
+from dataclasses import dataclass
+
+from .cards import DECK, Card
+
+Deal = tuple[tuple[Card, ...], ...]
+"""Cards by seat."""
+
+
+def deal_cards(key: bytes, hand_number: int) -> Deal:
+    """Deal a hand. The seats that get 14 cards are 0 and 1 in hand 1, and move on each hand."""
+
+    def lot(card: Card) -> bytes:
+        return hmac.digest(key, f"{hand_number}:{card.code}".encode(), "sha256")
+
+    # Sorting by independent 256-bit lots makes every order of the deck equally likely.
+    deck = sorted(DECK, key=lot)
+    first = hand_number - 1
+    return tuple(tuple(sorted(deck[(seat - first) % 4 :: 4])) for seat in range(4))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DealProof:
+    """What every deal of a game derives from."""
+
+    secret: str
+    seeds: tuple[str, ...] = ()
+    """Randomness from others than the dealer."""
+
+    @property
+    def commitment(self) -> str:
+        """Binds the dealer to the secret without revealing it."""
+        return hashlib.sha256(self.secret.encode()).hexdigest()
+
+    def deal(self, hand_number: int) -> Deal:
+        key = hashlib.sha256("\n".join((self.secret, *self.seeds)).encode()).digest()
+        return deal_cards(key, hand_number)

@@ -1,0 +1,95 @@
+"""What one seat, or a spectator, may know."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .cards import THREE_OF_SPADES, Card
+from .combinations import Combination
+from .exchange import Exchange, allowed_gifts
+from .judging import judge_gift, judge_holding, judge_play
+from .moves import Action, Move, Phase, Refusal
+from .plays import legal_plays
+from .ruleset import Rules
+from .scoring import HandResult
+
+
+class View(NamedTuple):
+    """All that a seat may know and nothing else. Bots and pages are made from this alone."""
+
+    rules: Rules
+    seat: int | None
+    """None for a spectator."""
+    phase: Phase
+    hand_number: int
+    scores: tuple[int, ...]
+    target: int
+    results: tuple[HandResult, ...]
+    winners: tuple[int, ...]
+    turn: int | None = None
+    cards: tuple[Card, ...] = ()
+    """This seat's own cards, weakest first."""
+    counts: tuple[int, ...] = (0, 0, 0, 0)
+    opening: bool = False
+    """The next play must contain the 3♠."""
+    exchange: Exchange | None = None
+    pile: Combination | None = None
+    pile_seat: int | None = None
+    passed: frozenset[int] = frozenset()
+    """The seats that have passed since the last play."""
+    places: tuple[int, ...] = ()
+    """The seats that are out, first place first."""
+    moves: tuple[Move, ...] = ()
+    """This hand's moves. A gift that this seat did not see has no cards."""
+
+    @property
+    def my_turn(self) -> bool:
+        return self.seat is not None and self.seat == self.turn
+
+    def legal_plays(self) -> list[Combination]:
+        """What this seat could play on the pile as it stands, whoever is to move."""
+        if self.phase is not Phase.PLAY:
+            return []
+        plays = legal_plays(self.cards, self.pile, self.rules)
+        if self._opens:
+            return [play for play in plays if THREE_OF_SPADES in play.cards]
+        return plays
+
+    def legal_moves(self) -> list[Move]:
+        """This seat's moves in a fixed order, a pass last; none unless it is to move."""
+        seat = self.seat
+        if seat is None or seat != self.turn:
+            return []
+        if self.phase is Phase.EXCHANGE:
+            assert self.exchange is not None
+            gifts = allowed_gifts(self.cards, self.exchange)
+            return [Move(seat, Action.GIVE, (card,)) for card in gifts]
+        moves = [Move(seat, Action.PLAY, play.cards) for play in self.legal_plays()]
+        if self.pile is not None:
+            moves.append(Move(seat, Action.PASS))
+        return moves
+
+    def timeout_move(self) -> Move:
+        """The move made for this seat when its time runs out: a pass, or else its lowest card."""
+        if self.seat is None or not self.my_turn:
+            raise ValueError("this seat is not to move")
+        if self.pile is not None:
+            return Move(self.seat, Action.PASS)
+        if self.phase is Phase.EXCHANGE:
+            return self.legal_moves()[0]
+        return Move(self.seat, Action.PLAY, self.cards[:1])
+
+    def judge(self, cards: Sequence[Card]) -> Combination | Refusal:
+        """What these cards would be if played, or given, on the table as it stands."""
+        if refusal := judge_holding(cards, self.cards):
+            return refusal
+        if self.phase is Phase.EXCHANGE and self.my_turn:
+            assert self.exchange is not None
+            if refusal := judge_gift(cards, self.cards, self.exchange):
+                return refusal
+        # A seat never has to beat its own play: it will be leading, or answering another.
+        pile = None if self.pile_seat == self.seat else self.pile
+        return judge_play(cards, pile, self.rules, opening=self._opens)
+
+    @property
+    def _opens(self) -> bool:
+        return self.opening and self.my_turn
