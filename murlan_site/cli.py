@@ -1,0 +1,16 @@
+"""The `murlan` command, which is also manage.py."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+from murlan_site.catalogues import compile_stale
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "murlan_site.settings")
+    if sys.argv[1:2] == ["runserver"]:
+        os.environ.setdefault("MURLAN_DEBUG", "1")
+    compile_stale()
+    execute_from_command_line(sys.argv)
