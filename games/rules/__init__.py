@@ -8,8 +8,11 @@ from .combinations import Combination, Kind, classify
 from .dealing import Deal, DealProof, deal_cards
 from .exchange import Exchange
 from .game import GameState
+from .malformed import Cause, MalformedRecordError
 from .moves import Action, Move, Phase, Reason, Refusal
 from .plays import legal_plays
+from .record_files import read_records
+from .record_json import read_record, write_record
 from .records import Fault, HandRecord, Record, Replay, positions, replay
 from .ruleset import CLASSIC, STANDARD, Rules
 from .scoring import HandResult
@@ -21,6 +24,7 @@ __all__ = [
     "STANDARD",
     "Action",
     "Card",
+    "Cause",
     "Combination",
     "Deal",
     "DealProof",
@@ -30,6 +34,7 @@ __all__ = [
     "HandRecord",
     "HandResult",
     "Kind",
+    "MalformedRecordError",
     "Move",
     "Phase",
     "Rank",
@@ -44,5 +49,8 @@ __all__ = [
     "legal_plays",
     "parse_cards",
     "positions",
+    "read_record",
+    "read_records",
     "replay",
+    "write_record",
 ]

@@ -29,6 +29,8 @@ class DealProof:
     secret: str
     seeds: tuple[str, ...] = ()
     """Randomness from others than the dealer."""
+    claimed_commitment: str | None = None
+    """The commitment that a record states, where that is not the secret's. No deal then holds."""
 
     @property
     def commitment(self) -> str:

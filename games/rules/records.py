@@ -68,6 +68,7 @@ def _deal(game: GameState, deal: Deal, proof: DealProof | None) -> GameState | R
     dealt = game.deal(deal)
     if proof is None or isinstance(dealt, Refusal):
         return dealt
-    if tuple(tuple(sorted(cards)) for cards in deal) != proof.deal(dealt.hand_number):
+    follows = tuple(tuple(sorted(cards)) for cards in deal) == proof.deal(dealt.hand_number)
+    if not follows or proof.claimed_commitment not in (None, proof.commitment):
         return Refusal(reason=Reason.UNVERIFIED_DEAL)
     return dealt
