@@ -1,0 +1,139 @@
+import json
+import random
+from itertools import combinations, islice
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from games.rules import (
+    DECK,
+    STANDARD,
+    Action,
+    Move,
+    Refusal,
+    Replay,
+    classify,
+    legal_plays,
+    read_records,
+    replay,
+    write_record,
+)
+
+from .strategies import (
+    examples,
+    game_states,
+    random_game,
+    rule_sets,
+    seeds,
+    shuffle_hidden,
+    steps,
+    viewers,
+)
+
+ORDER = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "BJ", "RJ"]
+LINE = ["A", "2", *ORDER[:12]]
+
+
+def describe(cards, rules):
+    """Kind, height and length, worked out from card codes without the rules' own code."""
+    ranks = [card.code if card.code in ORDER else card.code[:-1] for card in cards]
+    size = len(ranks)
+    if len(set(ranks)) == 1:
+        return ("bomb" if size == 4 else "set", ORDER.index(ranks[0]), size)
+    if size >= 5 and len(set(ranks)) == size:
+        for end in range(len(LINE), size - 1, -1):
+            if set(LINE[end - size : end]) == set(ranks):
+                suited = rules.flushes and len({card.code[-1] for card in cards}) == 1
+                return ("flush" if suited else "straight", end, size)
+    return None
+
+
+def wins(play, pile, rules):
+    (kind, height, size), (pile_kind, pile_height, pile_size) = play, pile
+    if kind != pile_kind:
+        return kind == "flush" or (kind == "bomb" and pile_kind != "flush")
+    if kind == "straight" and rules.stepped_straights:
+        return size == pile_size and height == pile_height + 1
+    return height > pile_height and (kind == "flush" or size == pile_size)
+
+
+def dense_cards(rng, size):
+    """Cards of few suits or few ranks, since a fair deal seldom holds a flush or a bomb."""
+    suits = rng.sample("SHDC", rng.choice([1, 2, 4]))
+    start, width = rng.randrange(13), rng.choice([3, 6, 8, 13])
+    pool = [
+        c for c in DECK if c.suit is None or (c.suit in suits and (c.rank - start) % 13 < width)
+    ]
+    return rng.sample(pool, min(size, len(pool)))
+
+
+@examples(100)
+@given(rule_sets(), seeds)
+def test_the_legal_plays_are_those_that_brute_force_finds(rules, seed):
+    rng = random.Random(seed)
+    cards = sorted(dense_cards(rng, 14))
+    subsets = (subset for size in range(1, 15) for subset in combinations(cards, size))
+    formed = {subset: what for subset in subsets if (what := describe(subset, rules))}
+    assert sorted(tuple(sorted(p.cards)) for p in legal_plays(cards, None, rules)) == sorted(formed)
+    piles = {(p.kind, len(p.cards)): p for p in legal_plays(dense_cards(rng, 9), None, rules)}
+    own = [classify(subset, rules) for subset in rng.sample(list(formed), min(6, len(formed)))]
+    for pile in [*piles.values(), *own]:
+        expected = [s for s, it in formed.items() if wins(it, describe(pile.cards, rules), rules)]
+        found = [tuple(sorted(play.cards)) for play in legal_plays(cards, pile, rules)]
+        assert sorted(found) == sorted(expected)
+
+
+@examples(40)
+@given(game_states(), seeds)
+def test_the_game_accepts_the_legal_moves_and_no_others(game, seed):
+    rng = random.Random(seed)
+    for seat in range(4):
+        view = game.view(seat)
+        legal = {(move.action, frozenset(move.cards)) for move in view.legal_moves()}
+        some = [rng.sample(view.cards, min(size, len(view.cards))) for size in (1, 1, 1, 2, 3, 5)]
+        tries = [Move(seat, a, tuple(cards)) for cards in some for a in (Action.PLAY, Action.GIVE)]
+        for move in [*view.legal_moves(), *tries, Move(seat, Action.PASS)]:
+            accepted = not isinstance(game.apply(move), Refusal)
+            assert accepted == ((move.action, frozenset(move.cards)) in legal)
+
+
+@examples(25)
+@given(rule_sets(), seeds)
+def test_cards_are_conserved(rules, seed):
+    for game, record in random_game(rules, seed):
+        played = [c for m in record.hands[-1].moves if m.action is Action.PLAY for c in m.cards]
+        held = [card for seat in range(4) for card in game.view(seat).cards]
+        assert sorted(played + held) == list(DECK)
+
+
+@examples(20)
+@given(rule_sets(targets=(1, 7, 21)), seeds)
+def test_every_game_ends_and_whoever_is_to_move_has_cards(rules, seed):
+    for game, _ in islice(random_game(rules, seed), 20_000):
+        assert game.turn is None or game.view(game.turn).cards
+    assert game.winners in rules.sides
+    assert sum(game.scores) == 6 * game.hand_number
+
+
+@examples(40)
+@given(steps())
+def test_replaying_the_written_log_gives_the_live_state(step):
+    [record] = read_records(json.dumps(write_record(step.record)))
+    assert record == step.record
+    assert replay(record) == Replay(step.game)
+
+
+@examples(25)
+@given(rule_sets(), seeds, viewers)
+def test_shuffling_hidden_cards_leaves_a_view_unchanged(rules, seed, viewer):
+    rng = random.Random(seed)
+    for game, _ in random_game(rules, seed):
+        assert shuffle_hidden(game, viewer, rng).view(viewer) == game.view(viewer)
+
+
+def test_the_shuffler_moves_every_other_seats_cards():
+    game = next(random_game(STANDARD, 1)).game
+    shuffled = shuffle_hidden(game, 2, random.Random(1))
+    same = [shuffled.view(seat) == game.view(seat) for seat in range(4)]
+    assert same == [False, False, True, False]
+    assert sorted(card for cards in shuffled.hand.held for card in cards) == list(DECK)
