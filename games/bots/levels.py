@@ -7,11 +7,12 @@ from typing import Final
 from games.rules import Move, View
 
 from .greedy import greedy_move
+from .medium import medium_move
 
 _BOTS: Final[dict[str, Callable[[View, random.Random], Move]]] = {
     "random": lambda view, rng: rng.choice(view.legal_moves()),
     "greedy": lambda view, _: greedy_move(view),
-    "medium": lambda view, _: greedy_move(view),
+    "medium": lambda view, _: medium_move(view),
 }
 
 LEVELS: Final = tuple(_BOTS)
