@@ -2,13 +2,13 @@
 
 import os
 import sys
-from pathlib import Path
 
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from murlan_site import environment
 from murlan_site.catalogues import compile_stale
-
-IN_CHECKOUT = (Path(__file__).resolve().parent.parent / "manage.py").exists()
 
 
 def main() -> None:
@@ -16,6 +16,12 @@ def main() -> None:
     if sys.argv[1:2] == ["runserver"]:
         os.environ.setdefault("MURLAN_DEBUG", "1")
     # A wheel comes compiled, and may be installed where nothing can be written.
-    if IN_CHECKOUT:
+    if not environment.INSTALLED:
         compile_stale()
-    execute_from_command_line(sys.argv)
+    try:
+        execute_from_command_line(sys.argv)
+    except ImproperlyConfigured as error:
+        # Settings that do not load are the host's to mend; a later failure is a bug to trace.
+        if settings.configured:
+            raise
+        sys.exit(str(error))

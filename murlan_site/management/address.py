@@ -12,7 +12,7 @@ from django.core.management import CommandError
 
 HIGHEST_PORT = 65535
 # Reserved for documentation, so that only the default route leads there.
-BEYOND_THE_NETWORK = ("192.0.2.1", 9)
+BEYOND_THE_NETWORK = ("203.0.113.1", 9)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 from daphne.endpoints import build_endpoint_description_strings
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import connections
+from django.db import DatabaseError, connections
 from django.utils.module_loading import import_string
 
 from murlan_site.management.address import Address
@@ -38,7 +38,11 @@ class Command(BaseCommand):
 
     def prepare(self) -> None:
         self.check()
-        call_command("migrate", interactive=False, verbosity=0)
+        try:
+            call_command("migrate", interactive=False, verbosity=0)
+        except DatabaseError as error:
+            name = settings.DATABASES["default"]["NAME"]
+            raise CommandError(f"Cannot prepare the database {name}: {error}.") from error
         connections.close_all()
         collect_if_changed()
 
