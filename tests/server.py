@@ -8,7 +8,9 @@ import sys
 import tempfile
 import time
 import urllib.request
+from http import HTTPStatus
 from pathlib import Path
+from urllib.error import HTTPError
 
 MANAGE = (sys.executable, str(Path(__file__).resolve().parent.parent / "manage.py"))
 START_SECONDS = 120
@@ -111,10 +113,12 @@ class Server:
         while self._process.poll() is None and time.monotonic() < deadline:
             try:
                 self.get("/healthz").close()
-            except urllib.request.HTTPError as error:
-                raise AssertionError(f"/healthz gave {error.code}:\n{self.log}") from None
+            except HTTPError as error:
+                if error.code != HTTPStatus.SERVICE_UNAVAILABLE:
+                    raise AssertionError(f"/healthz gave {error.code}:\n{self.log}") from None
             except OSError:
-                time.sleep(0.05)
+                pass
             else:
                 return
+            time.sleep(0.05)
         raise AssertionError(f"The server did not start:\n{self.log}")
