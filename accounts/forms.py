@@ -1,0 +1,63 @@
+"""Signing up, logging in and choosing a guest's name."""
+
+from typing import Any
+
+from allauth.account import forms as allauth_forms
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts import names
+from accounts.models import User
+
+
+def _refuse_if_taken(name: str) -> None:
+    if User.objects.filter(name_key=names.name_key(name)).exists():
+        raise ValidationError(gettext("That name, or one that looks just like it, is taken."))
+
+
+def _label(field: forms.Field, label: Any, help_text: Any = "") -> None:
+    field.label, field.help_text = label, help_text
+    field.widget.attrs.pop("placeholder", None)
+
+
+class GuestNameForm(forms.Form):
+    name = forms.CharField(
+        label=_("Your name"),
+        error_messages={"required": _("Type a name first.")},
+    )
+
+    def clean_name(self) -> str:
+        name = names.tidy(self.cleaned_data["name"])
+        names.validate_guest_name(name)
+        _refuse_if_taken(name)
+        return name
+
+
+class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _label(self.fields["username"], _("Name"), _("What others see at the table."))
+        _label(self.fields["password1"], _("Password"), _("At least 8 characters."))
+        self.fields["username"].widget.attrs["autocapitalize"] = "none"
+
+    def clean_username(self) -> str:
+        name = names.tidy(self.cleaned_data["username"])
+        names.validate_account_name(name)
+        _refuse_if_taken(name)
+        return name
+
+
+class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        _label(self.fields["login"], _("Name"))
+        _label(self.fields["password"], _("Password"))
+        self.fields["login"].widget.attrs["autocapitalize"] = "none"
+
+    def clean_login(self) -> str:
+        """The account's name as it is stored, however it was typed."""
+        typed = names.tidy(self.cleaned_data["login"])
+        user = User.objects.filter(name_key=names.name_key(typed)).first()
+        return user.username if user else typed

@@ -1,0 +1,77 @@
+"""Which player a request or a session is."""
+
+from typing import Final
+
+from django.contrib import auth
+from django.contrib.sessions.backends.base import SessionBase
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.core.cache import cache
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils import timezone
+
+from accounts import names
+from accounts.limits import Limit, network_of
+from accounts.models import Player, User
+
+NEW_GUESTS: Final = Limit("new-guests", most=300, seconds=3600)
+_GUEST_KEY: Final = "guest"
+
+
+def find_player(request: HttpRequest) -> Player | None:
+    """The visitor's player, if they have one. Merely looking at a page never makes one."""
+    if isinstance(request.user, User):
+        return Player.objects.filter(user=request.user).first()
+    return guest_of(request.session)
+
+
+def require_player(request: HttpRequest) -> Player:
+    """The visitor's player; a stranger becomes a guest."""
+    if isinstance(request.user, User):
+        return player_of(request.user)
+    if guest := guest_of(request.session):
+        return guest
+    guest = _new_guest(request)
+    request.session.cycle_key()
+    request.session[_GUEST_KEY] = guest.pk
+    return guest
+
+
+@transaction.atomic
+def _new_guest(request: HttpRequest) -> Player:
+    # A double tap sends two requests before either has a session. They share the browser's CSRF
+    # secret, so the second finds the first one's guest, and no ghost is left at the table.
+    browser = request.META.get("CSRF_COOKIE")
+    key = f"new-guest:{browser}"
+    if browser and (guest := Player.objects.filter(pk=cache.get(key), user=None).first()):
+        return guest
+    NEW_GUESTS.spend(network_of(request.META.get("REMOTE_ADDR")))
+    guest = Player.objects.create(name=names.friendly_name())
+    cache.set(key, guest.pk, 10)
+    return guest
+
+
+def player_of(user: User) -> Player:
+    return Player.objects.get_or_create(user=user, defaults={"name": user.username})[0]
+
+
+def guest_of(session: SessionBase) -> Player | None:
+    guest_id = session.get(_GUEST_KEY)
+    return Player.objects.filter(pk=guest_id, user=None).first() if guest_id else None
+
+
+def forget_guest(session: SessionBase) -> None:
+    session.pop(_GUEST_KEY, None)
+
+
+def player_in_session(session_key: str) -> Player | None:
+    """The player behind a socket's session cookie, with the checks that a page would make."""
+    request = HttpRequest()
+    request.session = SessionStore(session_key)
+    request.user = auth.get_user(request)
+    return find_player(request)
+
+
+def session_is_live(session_key: str) -> bool:
+    return Session.objects.filter(pk=session_key, expire_date__gt=timezone.now()).exists()
