@@ -1,0 +1,1 @@
+"""Stored games: their seats, hands and move logs, and the one path that a move takes."""

@@ -1,0 +1,36 @@
+"""People leaving a game, returning to it and changing their names in it."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import F
+
+from accounts.models import Player
+from games.play.models import Attendance, Game, Seat
+from games.play.saving import save, write_seat
+from games.play.snapshots import GameSnapshot, lock_game
+
+
+@transaction.atomic
+def set_attendance(
+    game_id: int, player_id: int, attendance: Attendance, now: datetime
+) -> GameSnapshot:
+    """Nothing changes in a game that has ended, or for someone who holds no seat in it."""
+    game = lock_game(game_id)
+    number = game.seat_of(player_id)
+    if game.ending or number is None or game.seats[number].attendance is attendance:
+        return game
+    return save(write_seat(game, number, attendance, now), now)
+
+
+def refresh_seats(game_id: int) -> None:
+    """Make every process read this game's seats again."""
+    Game.objects.filter(pk=game_id).update(revision=F("revision") + 1)
+
+
+def transfer_seats(guest: Player, heir: Player) -> None:
+    """Give a guest's seats to the account that they logged in to, except where both played."""
+    shared = Seat.objects.filter(player=heir).values("game")
+    seats = Seat.objects.filter(player=guest).exclude(game__in=shared)
+    Game.objects.filter(pk__in=seats.values("game")).update(revision=F("revision") + 1)
+    seats.update(player=heir)

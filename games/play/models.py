@@ -1,0 +1,173 @@
+"""A game is its rules, its seats and its log. Positions are never stored."""
+
+import secrets
+from typing import Final
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import Player
+from games.rules import Action
+
+_ID_ALPHABET: Final = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def new_public_id() -> str:
+    # A private game is guarded by its address alone: 12 characters are 59 bits.
+    return "".join(secrets.choice(_ID_ALPHABET) for _ in range(12))
+
+
+def new_secret() -> str:
+    return secrets.token_hex(32)
+
+
+class GameKind(models.TextChoices):
+    QUICK = "quick", "quick"
+    PRIVATE = "private", "private"
+    PRACTICE = "practice", "practice"
+
+
+class Ending(models.TextChoices):
+    WON = "won", "won"
+    DESERTED = "deserted", "deserted"
+    IDLE = "idle", "idle"
+
+
+class Occupant(models.TextChoices):
+    GUEST = "guest", "guest"
+    REGISTERED = "registered", "registered"
+    BOT = "bot", "bot"
+
+
+class Attendance(models.TextChoices):
+    PRESENT = "present", "present"
+    AWAY = "away", "away"
+    """A bot plays the seat until its owner returns."""
+    GONE = "gone", "gone"
+    """The owner gave the seat up for good."""
+
+
+class Mover(models.TextChoices):
+    PLAYER = "player", "player"
+    CLOCK = "clock", "clock"
+    BOT = "bot", "bot"
+    SITE = "site", "site"
+    """The automatic gift of the highest card."""
+
+
+class Game(models.Model):
+    public_id = models.CharField(max_length=12, unique=True, default=new_public_id)
+    kind = models.CharField(max_length=10, choices=GameKind)
+    rated = models.BooleanField(default=False)
+    rules = models.JSONField(help_text="Every switch, resolved.")
+    rules_version = models.PositiveSmallIntegerField()
+    turn_seconds = models.PositiveSmallIntegerField(null=True, blank=True)
+    secret = models.CharField(max_length=64, default=new_secret)
+    seeds = models.JSONField(default=list, blank=True)
+
+    seq = models.PositiveIntegerField(default=0, help_text="Counts moves.")
+    revision = models.PositiveIntegerField(default=0, help_text="Counts every change.")
+    turn_began_at = models.DateTimeField(default=timezone.now)
+    deadline = models.DateTimeField(null=True, blank=True)
+    deserted_at = models.DateTimeField(null=True, blank=True)
+
+    started_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True, blank=True)
+    ending = models.CharField(max_length=10, choices=Ending, blank=True)
+
+    class Meta:
+        indexes = (
+            models.Index(
+                name="game_deadline", fields=["deadline"], condition=Q(deadline__isnull=False)
+            ),
+        )
+        constraints = (
+            models.CheckConstraint(
+                name="game_ends_for_a_reason_and_waits_for_nothing",
+                condition=Q(ended_at=None, ending="")
+                | (Q(ended_at__isnull=False, deadline=None) & ~Q(ending="")),
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.public_id
+
+
+class Seat(models.Model):
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats")
+    number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="seats")
+    name = models.CharField(max_length=40, blank=True, help_text="For a seat without a player.")
+    occupant = models.CharField(max_length=10, choices=Occupant, help_text="As at the start.")
+    bot_level = models.CharField(max_length=10, blank=True)
+    attendance = models.CharField(max_length=10, choices=Attendance, default=Attendance.PRESENT)
+    timeouts = models.PositiveSmallIntegerField(default=0, help_text="In a row.")
+
+    class Meta:
+        ordering = ("number",)
+        constraints = (
+            models.UniqueConstraint(name="seat_once_per_game", fields=["game", "number"]),
+            models.UniqueConstraint(name="seat_once_per_player", fields=["game", "player"]),
+            models.CheckConstraint(name="seat_is_one_of_four", condition=Q(number__lt=4)),
+            models.CheckConstraint(
+                name="seat_has_a_level_only_if_a_bot",
+                condition=(Q(occupant="bot", player=None) & ~Q(bot_level=""))
+                | (~Q(occupant="bot") & Q(bot_level="")),
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"seat {self.number}"
+
+
+class AttendanceChange(models.Model):
+    """The log of leaving and returning."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="attendance_changes")
+    seat = models.PositiveSmallIntegerField()
+    attendance = models.CharField(max_length=10, choices=Attendance)
+    after_seq = models.PositiveIntegerField()
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"seat {self.seat} {self.attendance}"
+
+
+class Hand(models.Model):
+    game = models.ForeignKey(Game, models.CASCADE, related_name="hands", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    deal = models.JSONField(help_text="Card codes by seat, before any exchange.")
+    dealt_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ("number",)
+        constraints = (
+            models.UniqueConstraint(name="hand_once_per_game", fields=["game", "number"]),
+        )
+
+    def __str__(self) -> str:
+        return f"hand {self.number}"
+
+
+class Move(models.Model):
+    """Append-only."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="moves", db_index=False)
+    seq = models.PositiveIntegerField(help_text="From 1, through the whole game.")
+    hand_number = models.PositiveSmallIntegerField()
+    seat = models.PositiveSmallIntegerField()
+    action = models.CharField(max_length=4, choices=[(act.value, act.value) for act in Action])
+    cards = models.CharField(max_length=60, blank=True, help_text="Codes, space-separated.")
+    by = models.CharField(max_length=6, choices=Mover)
+    made_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ("seq",)
+        constraints = (
+            models.UniqueConstraint(name="move_once_per_seq", fields=["game", "seq"]),
+            models.CheckConstraint(name="move_by_one_of_four", condition=Q(seat__lt=4)),
+        )
+
+    def __str__(self) -> str:
+        return f"move {self.seq}"

@@ -1,0 +1,90 @@
+"""The one path that every move takes, whether a person, a bot or the clock makes it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Final
+
+from django.db import transaction
+
+from games import rules
+from games.play.models import Attendance, Ending, Move, Mover
+from games.play.saving import save, write_seat
+from games.play.snapshots import GameSnapshot, lock_game
+
+TIMEOUTS_BEFORE_STAND_IN: Final = 2
+
+OnFinish = Callable[[GameSnapshot], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    game: GameSnapshot
+    """After the move; or, if it was not made, as it stands."""
+    stale: bool = False
+    """The move was meant for another position."""
+    refusal: rules.Refusal | None = None
+
+    @property
+    def made(self) -> bool:
+        return not self.stale and self.refusal is None
+
+
+def record_move(
+    game_id: int,
+    seq: int,
+    move: rules.Move,
+    *,
+    by: Mover,
+    now: datetime,
+    on_finish: OnFinish | None = None,
+) -> Outcome:
+    """Make a move on the position after `seq` moves. Of several such moves exactly one is made.
+
+    `on_finish` runs inside the transaction of the move that wins the game.
+    """
+    with transaction.atomic():
+        game = lock_game(game_id)
+        if game.seq != seq:
+            return Outcome(game, stale=True)
+        if game.ending:
+            return Outcome(game, refusal=rules.Refusal(reason=rules.Reason.GAME_OVER))
+        moved = append_move(game, move, by, now)
+        if isinstance(moved, rules.Refusal):
+            return Outcome(game, refusal=moved)
+        game = save(_note_attendance(moved, move.seat, by, now), now)
+        if game.ending and on_finish:
+            on_finish(game)
+        return Outcome(game)
+
+
+def append_move(
+    game: GameSnapshot, move: rules.Move, by: Mover, now: datetime
+) -> GameSnapshot | rules.Refusal:
+    """Add a move to a locked game's log, if the rules allow it. The caller saves the game."""
+    state = game.state.apply(move)
+    if isinstance(state, rules.Refusal):
+        return state
+    Move.objects.create(
+        game_id=game.id,
+        seq=game.seq + 1,
+        hand_number=state.hand_number,
+        seat=move.seat,
+        action=move.action,
+        cards=" ".join(card.code for card in sorted(move.cards)),
+        by=by,
+        made_at=now,
+    )
+    ending = Ending.WON if state.winners else ""
+    return replace(game, state=state, seq=game.seq + 1, turn_began_at=now, ending=ending)
+
+
+def _note_attendance(game: GameSnapshot, number: int, by: Mover, now: datetime) -> GameSnapshot:
+    seat = game.seats[number]
+    if by is Mover.PLAYER and seat.has_owner:
+        return write_seat(game, number, Attendance.PRESENT, now)
+    if by is Mover.CLOCK:
+        timeouts = seat.timeouts + 1
+        attendance = Attendance.AWAY if timeouts >= TIMEOUTS_BEFORE_STAND_IN else seat.attendance
+        return write_seat(game, number, attendance, now, timeouts=timeouts)
+    return game

@@ -1,0 +1,139 @@
+"""A stored game at one revision, cached in the process and rebuilt from the log on a miss."""
+
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from typing import Final
+
+from django.db import transaction
+
+from games.play import log
+from games.play.models import Attendance, Game, Seat
+from games.rules import DealProof, GameState, replay
+
+_MOST_CACHED: Final = 4096
+
+
+class DamagedLogError(Exception):
+    """A stored log does not replay."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SeatSnapshot:
+    name: str
+    player_id: int | None
+    bot_level: str
+    attendance: Attendance
+    timeouts: int
+
+    @staticmethod
+    def of(seat: Seat) -> "SeatSnapshot":
+        return SeatSnapshot(
+            name=log.seat_name(seat),
+            player_id=seat.player_id,
+            bot_level=seat.bot_level,
+            attendance=Attendance(seat.attendance),
+            timeouts=seat.timeouts,
+        )
+
+    @property
+    def has_owner(self) -> bool:
+        """A person holds this seat, though they may be away."""
+        return not self.bot_level and self.attendance is not Attendance.GONE
+
+    @property
+    def person_plays(self) -> bool:
+        return not self.bot_level and self.attendance is Attendance.PRESENT
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GameSnapshot:
+    id: int
+    public_id: str
+    revision: int
+    seq: int
+    seats: tuple[SeatSnapshot, ...]
+    turn_seconds: int | None
+    turn_began_at: datetime
+    deadline: datetime | None
+    deserted_at: datetime | None
+    ending: str
+    # Kept out of the repr, so that no log line or traceback shows hidden cards.
+    state: GameState = field(repr=False)
+    proof: DealProof = field(repr=False)
+
+    def seat_of(self, player_id: int | None) -> int | None:
+        """The seat that this player holds; None for everyone else."""
+        for number, seat in enumerate(self.seats):
+            if player_id is not None and seat.player_id == player_id and seat.has_owner:
+                return number
+        return None
+
+    def is_alone(self, player_id: int | None) -> bool:
+        """This player is the only person playing."""
+        return [seat.player_id for seat in self.seats if seat.person_plays] == [player_id]
+
+    @property
+    def waits_for_person(self) -> bool:
+        return self.state.turn is not None and self.seats[self.state.turn].person_plays
+
+
+_cache: OrderedDict[str, GameSnapshot] = OrderedDict()
+_cache_lock: Final = threading.Lock()
+
+
+def lock_game(game_id: int) -> GameSnapshot:
+    """The game as it stands, held still until the caller's transaction ends."""
+    rows = Game.objects.select_for_update().values_list("public_id", "revision")
+    public_id, revision = rows.get(pk=game_id)
+    cached = _cache.get(public_id)
+    if cached is not None and cached.revision == revision:
+        return cached
+    return remember(_rebuild(Game.objects.get(pk=game_id)))
+
+
+def load_game(game: Game) -> GameSnapshot:
+    """The game at the row's revision, or a later one."""
+    cached = _cache.get(game.public_id)
+    if cached is not None and cached.revision >= game.revision:
+        return cached
+    with transaction.atomic():
+        return lock_game(game.pk)
+
+
+def remember(game: GameSnapshot) -> GameSnapshot:
+    """Cache a snapshot once, and only if, its transaction commits."""
+    transaction.on_commit(partial(_store, game))
+    return game
+
+
+def _store(game: GameSnapshot) -> None:
+    with _cache_lock:
+        cached = _cache.pop(game.public_id, game)
+        _cache[game.public_id] = cached if cached.revision > game.revision else game
+        if len(_cache) > _MOST_CACHED:
+            _cache.popitem(last=False)
+
+
+def _rebuild(game: Game) -> GameSnapshot:
+    seats = log.seats_of(game)
+    replayed = replay(log.read_log(game, seats))
+    if fault := replayed.fault:
+        where = f"hand {fault.hand}, move {fault.move}"
+        raise DamagedLogError(f"game {game.public_id}, {where}: {fault.refusal.reason}")
+    return GameSnapshot(
+        id=game.pk,
+        public_id=game.public_id,
+        revision=game.revision,
+        seq=game.seq,
+        seats=tuple(map(SeatSnapshot.of, seats)),
+        turn_seconds=game.turn_seconds,
+        turn_began_at=game.turn_began_at,
+        deadline=game.deadline,
+        deserted_at=game.deserted_at,
+        ending=game.ending,
+        state=replayed.game,
+        proof=log.proof_of(game),
+    )
