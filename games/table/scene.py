@@ -1,0 +1,41 @@
+"""A table as one viewer sees it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from games.rules import Card, View
+
+
+class Label(NamedTuple):
+    """Who sits in a seat."""
+
+    name: str
+    bot: bool = False
+    stand_in: bool = False
+    """A bot plays for this person."""
+    offline: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """All that the table's regions are made from. Of the game it holds a view, never the state."""
+
+    view: View
+    labels: tuple[Label, ...]
+    seq: int
+    closed: bool = False
+    """The game was stopped before anyone won."""
+    open_hands: tuple[tuple[Card, ...], ...] = ()
+    """Every seat's cards; only a replay has them."""
+
+    @property
+    def bottom(self) -> int:
+        """The seat drawn nearest the viewer."""
+        return self.view.seat or 0
+
+    def position(self, seat: int) -> int:
+        """0 is the bottom of the screen, then clockwise."""
+        return (seat - self.bottom) % 4
+
+    def name(self, seat: int) -> str:
+        return self.labels[seat].name

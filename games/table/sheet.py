@@ -1,0 +1,94 @@
+"""The score: the line above the table, the standings after a hand, and the whole sheet."""
+
+from typing import NamedTuple
+
+from games.rules import HandResult, Phase
+from games.rules.scoring import side_scores
+from games.table.fragments import Region, region
+from games.table.scene import Scene
+
+
+class Line(NamedTuple):
+    """One seat in the standings."""
+
+    seat: int
+    name: str
+    mine: bool
+    place: int
+    points: int
+    score: int
+    won: bool
+
+
+class Side(NamedTuple):
+    total: int
+    lines: tuple[Line, ...]
+
+
+def score_region(scene: Scene) -> Region:
+    view = scene.view
+    totals = side_scores(view.scores, view.rules)
+    near = scene.bottom % 2
+    return region(
+        "table/score.html",
+        hand_number=view.hand_number,
+        target=view.target,
+        teams=(totals[near], totals[1 - near]) if view.rules.teams else None,
+        seated=view.seat is not None,
+    )
+
+
+def standings_region(scene: Scene) -> Region:
+    """Shown over the table between hands and at the end; empty otherwise."""
+    view = scene.view
+    if not view.results or view.phase not in (Phase.BETWEEN, Phase.OVER):
+        return region("table/standings.html")
+    result = view.results[-1]
+    return region(
+        "table/standings.html",
+        hand_number=view.hand_number,
+        sides=_sides(scene, result),
+        teams=view.rules.teams,
+        target=result.target,
+        raised=result.raised,
+        tied=not view.winners and max(side_scores(result.scores, view.rules)) >= result.target,
+        winners=tuple(map(scene.name, view.winners)),
+        i_won=view.seat in view.winners,
+    )
+
+
+def _sides(scene: Scene, result: HandResult) -> tuple[Side, ...]:
+    def line(seat: int) -> Line:
+        return Line(
+            seat=seat,
+            name=scene.name(seat),
+            mine=seat == scene.view.seat,
+            place=result.places.index(seat),
+            points=result.points[seat],
+            score=result.scores[seat],
+            won=seat in result.winners,
+        )
+
+    rules = scene.view.rules
+    sides = (
+        Side(total, tuple(map(line, seats)))
+        for total, seats in zip(side_scores(result.scores, rules), rules.sides, strict=True)
+    )
+    return tuple(sorted(sides, key=lambda side: (-side.total, side.lines[0].place)))
+
+
+def sheet_region(scene: Scene) -> Region:
+    """Every hand so far, with partners in neighbouring columns."""
+    view = scene.view
+    seats = [seat for side in view.rules.sides for seat in side]
+    return region(
+        "table/sheet.html",
+        names=tuple(map(scene.name, seats)),
+        rows=tuple(
+            (tuple(result.points[seat] for seat in seats), result.raised and result.target)
+            for result in view.results
+        ),
+        totals=side_scores(view.scores, view.rules),
+        span=len(view.rules.sides[0]),
+        target=view.target,
+    )

@@ -1,0 +1,56 @@
+"""Cards and the game's words in templates."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from django import template
+from django.utils import translation
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from games.rules import Card, Rules, parse_cards
+from games.table import wording
+
+register = template.Library()
+register.filter(wording.play_name)
+register.filter(wording.rules_summary)
+
+
+@register.simple_tag
+def faces(cards: Iterable[Card] | str, *, buttons: bool = False) -> SafeString:
+    """Cards face up, given as cards or as their codes."""
+    language = translation.get_language()
+    chosen = parse_cards(cards) if isinstance(cards, str) else cards
+    return SafeString("".join(_face(card, buttons, language) for card in chosen))
+
+
+@register.simple_tag
+def face(card: Card | None) -> SafeString:
+    """One card; None is one that the viewer may not see."""
+    if card is not None:
+        return faces((card,))
+    label = translation.gettext("A hidden card")
+    return format_html('<i class="card back" role="img" aria-label="{}"></i>', label)
+
+
+@cache
+def _face(card: Card, button: bool, _language: str) -> SafeString:
+    markup = (
+        '<button class="card" data-card="{}" aria-pressed="false" aria-label="{}">{}</button>'
+        if button
+        else '<span class="card" data-card="{}" role="img" aria-label="{}">{}</span>'
+    )
+    return format_html(markup, card.code, wording.card_name(card), wording.rank_index(card.rank))
+
+
+@register.filter
+def place_name(place: int) -> str:
+    return str(wording.PLACE_NAMES[place])
+
+
+@register.filter
+def switches(rules: Rules) -> list[dict[str, object]]:
+    return [
+        {"name": name, "label": label, "help": text, "on": getattr(rules, name)}
+        for name, (label, text) in wording.SWITCHES.items()
+    ]

@@ -1,0 +1,120 @@
+"""Cards, plays and rules in the reader's language."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
+
+from games.rules import CLASSIC, STANDARD, Card, Combination, Kind, Rank, Rules
+from games.rules.cards import RANKS
+
+# The variation selector keeps phones from drawing a suit as an emoji.
+_SUIT_SYMBOLS: Final = {"S": "♠\ufe0e", "H": "♥\ufe0e", "D": "♦\ufe0e", "C": "♣\ufe0e"}
+_OF_SUIT: Final = {
+    "S": gettext_lazy("%(rank)s of spades"),
+    "H": gettext_lazy("%(rank)s of hearts"),
+    "D": gettext_lazy("%(rank)s of diamonds"),
+    "C": gettext_lazy("%(rank)s of clubs"),
+}
+_RANK_NAMES: Final = {
+    Rank.JACK: gettext_lazy("Jack"),
+    Rank.QUEEN: gettext_lazy("Queen"),
+    Rank.KING: gettext_lazy("King"),
+    Rank.ACE: gettext_lazy("Ace"),
+    Rank.BLACK_JOKER: gettext_lazy("Black joker"),
+    Rank.RED_JOKER: gettext_lazy("Red joker"),
+}
+_RANK_PLURALS: Final = {
+    Rank.JACK: pgettext_lazy("in a pair, triple or bomb", "jacks"),
+    Rank.QUEEN: pgettext_lazy("in a pair, triple or bomb", "queens"),
+    Rank.KING: pgettext_lazy("in a pair, triple or bomb", "kings"),
+    Rank.ACE: pgettext_lazy("in a pair, triple or bomb", "aces"),
+}
+_PLAY_NAMES: Final = {
+    Kind.PAIR: gettext_lazy("Pair of %(ranks)s"),
+    Kind.TRIPLE: gettext_lazy("Three %(ranks)s"),
+    Kind.BOMB: gettext_lazy("Bomb of %(ranks)s"),
+    Kind.STRAIGHT: gettext_lazy("Straight, %(low)s to %(high)s"),
+    Kind.FLUSH: gettext_lazy("Flush, %(low)s to %(high)s"),
+}
+PLACE_NAMES: Final = (
+    gettext_lazy("1st"),
+    gettext_lazy("2nd"),
+    gettext_lazy("3rd"),
+    gettext_lazy("4th"),
+)
+SWITCHES: Final = {
+    "stepped_straights": (
+        gettext_lazy("Stepped straights"),
+        gettext_lazy("Only the straight one step higher beats a straight."),
+    ),
+    "flushes": (
+        gettext_lazy("Flushes"),
+        gettext_lazy("A straight in one suit beats everything else, bombs too."),
+    ),
+    "open_exchange": (
+        gettext_lazy("Open exchange"),
+        gettext_lazy("The whole table sees the exchanged cards."),
+    ),
+    "forced_opening": (
+        gettext_lazy("Forced opening"),
+        gettext_lazy("The first play must contain the 3 of spades."),
+    ),
+    "split_jokers": (
+        gettext_lazy("Split jokers"),
+        gettext_lazy("No exchange when first and last hold one joker each."),
+    ),
+}
+RULE_SET_NAMES: Final = {
+    "standard": gettext_lazy("Standard"),
+    "classic": gettext_lazy("Classic"),
+    "custom": gettext_lazy("House rules"),
+}
+
+
+def rank_index(rank: Rank) -> str:
+    """What is printed in a card's corner; a joker has nothing."""
+    return RANKS[rank] if rank < len(RANKS) else ""
+
+
+def card_name(card: Card) -> str:
+    rank = str(_RANK_NAMES.get(card.rank) or rank_index(card.rank))
+    return _OF_SUIT[card.suit] % {"rank": rank} if card.suit else rank
+
+
+def card_list(cards: Iterable[Card]) -> str:
+    return ", ".join(
+        rank_index(card.rank) + _SUIT_SYMBOLS[card.suit] if card.suit else card_name(card)
+        for card in cards
+    )
+
+
+def play_name(play: Combination) -> str:
+    low, high = play.cards[0], play.cards[-1]
+    if play.kind is Kind.SINGLE:
+        return card_name(low)
+    number = pgettext("in a pair, triple or bomb", "%(number)ss") % {"number": rank_index(low.rank)}
+    return _PLAY_NAMES[play.kind] % {
+        "ranks": _RANK_PLURALS.get(low.rank) or number,
+        "low": rank_index(low.rank),
+        "high": rank_index(high.rank),
+    }
+
+
+def rule_set_of(rules: Rules) -> str:
+    """Which named set the switches amount to, whatever the teams and the target."""
+    for name, known in (("standard", STANDARD), ("classic", CLASSIC)):
+        if all(getattr(rules, switch) == getattr(known, switch) for switch in SWITCHES):
+            return name
+    return "custom"
+
+
+def rules_summary(rules: Rules) -> str:
+    return " · ".join(
+        (
+            _("2 vs 2") if rules.teams else _("Free-for-all"),
+            str(RULE_SET_NAMES[rule_set_of(rules)]),
+            _("to %(target)d") % {"target": rules.target},
+        )
+    )
