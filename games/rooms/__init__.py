@@ -1,0 +1,1 @@
+"""Rooms: getting people to a table, and keeping it between games."""

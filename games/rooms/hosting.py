@@ -1,0 +1,51 @@
+"""What the host sets up in a waiting room."""
+
+from datetime import datetime
+from typing import Final
+
+from games.play.lifecycle import DEFAULT_BOT
+from games.rooms import seating
+from games.rooms.editing import hosting
+from games.rooms.models import Removal, RoomSeat
+from games.rooms.problems import Problem, RoomError
+from games.rules.ruleset import RULE_SETS
+from games.table.wording import SWITCHES
+
+TARGETS: Final = (7, 11, 21)
+CLOCKS: Final = (15, 30, 60, 0)
+"""Seconds for a move; 0 is no clock."""
+
+
+def change_setting(code: str, player_id: int, name: str, value: object, now: datetime) -> None:
+    with hosting(code, player_id, now) as room:
+        match name, value:
+            case "rule_set", str() if value in RULE_SETS:
+                room.rules |= {switch: getattr(RULE_SETS[value], switch) for switch in SWITCHES}
+            case _, bool() if name == "teams" or name in SWITCHES:
+                room.rules[name] = value
+            case "target", int() if value in TARGETS:
+                room.rules[name] = value
+            case "clock", int() if value in CLOCKS:
+                room.turn_seconds = value or None
+            case _:
+                raise RoomError(Problem.BAD_SETTING)
+
+
+def add_bot(code: str, player_id: int, number: int, now: datetime) -> None:
+    with hosting(code, player_id, now) as room:
+        if number not in seating.free_numbers(room):
+            raise RoomError(Problem.SEAT_TAKEN)
+        RoomSeat.objects.create(room=room, number=number, bot_level=DEFAULT_BOT, seen_at=now)
+
+
+def remove(code: str, player_id: int, number: int, now: datetime) -> None:
+    """Empty a seat. A person who is removed may watch, and must wait before sitting again."""
+    with hosting(code, player_id, now) as room:
+        seat = room.seats.filter(number=number).first()
+        if seat is None or seat.player_id == player_id:
+            raise RoomError(Problem.SEAT_EMPTY)
+        seat.delete()
+        if seat.player_id is not None:
+            Removal.objects.update_or_create(
+                room=room, player_id=seat.player_id, defaults={"at": now}
+            )

@@ -1,0 +1,68 @@
+"""A guest keeps their seat when their name changes: by renaming, signing up or logging in."""
+
+from contextlib import suppress
+from datetime import datetime
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts import players
+from accounts.models import Player, User
+from games.play.attendance import refresh_seats, transfer_seats
+from games.rooms import seating
+from games.rooms.editing import editing
+from games.rooms.problems import RoomError
+
+
+class SeatKeepingAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_password_mismatch": _("That name and password do not match."),
+        "too_many_login_attempts": _("Too many wrong passwords. Try again in five minutes."),
+    }
+
+    def login(self, request: HttpRequest, user: User) -> None:
+        guest = players.guest_of(request.session)
+        super().login(request, user)
+        players.forget_guest(request.session)
+        if guest is not None:
+            adopt(guest, user, timezone.now())
+        players.player_of(user)
+
+    def add_message(self, *args: object, **kwargs: object) -> None:
+        """Say nothing: the page's header already shows who is logged in."""
+
+
+@transaction.atomic
+def rename(player: Player, name: str) -> None:
+    player.name = name
+    player.save()
+    if old := seating.room_of(player):
+        with suppress(RoomError), editing(old.code) as room:
+            if room.game_id is not None:
+                refresh_seats(room.game_id)
+
+
+@transaction.atomic
+def adopt(guest: Player, user: User, now: datetime) -> None:
+    """Make a guest's seat and games this account's."""
+    heir = Player.objects.filter(user=user).first()
+    if heir is None:
+        guest.user = user
+        rename(guest, user.username)
+        return
+    guest_room, heir_room = seating.room_of(guest), seating.room_of(heir)
+    if guest_room is not None:
+        met = guest_room.game is not None and guest_room.game.seats.filter(player=heir).exists()
+        # Of two seats only one can stay: the account's if it is in play, or else the guest's.
+        if heir_room == guest_room or met or (heir_room and heir_room.is_playing):
+            seating.free_player(guest, now, guest_room.code)
+        else:
+            seating.free_player(heir, now, heir_room.code if heir_room else "")
+            with editing(guest_room.code) as room:
+                room.seats.filter(player=guest).update(player=heir)
+                if room.host_id == guest.pk:
+                    room.host = heir
+    transfer_seats(guest, heir)

@@ -1,0 +1,93 @@
+"""A room holds four seats, and the game that they are playing or have just played."""
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from accounts.models import Player
+from games.play.models import Game, GameKind
+from games.rooms import codes
+
+
+class Room(models.Model):
+    code = models.CharField(max_length=codes.LENGTH, unique=True)
+    kind = models.CharField(max_length=10, choices=GameKind)
+    host = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
+    rules = models.JSONField(help_text="For the next game.")
+    turn_seconds = models.PositiveSmallIntegerField(null=True, blank=True)
+    game = models.OneToOneField(
+        Game, models.SET_NULL, null=True, blank=True, help_text="Empty while the room waits."
+    )
+    starts_at = models.DateTimeField(null=True, blank=True, help_text="Quick play and rematches.")
+    revision = models.PositiveIntegerField(default=0, help_text="Counts changes outside the game.")
+    active_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = (
+            models.Index(name="room_open", fields=["kind"], condition=Q(closed_at=None)),
+            models.Index(
+                name="room_starting", fields=["starts_at"], condition=Q(starts_at__isnull=False)
+            ),
+        )
+        constraints = (
+            models.CheckConstraint(
+                name="closed_room_never_starts", condition=Q(closed_at=None) | Q(starts_at=None)
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.code
+
+    def get_absolute_url(self) -> str:
+        return reverse("room", args=[self.code])
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.closed_at is None and self.game_id is None
+
+    @property
+    def is_playing(self) -> bool:
+        return self.game is not None and self.game.ended_at is None
+
+
+class RoomSeat(models.Model):
+    """A taken seat: a person's, or a bot's that the host added."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
+    number = models.PositiveSmallIntegerField()
+    # One-to-one is the rule of one live seat per person.
+    player = models.OneToOneField(Player, models.CASCADE, null=True, blank=True)
+    bot_level = models.CharField(max_length=10, blank=True)
+    online = models.BooleanField(default=True)
+    seen_at = models.DateTimeField()
+    wants_rematch = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ("number",)
+        constraints = (
+            models.UniqueConstraint(name="room_seat_once", fields=["room", "number"]),
+            models.CheckConstraint(name="room_seat_is_one_of_four", condition=Q(number__lt=4)),
+            models.CheckConstraint(
+                name="room_seat_is_a_person_or_a_bot",
+                condition=Q(player__isnull=False, bot_level="")
+                | (Q(player=None) & ~Q(bot_level="")),
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"seat {self.number}"
+
+
+class Removal(models.Model):
+    """The host removed this person, who has not sat down again since."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="removals")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(name="removal_once", fields=["room", "player"]),)
+
+    def __str__(self) -> str:
+        return f"removal at {self.at}"

@@ -1,0 +1,166 @@
+"""What one viewer's page of a room consists of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from games.play.models import GameKind
+from games.play.snapshots import GameSnapshot
+from games.rooms import hosting
+from games.rooms.snapshots import RoomSnapshot
+from games.rules import Phase
+from games.table.fragments import Region, region, render_all, render_compact
+from games.table.regions import table_regions
+from games.table.scene import Label, Scene
+from games.table.wording import rule_set_of
+
+
+class Countdown(NamedTuple):
+    ends_at: datetime
+    seconds: int = 0
+    """The whole of a move's time; 0 for any other wait."""
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    stage: str
+    """Names the frame around the regions. While it stays the same, only regions are sent."""
+    template: str
+    regions: Mapping[str, Region]
+    countdown: Countdown | None = None
+    scene: Scene | None = None
+
+
+def screen_for(room: RoomSnapshot, player_id: int | None) -> Screen:
+    game = room.game
+    if room.closed:
+        closed = region("rooms/closed_note.html", game_id=game.public_id if game else None)
+        return Screen("closed", "rooms/closed.html", {"note": closed})
+    if game is None:
+        return _waiting(room, player_id)
+    scene = scene_for(room, game, player_id)
+    regions = {**table_regions(scene), **_around_the_table(room, game, player_id)}
+    stage = f"table-{game.public_id}-{scene.view.seat}"
+    return Screen(stage, "rooms/table.html", regions, _countdown(room, game), scene)
+
+
+def scene_for(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> Scene:
+    """The only place where a live game's state becomes something to show, by way of a view."""
+    offline = {seat.player_id for seat in room.people if not seat.online}
+    labels = tuple(
+        Label(
+            name=seat.name,
+            bot=bool(seat.bot_level),
+            stand_in=not seat.bot_level and not seat.person_plays,
+            offline=seat.player_id in offline and seat.player_id != player_id,
+        )
+        for seat in game.seats
+    )
+    return Scene(game.state.view(game.seat_of(player_id)), labels, game.seq)
+
+
+def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str) -> SafeString:
+    """The frame with all its regions. `origin` is the scheme and host that the viewer uses."""
+    context = {
+        "stage": screen.stage,
+        "r": render_all(screen.regions, language),
+        "code": room.code,
+        "kind": room.kind.value,
+        "link": f"{origin}/r/{room.code}/",
+        "seated": screen.scene is not None and screen.scene.view.seat is not None,
+        "game_id": room.game.public_id if room.game else None,
+    }
+    return render_compact(screen.template, context, language)
+
+
+def render_countdown(countdown: Countdown | None, now: datetime) -> SafeString:
+    """The time left rather than the deadline, so a phone whose clock is wrong counts right."""
+    if countdown is None:
+        return SafeString('<i id="clock" hidden></i>')
+    left = max(0, round((countdown.ends_at - now).total_seconds() * 1000))
+    return format_html(
+        '<i id="clock" data-left="{}" data-of="{}" hidden></i>', left, countdown.seconds * 1000
+    )
+
+
+def _countdown(room: RoomSnapshot, game: GameSnapshot) -> Countdown | None:
+    if game.ending:
+        return Countdown(room.starts_at) if room.starts_at else None
+    if game.deadline and game.waits_for_person:
+        return Countdown(game.deadline, game.turn_seconds or 0)
+    return Countdown(game.deadline) if game.deadline and game.state.turn is None else None
+
+
+def _around_the_table(
+    room: RoomSnapshot, game: GameSnapshot, player_id: int | None
+) -> dict[str, Region]:
+    number = game.seat_of(player_id)
+    away = number is not None and not game.seats[number].person_plays and not game.ending
+    me = room.sitter(player_id)
+    if game.ending:
+        after = region(
+            "rooms/after_game.html",
+            game_id=game.public_id,
+            me=me,
+            ready=tuple(seat.name for seat in room.people if seat.wants_rematch),
+            may_reopen=room.kind is GameKind.PRIVATE and me and room.host_id == player_id,
+            may_join=room.kind is GameKind.PRIVATE and None in room.seats,
+        )
+    else:
+        between = game.state.phase is Phase.BETWEEN
+        after = region(
+            "rooms/after_hand.html", between=between, may_skip=between and game.is_alone(player_id)
+        )
+    return {"away": region("rooms/away.html", away=away), "after": after}
+
+
+def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
+    me = room.sitter(player_id)
+    host = room.sitter(room.host_id)
+    is_host = me is not None and me is host
+    quick = room.kind is GameKind.QUICK
+    regions = {
+        "heading": region(
+            "rooms/heading.html",
+            quick=quick,
+            seated=me is not None,
+            host=host.name if host else None,
+            rules=room.rules,
+            clock=room.turn_seconds,
+        ),
+        "seats": region(
+            "rooms/seats.html",
+            code=room.code,
+            seats=room.seats,
+            me=me,
+            host=host,
+            is_host=is_host,
+            teams=room.rules.teams,
+            quick=quick,
+        ),
+        "next": region(
+            "rooms/next_step.html",
+            seated=me is not None,
+            may_start=is_host or (quick and me is not None),
+            quick=quick,
+            free=room.seats.count(None),
+            removed=player_id in room.removed,
+            host=host.name if host else None,
+        ),
+    }
+    if not quick:
+        regions["settings"] = region(
+            "rooms/settings.html",
+            rules=room.rules,
+            rule_set=rule_set_of(room.rules),
+            clock=room.turn_seconds or 0,
+            editable=is_host,
+            targets=hosting.TARGETS,
+            clocks=hosting.CLOCKS,
+        )
+    countdown = Countdown(room.starts_at) if room.starts_at else None
+    return Screen("waiting", "rooms/waiting.html", regions, countdown)

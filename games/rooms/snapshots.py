@@ -1,0 +1,73 @@
+"""A room at one revision: all that is needed to draw it, with no further query."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from games.play.lifecycle import BOT_NAMES
+from games.play.models import GameKind
+from games.play.snapshots import GameSnapshot, load_game
+from games.rooms.models import Room
+from games.rules import Rules
+
+
+class Sitter(NamedTuple):
+    name: str
+    player_id: int | None
+    guest: bool
+    bot_level: str
+    online: bool
+    wants_rematch: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RoomSnapshot:
+    code: str
+    kind: GameKind
+    revision: int
+    closed: bool
+    host_id: int | None
+    rules: Rules
+    turn_seconds: int | None
+    starts_at: datetime | None
+    seats: tuple[Sitter | None, ...]
+    removed: frozenset[int]
+    game: GameSnapshot | None
+
+    @property
+    def people(self) -> list[Sitter]:
+        return [seat for seat in self.seats if seat and seat.player_id is not None]
+
+    def sitter(self, player_id: int | None) -> Sitter | None:
+        return next((seat for seat in self.people if seat.player_id == player_id), None)
+
+
+def load_room(code: str) -> RoomSnapshot | None:
+    room = Room.objects.filter(code=code).select_related("game").first()
+    if room is None:
+        return None
+    sitters = {
+        seat.number: Sitter(
+            name=seat.player.name if seat.player else BOT_NAMES[seat.number],
+            player_id=seat.player_id,
+            guest=seat.player is not None and seat.player.is_guest,
+            bot_level=seat.bot_level,
+            online=seat.online,
+            wants_rematch=seat.wants_rematch,
+        )
+        for seat in room.seats.select_related("player")
+    }
+    removals = room.removals.values_list("player", flat=True) if room.is_waiting else ()
+    return RoomSnapshot(
+        code=room.code,
+        kind=GameKind(room.kind),
+        revision=room.revision,
+        closed=room.closed_at is not None,
+        host_id=room.host_id,
+        rules=Rules(**room.rules),
+        turn_seconds=room.turn_seconds,
+        starts_at=room.starts_at,
+        seats=tuple(map(sitters.get, range(4))),
+        removed=frozenset(removals),
+        game=load_game(room.game) if room.game else None,
+    )

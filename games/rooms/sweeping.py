@@ -1,0 +1,89 @@
+"""What becomes of seats and rooms that people have walked away from."""
+
+import logging
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Final
+
+from django.db.models import Prefetch
+
+from games.play.attendance import set_attendance
+from games.play.models import Attendance, Ending, GameKind, Seat
+from games.play.snapshots import DamagedLogError
+from games.rooms import seating
+from games.rooms.editing import editing, people
+from games.rooms.models import Room, RoomSeat
+from games.rooms.problems import RoomError
+
+logger = logging.getLogger(__name__)
+
+OFFLINE_AFTER: Final = timedelta(seconds=45)
+"""Without a renewal: the process that held their socket has died."""
+STAND_IN_AFTER: Final = timedelta(minutes=3)
+"""Offline for this long; it keeps a table without a clock from waiting for ever."""
+NEW_HOST_AFTER: Final = timedelta(minutes=5)
+DESERTED_AFTER: Final = timedelta(minutes=5)
+IDLE_AFTER: Final = timedelta(hours=1)
+PRACTICE_IDLE_AFTER: Final = timedelta(days=1)
+
+
+def sweep(now: datetime) -> None:
+    """Find the rooms that need attention, then judge each again under its lock."""
+    rooms = Room.objects.filter(closed_at=None).select_related("game")
+    present = Seat.objects.filter(attendance=Attendance.PRESENT)
+    for room in rooms.prefetch_related(
+        Prefetch("seats", RoomSeat.objects.filter(player__isnull=False), "people"),
+        Prefetch("game__seats", present, "present"),
+    ):
+        seats: list[RoomSeat] = room.people
+        playing = {seat.player_id for seat in getattr(room.game, "present", ())}
+        if (
+            _ending(room, seats, now)
+            or _lost_host(room, seats, now)
+            or any(_silent(seat, now) for seat in seats)
+            or any(_absent(room, seat, now) and seat.player_id in playing for seat in seats)
+        ):
+            try:
+                _tidy(room.code, now)
+            except DamagedLogError:
+                logger.exception("Room %s cannot be tidied", room.code)
+
+
+def _tidy(code: str, now: datetime) -> None:
+    with suppress(RoomError), editing(code) as room:
+        seats = people(room)
+        if ending := _ending(room, seats, now):
+            seating.close(room, ending, now)
+            return
+        for seat in seats:
+            if _silent(seat, now):
+                room.seats.filter(pk=seat.pk).update(online=False)
+            if _absent(room, seat, now) and room.game_id and seat.player_id:
+                set_attendance(room.game_id, seat.player_id, Attendance.AWAY, now)
+        if room.host_id and _lost_host(room, seats, now):
+            seating.pass_on_host(room, room.host_id)
+
+
+def _ending(room: Room, seats: list[RoomSeat], now: datetime) -> Ending | None:
+    game = room.game
+    if game and room.is_playing and game.deserted_at and now - game.deserted_at >= DESERTED_AFTER:
+        return Ending.DESERTED
+    idle = now - max(room.active_at, game.turn_began_at if game else room.active_at)
+    if not seats and idle >= DESERTED_AFTER:
+        return Ending.DESERTED
+    waits_a_day = room.kind == GameKind.PRACTICE and room.is_playing
+    return Ending.IDLE if idle >= (PRACTICE_IDLE_AFTER if waits_a_day else IDLE_AFTER) else None
+
+
+def _silent(seat: RoomSeat, now: datetime) -> bool:
+    return seat.online and now - seat.seen_at >= OFFLINE_AFTER
+
+
+def _absent(room: Room, seat: RoomSeat, now: datetime) -> bool:
+    stands_in = room.is_playing and room.kind != GameKind.PRACTICE
+    return stands_in and now - seat.seen_at >= STAND_IN_AFTER
+
+
+def _lost_host(room: Room, seats: list[RoomSeat], now: datetime) -> bool:
+    gone = any(s.player_id == room.host_id and now - s.seen_at >= NEW_HOST_AFTER for s in seats)
+    return gone and any(seat.online and not _silent(seat, now) for seat in seats)

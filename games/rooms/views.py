@@ -1,0 +1,95 @@
+"""A room's page, and the ways in and out of it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone, translation
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts import players
+from games.rooms import codes, screens, seating
+from games.rooms.finding import find_room
+from games.rooms.problems import RoomError, SeatedElsewhereError
+
+_P = ParamSpec("_P")
+_View = Callable[Concatenate[HttpRequest, _P], HttpResponse]
+
+
+def warns_of_other_seat(view: _View[_P]) -> _View[_P]:
+    """Where sitting down would cost a live seat, ask first, then post the same form again."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, /, *args: _P.args, **kwargs: _P.kwargs) -> HttpResponse:
+        try:
+            return view(request, *args, **kwargs)
+        except SeatedElsewhereError as elsewhere:
+            fields = {
+                name: request.POST[name]
+                for name in ("mode", "seat", "code")
+                if name in request.POST
+            }
+            return render(request, "rooms/give_up.html", {"old": elsewhere.room, "fields": fields})
+
+    return wrapper
+
+
+@require_safe
+@never_cache
+def room_page(request: HttpRequest, code: str) -> HttpResponse:
+    """Looking takes no seat and makes no guest, so a chat app's preview leaves no trace."""
+    room = find_room(codes.read_code(code), request.META.get("REMOTE_ADDR"))
+    if room is None:
+        return render(request, "rooms/not_found.html", status=404)
+    if room.code != code:
+        return redirect("room", room.code)
+    player = players.find_player(request)
+    screen = screens.screen_for(room, player.pk if player else None)
+    origin = f"{request.scheme}://{request.get_host()}"
+    context = {
+        "room": room,
+        "host": room.sitter(room.host_id),
+        "player": player,
+        "origin": origin,
+        "stage": screens.render_stage(screen, room, origin, translation.get_language()),
+        "countdown": screens.render_countdown(screen.countdown, timezone.now()),
+    }
+    return render(request, "rooms/room.html", context)
+
+
+@require_POST
+@warns_of_other_seat
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    if find_room(code, request.META.get("REMOTE_ADDR")) is None:
+        return render(request, "rooms/not_found.html", status=404)
+    return sit_down(request, code)
+
+
+def sit_down(request: HttpRequest, code: str) -> HttpResponse:
+    """Go to the room: to a seat if there is one, or else to watch, and be told why."""
+    wanted = request.POST.get("seat", "")
+    try:
+        seating.join(
+            code,
+            players.require_player(request),
+            timezone.now(),
+            number=int(wanted) if wanted in {"0", "1", "2", "3"} else None,
+            give_up=request.POST.get("give_up", ""),
+        )
+    except RoomError as error:
+        messages.info(request, str(error.problem.value))
+    return redirect("room", code)
+
+
+@require_POST
+def leave(request: HttpRequest, code: str) -> HttpResponse:
+    player = players.find_player(request)
+    if player and (room := seating.room_of(player)) and room.code == code:
+        with suppress(RoomError):
+            seating.leave(code, player.pk, timezone.now())
+    return redirect("home")
