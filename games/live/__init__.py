@@ -1,0 +1,1 @@
+"""Live play: sockets, and the clock that serves deadlines."""

@@ -1,0 +1,80 @@
+"""Actions that change a room or its game. They run on the database thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Final
+
+from django.utils import timezone
+
+from accounts.players import session_is_live
+from games.live.messages import MalformedError, Message
+from games.live.notices import Cause, Trouble
+from games.play.lifecycle import deal_next_hand
+from games.play.models import Mover
+from games.play.moves import record_move
+from games.play.snapshots import GameSnapshot
+from games.rooms import hosting, presence, seating, starting
+from games.rooms.problems import Problem, RoomError
+from games.rooms.snapshots import RoomSnapshot
+from games.rules import Action, Move, Phase
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    game: GameSnapshot | None = None
+    """To be shown at once. Changes to the room announce themselves."""
+    refused: Cause | None = None
+
+
+_RoomAction = Callable[[str, int, Message, datetime], None]
+_ROOM_ACTIONS: Final[dict[str, _RoomAction]] = {
+    "start": lambda code, who, _, now: starting.start(code, who, now),
+    "rematch": lambda code, who, _, now: starting.ask_rematch(code, who, now),
+    "reopen": lambda code, who, _, now: starting.reopen(code, who, now),
+    "return": lambda code, who, _, now: presence.arrive(code, who, now),
+    "sit": lambda code, who, sent, now: seating.change_seat(code, who, sent.number("seat", 4), now),
+    "add-bot": lambda code, who, sent, now: hosting.add_bot(code, who, sent.number("seat", 4), now),
+    "remove": lambda code, who, sent, now: hosting.remove(code, who, sent.number("seat", 4), now),
+    "set": lambda code, who, sent, now: hosting.change_setting(
+        code, who, sent.text("setting"), sent.fields.get("value"), now
+    ),
+}
+_GAME_ACTIONS: Final = frozenset({"play", "pass", "give", "next-hand"})
+ACTIONS: Final = _GAME_ACTIONS | _ROOM_ACTIONS.keys()
+
+
+def perform(room: RoomSnapshot, session_key: str, player_id: int, message: Message) -> Result:
+    """The session says who acts and from which seat; nothing in the message can."""
+    if not session_is_live(session_key):
+        return Result(refused=Trouble.SESSION_ENDED)
+    try:
+        if message.action in _GAME_ACTIONS:
+            return _in_game(room, player_id, message)
+        _ROOM_ACTIONS[message.action](room.code, player_id, message, timezone.now())
+    except RoomError as error:
+        return Result(refused=error.problem)
+    except MalformedError:
+        return Result(refused=Trouble.MALFORMED)
+    return Result()
+
+
+def _in_game(room: RoomSnapshot, player_id: int, message: Message) -> Result:
+    seq, cards = message.number("seq"), message.cards()
+    game = room.game
+    # A browser that was away for a whole rematch may hold a move for the game before.
+    if game is None or message.text("game") not in ("", game.public_id):
+        return Result(refused=Trouble.STALE)
+    seat = game.seat_of(player_id)
+    if seat is None:
+        return Result(refused=Problem.NOT_SEATED)
+    if message.action == "next-hand":
+        if not game.is_alone(player_id):
+            return Result(refused=Trouble.NOT_ALONE)
+        return Result(deal_next_hand(game.id, seq, timezone.now()))
+    action = Action(message.action)
+    if action is Action.PLAY and game.state.phase is Phase.EXCHANGE:
+        action = Action.GIVE
+    move = Move(seat, action, () if action is Action.PASS else cards)
+    outcome = record_move(game.id, seq, move, by=Mover.PLAYER, now=timezone.now())
+    return Result(outcome.game, Trouble.STALE if outcome.stale else outcome.refusal)

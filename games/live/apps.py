@@ -1,0 +1,23 @@
+"""Connects the sockets to what happens in pages."""
+
+from typing import Any
+
+from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_out
+from django.http import HttpRequest
+
+
+class LiveConfig(AppConfig):
+    name = "games.live"
+
+    def ready(self) -> None:
+        from games.live import clock  # noqa: PLC0415
+        from games.live.hub import hub  # noqa: PLC0415
+        from games.table import broadcast  # noqa: PLC0415
+
+        def end_session(request: HttpRequest, **_: Any) -> None:
+            hub.session_ended(request.session.session_key)
+
+        broadcast.listen(hub.room_changed)
+        broadcast.listen(lambda _code: clock.wake())
+        user_logged_out.connect(end_session, weak=False)

@@ -1,0 +1,58 @@
+"""What a browser may send: one JSON object with an `action`."""
+
+import json
+from dataclasses import dataclass
+from typing import Final
+
+from games.rules import Card
+
+LONGEST_MESSAGE: Final = 4096
+MOST_CARDS: Final = 15
+
+
+class MalformedError(Exception):
+    """Not a message, or not one with the fields that its action needs."""
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    action: str
+    fields: dict[str, object]
+
+    def number(self, name: str, below: int = 10**9) -> int:
+        value = self.fields.get(name)
+        # A form sends its numbers as text.
+        if isinstance(value, str) and value.isascii() and value.isdigit():
+            value = int(value)
+        if type(value) is not int or not 0 <= value < below:
+            raise MalformedError(name)
+        return value
+
+    def text(self, name: str) -> str:
+        value = self.fields.get(name, "")
+        if not isinstance(value, str):
+            raise MalformedError(name)
+        return value
+
+    def cards(self) -> tuple[Card, ...]:
+        codes = self.fields.get("cards", [])
+        if isinstance(codes, str):
+            codes = codes.replace(",", " ").split()
+        if not isinstance(codes, list) or len(codes) > MOST_CARDS:
+            raise MalformedError("cards")
+        try:
+            return tuple(Card.parse(code if isinstance(code, str) else "") for code in codes)
+        except ValueError:
+            raise MalformedError("cards") from None
+
+
+def read_message(text: str | None) -> Message:
+    if text is None or len(text) > LONGEST_MESSAGE:
+        raise MalformedError("size")
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError):
+        raise MalformedError("json") from None
+    if not isinstance(fields, dict) or not isinstance(action := fields.get("action"), str):
+        raise MalformedError("action")
+    return Message(action, fields)

@@ -1,0 +1,43 @@
+// Counts down what the server says is left. Only elapsed time is used, never the phone's clock.
+
+import { $, $$, emit, on, status } from "./page.js";
+
+const URGENT_SECONDS = 5;
+
+let clock;
+let endsAt = null;
+let lastSeconds = null;
+
+function draw() {
+  const left = endsAt === null ? null : Math.max(0, endsAt - performance.now());
+  const seconds = left === null ? null : Math.ceil(left / 1000);
+  for (const counter of $$("[data-seconds]")) {
+    if (counter.textContent !== String(seconds ?? 0)) counter.textContent = seconds ?? 0;
+  }
+
+  const whole = Number(clock?.dataset.of);
+  const moving = whole ? $(`.seat[data-at="${status()?.turn}"] .avatar`) : null;
+  for (const avatar of $$(".avatar[data-left]")) {
+    if (avatar === moving) continue;
+    delete avatar.dataset.left;
+    avatar.style.removeProperty("--left");
+    avatar.classList.remove("urgent");
+  }
+  if (moving) {
+    moving.dataset.left = seconds;
+    moving.style.setProperty("--left", left / whole);
+    moving.classList.toggle("urgent", seconds <= URGENT_SECONDS);
+    if (seconds !== lastSeconds && seconds <= URGENT_SECONDS) emit("last-seconds", seconds);
+  }
+  lastSeconds = seconds;
+}
+
+on("update", () => {
+  if (clock !== $("#clock")) {
+    clock = $("#clock");
+    endsAt = clock.dataset.left ? performance.now() + Number(clock.dataset.left) : null;
+  }
+  draw();
+});
+
+setInterval(() => endsAt !== null && draw(), 100);

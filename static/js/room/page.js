@@ -1,0 +1,28 @@
+// What the modules of a room share: its events, and the state that the server has written in it.
+
+export const $ = (selector) => document.querySelector(selector);
+export const $$ = (selector) => [...document.querySelectorAll(selector)];
+
+export function emit(name, detail) {
+  document.dispatchEvent(new CustomEvent(`room:${name}`, { detail }));
+}
+
+export function on(name, listener) {
+  document.addEventListener(`room:${name}`, (event) => listener(event.detail));
+}
+
+/** The table's state, or null in the waiting room. */
+export function status() {
+  const data = $("#status")?.dataset;
+  if (!data) return null;
+  const { game } = $("#stage").dataset;
+  return {
+    game,
+    deal: `${game}/${data.hand}`,
+    seq: Number(data.seq),
+    phase: data.phase,
+    prompt: data.prompt,
+    turn: data.turn,
+    myTurn: data.myTurn === "true",
+  };
+}
