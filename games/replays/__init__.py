@@ -1,0 +1,1 @@
+"""Ended games: stepping through them and exporting them."""

@@ -1,0 +1,10 @@
+"""Routes under /games/."""
+
+from django.urls import path
+
+from games.replays import views
+
+urlpatterns = [
+    path("<slug:public_id>/", views.replay_page, name="replay"),
+    path("<slug:public_id>/record.json", views.record, name="record"),
+]
