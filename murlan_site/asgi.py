@@ -1,0 +1,21 @@
+"""The ASGI application: pages, sockets and the clock."""
+
+import os
+from typing import Any, cast
+
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "murlan_site.settings")
+_pages = get_asgi_application()
+
+# These import models, so they must follow Django's set-up.
+from twisted.internet import reactor  # noqa: E402
+
+from games.live import clock  # noqa: E402
+from games.live.routing import socket_routes  # noqa: E402
+
+application = ProtocolTypeRouter({"http": _pages, "websocket": URLRouter(socket_routes)})
+
+# Daphne has no ASGI lifespan, and tables must go on after a restart before anyone connects.
+cast("Any", reactor).callLater(0, clock.start)

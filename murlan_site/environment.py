@@ -1,0 +1,59 @@
+"""What the host decides: where data lives, the secret key and the pace."""
+
+import math
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries templates and static files inside the package; a checkout has them beside it.
+INSTALLED = (PACKAGE_DIR / "templates").is_dir()
+ASSET_DIR = PACKAGE_DIR if INSTALLED else PACKAGE_DIR.parent
+
+
+def data_dir() -> Path:
+    if chosen := os.environ.get("MURLAN_DATA_DIR"):
+        return Path(chosen).expanduser().resolve()
+    return platformdirs.user_data_path("murlan") if INSTALLED else ASSET_DIR / ".data"
+
+
+def secret_key(folder: Path) -> str:
+    """The key kept in `folder`, generated on first use."""
+    path = folder / "secret_key"
+    try:
+        if not path.exists():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _write_once(path, secrets.token_urlsafe(50))
+        return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot keep data in {folder} ({error.strerror}). "
+            "Set MURLAN_DATA_DIR to a folder that you can write to."
+        ) from None
+
+
+def _write_once(path: Path, text: str) -> None:
+    # Linking a finished file lets one of several starting processes win, with no half-written key.
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+        try:
+            os.link(draft.name, path)
+        except FileExistsError:
+            return
+
+
+def pace() -> float:
+    text = os.environ.get("MURLAN_PACE") or "1"
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value <= 100:
+        raise ImproperlyConfigured(f"MURLAN_PACE must be a number from 0 to 100, not {text!r}.")
+    return value

@@ -1,0 +1,12 @@
+"""Every route of the site."""
+
+from django.urls import include, path
+
+from murlan_site import views
+
+urlpatterns = [
+    path("", include("games.rooms.urls")),
+    path("games/", include("games.replays.urls")),
+    path("accounts/", include("accounts.urls")),
+    path("healthz", views.health, name="health"),
+]

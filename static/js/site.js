@@ -1,0 +1,45 @@
+// What every page does: drawers, keyboard shortcuts and one submission per tap.
+
+document.addEventListener("click", (event) => {
+  const opener = event.target.closest("[data-open]");
+  if (opener) {
+    document.querySelector("dialog[open]")?.close();
+    document.getElementById(opener.dataset.open).showModal();
+  } else if (event.target.matches("dialog[open]") && isOutside(event, event.target)) {
+    event.target.close();
+  }
+});
+
+function isOutside({ clientX: x, clientY: y }, element) {
+  const box = element.getBoundingClientRect();
+  return x < box.left || x > box.right || y < box.top || y > box.bottom;
+}
+
+// A shortcut presses the control that declares it, so it is off whenever the control is.
+document.addEventListener("keydown", (event) => {
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.closest("input, textarea, select") || document.querySelector("dialog[open]")) {
+    return;
+  }
+  // On a focused button or link, Enter keeps its own meaning.
+  if (event.key === "Enter" && event.target.closest("a, button:not(.card)")) return;
+  const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
+  const control = document.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
+  if (control) {
+    event.preventDefault();
+    control.click();
+  }
+});
+
+const DOUBLE_TAP_MS = 1500;
+let submittedAt = Number.NEGATIVE_INFINITY;
+
+document.addEventListener("submit", (event) => {
+  if (event.target.method !== "post") return;
+  if (event.timeStamp - submittedAt < DOUBLE_TAP_MS) event.preventDefault();
+  else submittedAt = event.timeStamp;
+});
+
+window.addEventListener("pageshow", () => {
+  submittedAt = Number.NEGATIVE_INFINITY;
+});

@@ -1,0 +1,46 @@
+import pytest
+from django.core.cache import cache
+
+from murlan_site.catalogues import compile_stale
+from tests.server import Server
+from tests.visitor import Visitor
+
+pytest_plugins = ["tests.no_skips"]
+
+
+def pytest_configure():
+    compile_stale()
+
+
+@pytest.fixture(autouse=True)
+def _forget_rate_limits():
+    cache.clear()
+
+
+@pytest.fixture(scope="session")
+def _running_server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("site")) as running:
+        yield running
+
+
+@pytest.fixture
+def server(_running_server):
+    """The real site with no pauses. A test fails if the server logs an error during it."""
+    before = len(_running_server.log)
+    yield _running_server
+    logged = _running_server.log[before:]
+    assert "ERROR" not in logged, logged
+
+
+@pytest.fixture
+def visit(server):
+    """Makes visitors to the server, each with cookies of their own."""
+    visitors = []
+
+    def new_visitor(site=server):
+        visitors.append(Visitor(site))
+        return visitors[-1]
+
+    yield new_visitor
+    for visitor in visitors:
+        visitor.close()

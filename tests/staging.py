@@ -1,0 +1,63 @@
+"""Puts a running server's game into a chosen position, by writing its log."""
+
+from contextlib import contextmanager
+from dataclasses import asdict
+
+from django.db import connection, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from games.play.models import Game, Hand, Move, Mover
+from games.play.saving import save
+from games.play.snapshots import lock_game
+from games.rooms.models import Room
+from games.rules import replay
+
+
+@contextmanager
+def database_of(server, blocker):
+    """Point this thread's queries at a server's database. `blocker` is django_db_blocker."""
+    own = connection.settings_dict["NAME"]
+    with blocker.unblock():
+        connection.close()
+        connection.settings_dict["NAME"] = server.data_dir / "murlan.sqlite3"
+        try:
+            yield
+        finally:
+            connection.close()
+            connection.settings_dict["NAME"] = own
+
+
+@transaction.atomic
+def write_log(game_id, record):
+    """Replace a running game's rules and log with those of an unfinished record."""
+    assert replay(record).fault is None, replay(record).fault
+    now = timezone.now()
+    Hand.objects.filter(game=game_id).delete()
+    Move.objects.filter(game=game_id).delete()
+    moves = []
+    for number, hand in enumerate(record.hands, 1):
+        deal = [[card.code for card in cards] for cards in hand.deal]
+        Hand.objects.create(game_id=game_id, number=number, deal=deal, dealt_at=now)
+        moves += [(number, move) for move in hand.moves]
+    Move.objects.bulk_create(
+        Move(
+            game_id=game_id,
+            seq=seq,
+            hand_number=number,
+            seat=move.seat,
+            action=move.action,
+            cards=" ".join(card.code for card in move.cards),
+            by=Mover.PLAYER,
+            made_at=now,
+        )
+        for seq, (number, move) in enumerate(moves, 1)
+    )
+    Game.objects.filter(pk=game_id).update(
+        rules=asdict(record.rules), seq=len(moves), revision=F("revision") + 1, turn_began_at=now
+    )
+    return save(lock_game(game_id), now)
+
+
+def game_in(code):
+    return Room.objects.get(code=code).game_id

@@ -1,0 +1,114 @@
+"""A visitor without a browser: real cookies, real forms and a real socket."""
+
+import json
+import re
+import time
+import urllib.request
+from contextlib import ExitStack
+from http.cookiejar import CookieJar
+from urllib.parse import urlencode
+
+from websockets.sync.client import connect
+
+PATIENCE_SECONDS = 20
+
+
+class Visitor:
+    def __init__(self, server):
+        self.server = server
+        self.cookies = CookieJar()
+        self._opener = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(self.cookies)
+        )
+        self._sockets = ExitStack()
+        self.url = self.html = ""
+
+    def get(self, path):
+        return self._open(path)
+
+    def post(self, path, **fields):
+        """Post a form and follow its redirect."""
+        if self.cookie("csrftoken") is None:
+            self.get("/")
+        fields["csrfmiddlewaretoken"] = self.cookie("csrftoken")
+        return self._open(path, urlencode(fields).encode())
+
+    def _open(self, path, body=None):
+        with self._opener.open(self.server.url + path, body, timeout=PATIENCE_SECONDS) as response:
+            self.url, self.html = response.url, response.read().decode()
+        return self
+
+    def cookie(self, name):
+        return next((cookie.value for cookie in self.cookies if cookie.name == name), None)
+
+    @property
+    def code(self):
+        """Of the room whose page was opened last."""
+        return re.search(r"/r/(\w+)/", self.url)[1]
+
+    def connect(self, code=None, *, origin=None, language="en"):
+        cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.cookies)
+        address = self.server.url.replace("http", "ws", 1)
+        opening = connect(
+            f"{address}/ws/r/{code or self.code}/?lang={language}",
+            origin=origin or self.server.url,
+            additional_headers={"Cookie": cookies},
+            proxy=None,
+            max_queue=None,
+        )
+        return Line(self._sockets.enter_context(opening))
+
+    def close(self):
+        self._sockets.close()
+
+
+class Line:
+    """An open socket, and the page that its frames add up to."""
+
+    def __init__(self, socket):
+        self.socket = socket
+        self.frames = []
+        self.status = {}
+        self.hand, self.pile = [], []
+
+    def send(self, action, **fields):
+        self.socket.send(json.dumps({"action": action, **fields}))
+
+    def move(self, action, cards=()):
+        """Make a move on the position last seen, and wait until it is shown or refused."""
+        seq = self.seq
+        self.send(action, seq=seq, cards=list(cards))
+        return self.until(lambda frame: self.seq > seq or 'id="notice"' in frame)
+
+    def refusal(self):
+        """The reason in the next notice."""
+        return re.search(r'data-reason="(\w+)"', self.until('id="notice"'))[1]
+
+    @property
+    def seq(self):
+        return int(self.status.get("seq", -1))
+
+    @property
+    def my_turn(self):
+        return self.status.get("my-turn") == "true"
+
+    def reach(self, seq):
+        if self.seq < seq:
+            self.until(lambda _: self.seq >= seq)
+
+    def until(self, wanted):
+        """Read on to the first frame that contains this text, or satisfies this test."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            frame = self.socket.recv(max(0, deadline - time.monotonic()))
+            self._read(frame)
+            if wanted(frame) if callable(wanted) else wanted in frame:
+                return frame
+
+    def _read(self, frame):
+        self.frames.append(frame)
+        if status := re.search(r'<p id="status"([^>]*)>', frame):
+            self.status = dict(re.findall(r'data-([\w-]+)="([^"]*)"', status[1]))
+        for name in ("hand", "pile"):
+            if part := re.search(rf'<div id="{name}".*?</div>', frame):
+                setattr(self, name, re.findall(r'data-card="(\w+)"', part[0]))
