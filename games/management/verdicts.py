@@ -1,5 +1,6 @@
 """What the commands say about a record, to programs and to people."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any, Final
 
@@ -120,5 +121,7 @@ def _codes(cards: Sequence[Card]) -> str:
 
 
 def _names(record: Record) -> list[str]:
-    names = (printable(name.strip()[:_LONGEST_NAME]) for name in record.players)
+    # Composed accents take one character a column, which keeps the score sheet aligned.
+    short = (name.strip()[:_LONGEST_NAME] for name in record.players)
+    names = (printable(unicodedata.normalize("NFC", name)) for name in short)
     return [name or f"Seat {seat}" for seat, name in enumerate(names)]

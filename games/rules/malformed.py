@@ -30,7 +30,7 @@ _MESSAGES: Final = {
     Cause.TOO_DEEP: "the JSON is nested too deeply",
     Cause.BAD_JSON: "not valid JSON, at {value}",
     Cause.UNKNOWN_FORMAT: 'a record is a JSON object whose "format" is "murlan-record"',
-    Cause.UNKNOWN_VERSION: "version {value} is unknown; the only version is 1",
+    Cause.UNKNOWN_VERSION: "the version must be the integer 1, not {value}",
     Cause.MISSING_KEY: '"{key}" is missing',
     Cause.WRONG_TYPE: '"{key}" cannot hold {value}',
     Cause.UNKNOWN_SWITCH: "{value} is not a switch of the rules",
@@ -66,7 +66,7 @@ class MalformedRecordError(ValueError):
         self.move = move
         """Counts from 1; 0 when the fault is not inside a move."""
         self.line = line
-        """The line of the input with the bad JSON, or else where the record starts; 0 if none."""
+        """The line of the input that is at fault; 0 when no one line is known to be."""
 
     def __str__(self) -> str:
         places = (("line", self.line), ("hand", self.hand), ("move", self.move))

@@ -19,6 +19,7 @@ DEEPEST_NESTING: Final = 64
 _CHUNK: Final = 1 << 16
 _MOST_DIGITS: Final = 4000
 _ALL_BUT_BRACKETS: Final = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+_KEY_FIRST: Final = re.compile(r'\s*+"\w++"\s*+:')
 _UNDECODED: Final = re.compile("[\udc80-\udcff]")
 
 
@@ -59,7 +60,10 @@ def read_record_lines(stream: IO[bytes]) -> Iterator[Record | MalformedRecordErr
 def _is_one_record(lines: list[_Line]) -> bool:
     """Tell a record that is spread over lines, even a damaged one, from one record a line."""
     first = lines[0].text.lstrip()
-    if len(first) > MOST_BYTES or not first.startswith(("{", "[")) or _depths(first)[-1] <= 0:
+    if len(first) > MOST_BYTES:
+        return False
+    left_open = first.startswith(("{", "[")) and _depths(first)[-1] > 0
+    if not left_open and not any(_KEY_FIRST.match(line.text) for line in lines):
         return False
     try:
         _parse(lines)
@@ -74,7 +78,8 @@ def _read(lines: list[_Line]) -> Record | MalformedRecordError:
     try:
         return read_record(_parse(lines))
     except MalformedRecordError as error:
-        error.line = error.line or lines[0].number
+        if len(lines) == 1:
+            error.line = lines[0].number
         return error
 
 

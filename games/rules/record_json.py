@@ -122,6 +122,8 @@ def _read_move(data: object, number: int) -> Move:
         seat, action = _required(move, "seat"), _required(move, "action")
         if type(seat) is not int or seat not in SEATS:
             raise MalformedRecordError(Cause.BAD_SEAT, "seat", quote(seat))
+        if isinstance(action, str):
+            action = action.strip().lower()
         if not isinstance(action, str) or action not in tuple(Action):
             raise MalformedRecordError(Cause.UNKNOWN_ACTION, "action", quote(action))
         if action != Action.PASS:

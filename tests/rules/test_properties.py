@@ -3,7 +3,6 @@ import random
 from itertools import combinations, islice
 
 from hypothesis import given
-from hypothesis import strategies as st
 
 from games.rules import (
     DECK,

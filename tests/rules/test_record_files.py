@@ -80,6 +80,11 @@ def test_a_damaged_record_over_many_lines_is_one_fault_that_names_the_line():
     assert (error.cause, error.line) == (Cause.BAD_JSON, 4)
 
 
+@pytest.mark.parametrize("text", [f"// saved\n{SPREAD}", f"```json\n{SPREAD}\n```", SPREAD[1:]])
+def test_a_bad_first_line_does_not_make_a_fault_of_every_other(text):
+    assert read(text) == [Cause.BAD_JSON]
+
+
 def test_brackets_in_text_are_not_nesting():
     [record] = read(LINE.replace("Ana", '\\"' + "[" * 500))
     assert isinstance(record, Record)

@@ -102,6 +102,10 @@ def test_unknown_keys_card_order_and_a_pass_without_cards_change_nothing():
     assert replay(read_record(data)) == replay(read_record(golden()))
 
 
+def test_an_action_forgives_case_and_spaces():
+    assert read_record(changed(*MOVE, "action", to=" Play ")) == read_record(golden())
+
+
 def test_half_a_surrogate_pair_in_a_name_is_replaced():
     assert read_record(changed("players", 0, to="A\ud83d")).players[0] == "A\ufffd"
 
