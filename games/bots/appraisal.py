@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import prod
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from games.rules import Card, Combination, Kind, View
 
@@ -11,45 +11,45 @@ from .splitting import Split, Splitter, shape_of
 
 
 class Weights(NamedTuple):
-    """The unit is about one turn: what it costs to hold a low single."""
+    """Fitted by play. The unit is about one turn: what it costs to hold a low single."""
 
     # A play still in hand costs a turn, less so if it is high enough to follow or to win a round.
     single: float = -1.0
-    single_standing: float = 0.8
-    single_control: float = 1.5
-    control_decay: float = 0.75
+    single_standing: float = 0.89
+    single_control: float = 1.4
+    control_decay: float = 0.59
     """What each higher unseen card leaves of a single's control."""
-    pair: float = -1.0
-    pair_standing: float = 0.6
-    pair_control: float = 1.0
-    triple: float = -0.8
-    triple_standing: float = 0.3
-    triple_control: float = 0.9
-    straight: float = -0.7
-    straight_control: float = 0.6
-    bomb: float = 1.4
+    pair: float = -0.66
+    pair_standing: float = 0.98
+    pair_control: float = 1.13
+    triple: float = -1.08
+    triple_standing: float = 1.26
+    triple_control: float = 0.95
+    straight: float = -0.86
+    straight_control: float = 0.56
+    bomb: float = 1.5
     # Following rather than passing.
-    follow: float = 0.1
-    follow_urgency: float = 0.5
+    follow: float = -0.05
+    follow_urgency: float = 1.91
     """Divided by the fewest cards that an opponent holds."""
-    follow_late: float = 0.3
+    follow_late: float = -0.03
     """Divided by the number of plays left."""
-    win_lead: float = 0.8
+    win_lead: float = 1.06
     # Leading.
-    keep_lead: float = 0.2
-    lead_length: float = 0.05
-    lead_single: float = 0.0
-    lead_covered: float = 0.2
+    keep_lead: float = 0.44
+    lead_length: float = 0.06
+    lead_single: float = -0.49
+    lead_covered: float = 0.28
     """A higher play of the same kind stays behind, to win the lead back."""
-    lead_fits_opponent: float = -0.5
+    lead_fits_opponent: float = -0.26
     """An opponent could go out on it."""
     # Being able to play every card without losing the lead.
-    run_out_now: float = 3.0
-    run_out_later: float = 1.0
-    run_out_after_pass: float = 0.7
+    run_out_now: float = 7.03
+    run_out_later: float = 0.61
+    run_out_after_pass: float = 2.15
 
 
-WEIGHTS = Weights()
+WEIGHTS: Final = Weights()
 
 
 class Appraisal:

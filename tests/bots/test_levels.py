@@ -1,0 +1,38 @@
+import random
+
+import pytest
+from hypothesis import given
+
+from games.bots import LEVELS, UnknownLevelError, choose
+from games.rules import STANDARD
+from tests.rules.strategies import examples, random_game, rule_sets, seeds
+from tests.rules.tables import endgame
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@examples(20)
+@given(rule_sets(), seeds)
+def test_a_bot_has_a_legal_move_in_any_position(level, rules, seed):
+    for game, _ in random_game(rules, seed):
+        if game.turn is not None:
+            view = game.view(game.turn)
+            assert choose(level, view, random.Random(seed)) in view.legal_moves()
+
+
+def test_random_makes_every_legal_move_sooner_or_later():
+    view = endgame("4S 4H 9S", "5S", "6S", "7S").view(0)
+    made = {choose("random", view, random.Random(seed)) for seed in range(40)}
+    assert made == set(view.legal_moves())
+
+
+def test_asking_for_an_unknown_bot_lists_those_there_are():
+    view = endgame("4S", "5S", "6S", "7S").view(0)
+    with pytest.raises(UnknownLevelError, match=r"'oracle'.*random, greedy.*medium"):
+        choose("oracle", view, random.Random(0))
+
+
+@pytest.mark.parametrize("viewer", [1, None])
+def test_only_the_seat_to_move_gets_a_move(viewer):
+    view = endgame("4S", "5S", "6S", "7S", rules=STANDARD).view(viewer)
+    with pytest.raises(ValueError, match="not to move"):
+        choose("medium", view, random.Random(0))
