@@ -52,7 +52,12 @@ function watch() {
     lose();
     if (now - triedAt > (patient ? 1500 : 700)) reconnect();
   }
+  show();
+}
+
+function show() {
   $("#offline").hidden = lostAt === null;
+  $("#room").toggleAttribute("data-connected", lostAt === null && heardAt > 0);
 }
 
 function wake() {
@@ -75,7 +80,7 @@ document.addEventListener("htmx:wsOpen", ({ detail }) => {
   heardAt = Date.now();
   handshakeMs = heardAt - triedAt;
   lostAt = null;
-  $("#offline").hidden = true;
+  show();
   emit("open");
 });
 

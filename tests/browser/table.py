@@ -1,0 +1,126 @@
+"""Reading and playing a table through its page, as a person would."""
+
+from playwright.sync_api import expect
+
+from games.rules import STANDARD, classify, legal_plays, parse_cards
+from tests.browser.chromium import DESKTOP
+from tests.staging import game_in, write_log
+
+_READ = """() => {
+  const codes = (selector) => [...document.querySelectorAll(selector)].map((c) => c.dataset.card);
+  const status = document.querySelector("#status").dataset;
+  return {
+    ...status,
+    seq: Number(status.seq),
+    myTurn: status.myTurn === "true",
+    hand: codes("#hand [data-card]"),
+    selected: codes('#hand [aria-pressed="true"]'),
+    pile: codes("#pile [data-card]"),
+  };
+}"""
+
+
+def read(page):
+    return page.evaluate(_READ)
+
+
+def button(page, action):
+    return page.locator(f'[data-action="{action}"]')
+
+
+def card(page, code):
+    return page.locator(f'#hand [data-card="{code}"]')
+
+
+def press(locator):
+    """With a finger, on every screen but the desktop's."""
+    if locator.page.viewport_size == DESKTOP["viewport"]:
+        locator.click()
+    else:
+        locator.tap()
+
+
+def select(page, codes):
+    for code in codes.split():
+        press(card(page, code))
+
+
+def reach(page, seq):
+    page.wait_for_function(
+        "(seq) => document.querySelector('#status')?.dataset.seq >= seq", arg=seq
+    )
+
+
+def connected(page):
+    page.wait_for_selector("#room[data-connected]", state="attached")
+
+
+def code_of(page):
+    return page.url.rstrip("/").rpartition("/")[2]
+
+
+def choice(table, rules=STANDARD):
+    """Card codes to play or give, or none to pass: the longest play, of those the lowest."""
+    hand = sorted(parse_cards(" ".join(table["hand"])))
+    if table["phase"] == "exchange":
+        return [hand[0].code]
+    pile = classify(parse_cards(" ".join(table["pile"])), rules)
+    plays = legal_plays(hand, pile, rules)
+    if table["prompt"] == "open":
+        plays = [play for play in plays if hand[0] in play.cards]
+    best = max(plays, key=lambda play: (len(play.cards), -play.height), default=None)
+    return [played.code for played in best.cards] if best else []
+
+
+def take_turn(page):
+    """Move by tapping, and return the position that this leads to."""
+    table = read(page)
+    codes = choice(table)
+    select(page, " ".join(codes))
+    press(button(page, "play" if codes else "pass"))
+    reach(page, table["seq"] + 1)
+    return read(page)
+
+
+def play_until(page, done):
+    """Take this page's turns against bots until `done(table)`."""
+    while True:
+        page.wait_for_selector('#status:is([data-my-turn="true"], [data-phase="over"])')
+        if done(table := read(page)):
+            return table
+        take_turn(page)
+
+
+def scores(page):
+    rows = page.locator("#standings [data-score]")
+    expect(rows).to_have_count(4)
+    by_seat = rows.evaluate_all("(rows) => rows.map((r) => [r.dataset.seat, r.cells[2].innerText])")
+    return [int(score) for _, score in sorted(by_seat)]
+
+
+def seat_at(page, record, visitors, clock=0, names=()):
+    """Start a game with `page` in seat 0, then give it the record's log.
+
+    Returns the sockets of seats 1 to 3, by seat. The database must be the server's.
+    """
+    page.goto("/")
+    press(button(page, "create-room"))
+    connected(page)
+    code = code_of(page)
+    for visitor, name in zip(visitors, names, strict=False):
+        visitor.post("/name/", name=name)
+    lines = {
+        seat: visitor.post(f"/r/{code}/join/").connect() for seat, visitor in enumerate(visitors, 1)
+    }
+    page.locator(f"#set-clock-{clock}").check()
+    press(button(page, "start"))
+    page.wait_for_selector("#status")
+    game = write_log(game_in(code), record)
+    # Any change to the room makes the server look at its game again.
+    lines[1].send("return")
+    for seat, line in lines.items():
+        held = [held.code for held in game.state.view(seat).cards]
+        line.until(lambda _, line=line, held=held: (line.hand, line.seq) == (held, game.seq))
+    page.reload()
+    connected(page)
+    return lines

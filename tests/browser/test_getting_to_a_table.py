@@ -1,0 +1,155 @@
+import re
+from urllib.parse import unquote
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.chromium import PHONE
+from tests.browser.table import button, code_of, connected, press, read
+
+INSTAGRAM = "Mozilla/5.0 (Linux; Android 14; wv) AppleWebKit/537.36 Mobile Instagram 350.0.0.0"
+
+
+def create_room(page):
+    page.goto("/")
+    press(button(page, "create-room"))
+    connected(page)
+    return code_of(page)
+
+
+def test_one_tap_on_play_leads_to_a_table_with_labelled_bots(page):
+    page.goto("/")
+    press(button(page, "quick-play"))
+    expect(page.locator("#hand [data-card]").first).to_be_visible()
+    expect(page.locator(".seat .name", has_text=re.compile("^Bot "))).to_have_count(3)
+    expect(page.locator(".partner")).to_have_count(1)
+
+
+def test_the_kind_of_game_is_remembered(page):
+    page.goto("/")
+    page.get_by_label("Free-for-all").check()
+    press(button(page, "practice"))
+    page.wait_for_selector("#status")
+    expect(page.locator(".partner")).to_have_count(0)
+    page.goto("/")
+    expect(page.get_by_label("Free-for-all")).to_be_checked()
+    expect(page.locator(".length:visible")).to_contain_text("11 hands")
+
+
+def test_a_stranger_inside_instagram_sees_who_invites_and_sits_as_a_guest(page, new_page):
+    code = create_room(page)
+    page.get_by_label("Change name").tap()
+    page.get_by_label("Your name").fill("Drita")
+    page.get_by_role("button", name="Save").tap()
+    connected(page)
+    stranger = new_page(PHONE, user_agent=INSTAGRAM)
+    stranger.goto(f"/r/{code}/?igsh=abc&fbclid=123")
+    expect(stranger.locator("h1")).to_have_text("Drita invites you to play Murlan")
+    press(stranger.locator("#sit-2"))
+    name = stranger.locator("#seats .mine strong").inner_text()
+    expect(page.locator('#seats [data-seat="2"]')).to_contain_text(name)
+
+
+def test_a_code_is_typed_loosely(page, new_page):
+    code = create_room(page)
+    friend = new_page()
+    friend.goto("/")
+    friend.get_by_label("Have a room code?").fill(f"{code[:3]} {code[3:]}".lower())
+    press(button(friend, "join"))
+    expect(friend.locator("#seats .mine")).to_be_visible()
+    assert code_of(friend) == code
+
+
+def test_the_whatsapp_button_carries_the_link(page):
+    create_room(page)
+    address = page.get_by_role("link", name="Send on WhatsApp").get_attribute("href")
+    assert address.startswith("https://wa.me/?text=")
+    assert unquote(address).endswith(page.url)
+
+
+@pytest.mark.parametrize(
+    "clipboard", ["undefined", "{writeText: () => Promise.reject(new Error('denied'))}"]
+)
+def test_without_a_clipboard_the_link_is_selected_and_not_called_copied(page, clipboard):
+    page.add_init_script(f"Object.defineProperty(navigator, 'clipboard', {{value: {clipboard}}})")
+    create_room(page)
+    press(button(page, "copy"))
+    expect(page.locator("#copy-result")).to_contain_text("The link is selected")
+    selected = "(input) => input.value.slice(input.selectionStart, input.selectionEnd)"
+    assert page.locator("#invite-link").evaluate(selected) == page.url
+
+
+def test_with_a_clipboard_the_link_is_copied(new_page):
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    create_room(page)
+    press(button(page, "copy"))
+    expect(page.locator("#copy-result")).to_have_text("Copied.")
+    assert page.evaluate("navigator.clipboard.readText()") == page.url
+
+
+def test_the_host_sets_the_room_up_and_everyone_sees_it(page, new_page):
+    code = create_room(page)
+    friend = new_page()
+    friend.goto(f"/r/{code}/")
+    press(button(friend, "join"))
+    connected(friend)
+    page.get_by_label("Classic").check()
+    page.get_by_label("Free-for-all").check()
+    page.get_by_label("60").check()
+    expect(friend.locator("#heading p")).to_have_text(
+        "Free-for-all · Classic · to 21 · 60 s a move"
+    )
+    page.get_by_label("Split jokers").check()
+    expect(friend.locator("#heading p")).to_contain_text("House rules")
+    expect(friend.get_by_label("Split jokers")).to_be_disabled()
+
+    press(friend.locator("#sit-3"))
+    expect(friend.locator("#seats .mine")).to_have_attribute("data-seat", "3")
+    press(page.locator('[data-seat="1"] [data-action="add-bot"]'))
+    expect(friend.locator('#seats [data-seat="1"]')).to_contain_text("Bot")
+    press(page.locator('[data-seat="3"] [data-action="remove"]'))
+    expect(friend.locator("#next-step")).to_contain_text("The host removed you")
+
+    press(button(page, "start"))
+    expect(friend.get_by_text("You are watching.")).to_be_visible()
+    assert read(friend)["hand"] == []
+
+
+def test_the_host_reloads_and_then_leaves(page, new_page):
+    code = create_room(page)
+    page.reload()
+    friend = new_page()
+    friend.goto(f"/r/{code}/")
+    press(button(friend, "join"))
+    expect(friend.locator("#seats .mine")).to_be_visible()
+    expect(button(page, "start")).to_be_visible()
+    expect(button(friend, "start")).to_have_count(0)
+    press(button(page, "leave"))
+    expect(button(friend, "start")).to_be_visible()
+
+
+def test_home_shows_the_way_back_and_another_seat_takes_a_warning(page):
+    code = create_room(page)
+    page.goto("/")
+    expect(button(page, "return")).to_have_attribute("href", f"/r/{code}/")
+    press(button(page, "practice"))
+    expect(page.locator("h1")).to_have_text("You already have a seat")
+    press(button(page, "give-up"))
+    page.wait_for_selector("#status")
+    assert code_of(page) != code
+
+
+def test_a_guest_signs_up_logs_out_and_logs_in_keeping_their_seat(page):
+    code = create_room(page)
+    name = f"Çelë{code}"
+    page.get_by_role("link", name="Sign up").tap()
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("Password").fill("kafe me qumësht")
+    page.get_by_role("button", name="Sign up").tap()
+    expect(page.locator("#seats .mine strong")).to_have_text(name)
+    page.get_by_role("button", name="Log out").tap()
+    page.get_by_role("link", name="Log in").tap()
+    page.get_by_label("Name").fill(f" {name.upper()} ")
+    page.get_by_label("Password").fill("kafe me qumësht")
+    page.get_by_role("button", name="Log in").tap()
+    expect(button(page, "return")).to_have_attribute("href", f"/r/{code}/")

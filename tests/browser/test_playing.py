@@ -1,0 +1,108 @@
+from playwright.sync_api import expect
+
+from tests.browser import positions
+from tests.browser.table import (
+    button,
+    code_of,
+    connected,
+    play_until,
+    press,
+    reach,
+    read,
+    select,
+    take_turn,
+)
+from tests.server import Server
+
+
+def practise(page):
+    page.goto("/")
+    press(button(page, "practice"))
+    return play_until(page, lambda table: True)
+
+
+def test_one_person_and_three_bots_keep_their_seats_into_the_next_hand(page):
+    practise(page)
+    names = page.locator(".seat .name").all_inner_texts()
+    play_until(page, lambda _: page.locator("#status").get_attribute("data-hand") == "2")
+    assert page.locator(".seat .name").all_inner_texts() == names
+    press(page.locator('[data-open="scores"]'))
+    assert sorted(page.locator("#sheet tbody td").all_inner_texts()) == ["0", "1", "2", "3"]
+
+
+def test_a_reload_shows_the_same_game_and_cards(page):
+    before = practise(page)
+    page.reload()
+    assert read(page) == before
+
+
+def test_an_illegal_play_gets_its_reason_and_the_next_one_works(page, staged):
+    staged(page, positions.following_a_pair())
+    select(page, "4S 4H")
+    press(button(page, "play"))
+    expect(page.locator("#notice")).to_have_text("Too low to beat the pile.")
+    select(page, "4S 4H 9S 9H")
+    press(button(page, "play"))
+    reach(page, 4)
+    assert read(page)["pile"] == ["9S", "9H"]
+
+
+def test_a_pass_tapped_offline_is_refused_a_turn_later(new_page, staged, network, server):
+    page = new_page(base_url=network.url)
+    others = staged(page, positions.following_a_pair())
+    network.drop()
+    expect(page.locator("#offline")).to_be_visible()
+    press(button(page, "pass"))
+
+    other_tab = page.context.new_page()
+    other_tab.goto(f"{server.url}/r/{code_of(page)}/")
+    select(other_tab, "9S 9H")
+    press(button(other_tab, "play"))
+    for seq, line in enumerate(others.values(), 4):
+        line.reach(seq)
+        line.move("pass")
+    other_tab.close()
+
+    network.restore()
+    expect(page.locator("#notice")).to_have_attribute("data-reason", "stale")
+    assert (read(page)["seq"], read(page)["myTurn"]) == (7, True)
+
+
+def test_a_table_goes_on_by_itself_after_the_server_is_killed(new_page, tmp_path):
+    with Server(tmp_path) as own:
+        page = new_page(base_url=own.url)
+        before = practise(page)
+        own.kill()
+        expect(page.locator("#offline")).to_be_visible()
+        own.start()
+        expect(page.locator("#offline")).to_be_hidden()
+        assert read(page) == before
+        assert take_turn(page)["seq"] > before["seq"]
+
+
+def test_a_bot_stands_in_for_someone_who_leaves_until_they_return(page, staged):
+    others = staged(page, positions.following_a_pair())
+    press(page.locator('[data-open="menu"]'))
+    press(button(page, "leave"))
+    others[1].reach(4)
+    assert "Bot plays" in "".join(others[1].frames)
+    press(button(page, "return"))
+    connected(page)
+    others[1].until(lambda frame: 'id="who-3"' in frame and "Bot plays" not in frame)
+    expect(page.locator("#away")).to_be_hidden()
+
+
+def test_a_rematch_keeps_the_room(page, staged):
+    record, last_move = positions.before_the_winning_move()
+    others = staged(page, record)
+    address = page.url
+    select(page, positions.codes(last_move))
+    press(button(page, "play"))
+    expect(page.locator("#standings h2")).to_have_text("You win!")
+    press(button(page, "rematch"))
+    for line in others.values():
+        line.send("rematch")
+    expect(page.locator("#status")).to_have_attribute("data-seq", "0")
+    expect(page.locator(".overlay")).to_be_hidden()
+    assert page.url == address
+    assert len(read(page)["hand"]) == 14
