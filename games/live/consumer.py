@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounts.limits import LimitReachedError
 from accounts.players import player_in_session
 from games.live import actions, clock
+from games.live.advice import QUESTIONS, Advice
 from games.live.database import in_database
 from games.live.display import Display
 from games.live.handshake import Handshake, read_handshake
@@ -22,8 +23,9 @@ from games.live.throttle import Throttle
 from games.rooms import presence
 from games.rooms.finding import find_room
 from games.rooms.problems import Problem, RoomError
-from games.rooms.screens import screen_for
+from games.rooms.screens import scene_for, screen_for
 from games.rooms.snapshots import RoomSnapshot
+from games.rules import Reason, Refusal
 
 logger = logging.getLogger(__name__)
 
@@ -63,6 +65,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
         self.player_id, self.session_key = player_id, handshake.session_key
         self.language = handshake.language
         self.display = Display(handshake)
+        self.advice = Advice()
         self.throttle = Throttle(time.monotonic())
         self.sent_at = self.warned_at = 0.0
         if not self._has_space(room):
@@ -114,6 +117,9 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await self._refuse(Trouble.SERVER)
 
     async def _handle(self, message: Message) -> None:
+        if message.action in QUESTIONS:
+            await self._answer(message)
+            return
         if message.action not in actions.ACTIONS:
             raise MalformedError("action")
         if self.feed is None or self.player_id is None or self.session_key is None:
@@ -130,6 +136,21 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await self._refuse(result.refused)
         elif result.game and room.game and result.game.seq > room.game.seq:
             self.throttle.refund()
+
+    async def _answer(self, question: Message) -> None:
+        if question.action != "hint":
+            self.advice.note(question)
+            await self.push()
+            return
+        room = self.feed.room if self.feed else None
+        if room is None or room.game is None or room.game.seat_of(self.player_id) is None:
+            await self._refuse(Problem.NOT_SEATED)
+            return
+        scene = scene_for(room, room.game, self.player_id)
+        if scene.view.my_turn:
+            await self._send(self.advice.hint(scene, self.language, rated=room.game.rated))
+        else:
+            await self._refuse(Refusal(reason=Reason.NOT_YOUR_TURN, turn=scene.view.turn))
 
     async def _refuse(self, cause: Cause) -> None:
         """Give the reason, with a whole snapshot in case the browser had a wrong picture."""
@@ -155,7 +176,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
         if self.feed is None:
             return ""
         room = self.feed.room
-        return self.display.frame(room, screen_for(room, self.player_id), {})
+        screen = screen_for(room, self.player_id)
+        return self.display.frame(room, screen, self.advice.regions(screen.scene))
 
     async def _send(self, html: str) -> None:
         if html:

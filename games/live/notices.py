@@ -21,7 +21,14 @@ class Trouble(Enum):
     SERVER = _("The server could not do that. Nothing was changed; try again.")
 
 
-Cause = Trouble | Problem | Refusal
+class Remark(Enum):
+    """What comes with a hint."""
+
+    NOTHING_BEATS = _("Nothing you hold beats this.")
+    BOT_WOULD_PASS = _("A bot would pass here, but you can play this.")
+
+
+Cause = Trouble | Remark | Problem | Refusal
 
 
 class Notice(NamedTuple):

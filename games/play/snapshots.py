@@ -52,6 +52,7 @@ class SeatSnapshot:
 class GameSnapshot:
     id: int
     public_id: str
+    rated: bool
     revision: int
     seq: int
     seats: tuple[SeatSnapshot, ...]
@@ -126,6 +127,7 @@ def _rebuild(game: Game) -> GameSnapshot:
     return GameSnapshot(
         id=game.pk,
         public_id=game.public_id,
+        rated=game.rated,
         revision=game.revision,
         seq=game.seq,
         seats=tuple(map(SeatSnapshot.of, seats)),

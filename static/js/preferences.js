@@ -47,7 +47,10 @@
     const control = target.closest("[data-preference]");
     if (!control) return;
     const { preference, otherwise } = control.dataset;
-    choose(preference, otherwise && chosen[preference] === control.value ? otherwise : control.value);
+    choose(
+      preference,
+      otherwise && chosen[preference] === control.value ? otherwise : control.value,
+    );
   });
   document.addEventListener("preference", ({ detail }) => choose(detail.name, detail.value));
   document.addEventListener("DOMContentLoaded", show);

@@ -24,7 +24,9 @@ document.addEventListener("keydown", (event) => {
   // On a focused button or link, Enter keeps its own meaning.
   if (event.key === "Enter" && event.target.closest("a, button:not(.card)")) return;
   const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
-  const control = document.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}"]`);
+  const control = document.querySelector(
+    `[aria-keyshortcuts~="${CSS.escape(key)}"]:not(:disabled)`,
+  );
   if (control) {
     event.preventDefault();
     control.click();

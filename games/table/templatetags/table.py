@@ -9,9 +9,11 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games.rules import Card, Rules, parse_cards
-from games.table import wording
+from games.table import refusals, wording
 
 register = template.Library()
+register.filter(refusals.explain)
+register.filter(wording.card_name)
 register.filter(wording.play_name)
 register.filter(wording.rules_summary)
 

@@ -1,12 +1,14 @@
 // Play and Pass. Each is sent with the position that it was meant for.
 
 import { selection } from "./hand.js";
-import { $, on, status } from "./page.js";
+import { $, on, preferences, status } from "./page.js";
 
+const AUTO_PASS_MS = 700;
 const GAME_ACTIONS = ["play", "pass", "next-hand"];
 
 // Until the server answers, a second tap would only be refused.
 let awaitedSeq = null;
+let autoPassTimer;
 let shownNotice = $("#notice");
 
 function refresh() {
@@ -15,7 +17,15 @@ function refresh() {
   const { myTurn, prompt, seq } = status();
   const ready = myTurn && awaitedSeq !== seq;
   play.disabled = !ready || selection().length === 0;
-  $('[data-action="pass"]').disabled = !ready || !["follow", "stuck"].includes(prompt);
+  const pass = $('[data-action="pass"]');
+  pass.disabled = !ready || !["follow", "stuck"].includes(prompt);
+  $('[data-action="hint"]').disabled = !ready;
+
+  clearTimeout(autoPassTimer);
+  // A move of their own would take the seat back from the stand-in of someone who is not there.
+  if (ready && prompt === "stuck" && preferences.autoPass === "on" && $("#away").hidden) {
+    autoPassTimer = setTimeout(() => pass.click(), AUTO_PASS_MS);
+  }
 }
 
 document.addEventListener("htmx:wsConfigSend", ({ detail: { parameters } }) => {
@@ -43,3 +53,4 @@ on("open", () => {
   awaitedSeq = null;
 });
 on("selection", refresh);
+document.addEventListener("change", refresh);

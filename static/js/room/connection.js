@@ -101,7 +101,7 @@ document.addEventListener("htmx:wsBeforeMessage", (event) => {
 // A snapshot mostly repeats the page. Leaving those parts alone keeps focus, and taps under way.
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   const fresh = detail.fragment.firstElementChild;
-  const isEvent = fresh.matches("#notice, #clock");
+  const isEvent = fresh.matches("#notice, #clock, #hint");
   if (!isEvent && fresh.isEqualNode(detail.target)) detail.shouldSwap = false;
 });
 

@@ -26,3 +26,26 @@ export function status() {
     myTurn: data.myTurn === "true",
   };
 }
+
+export const preferences = document.documentElement.dataset;
+
+export const motionIsWelcome = () => !matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+// Storage may be forbidden, as in some in-app browsers; then things last as long as the page.
+const unsaved = new Map();
+
+export function recall(key) {
+  try {
+    return unsaved.get(key) ?? JSON.parse(localStorage.getItem(key));
+  } catch {
+    return null;
+  }
+}
+
+export function keep(key, value) {
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    unsaved.set(key, value);
+  }
+}
