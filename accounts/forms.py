@@ -1,20 +1,21 @@
 """Signing up, logging in and choosing a guest's name."""
 
-from typing import Any
+from typing import Any, Final
 
 from allauth.account import forms as allauth_forms
 from django import forms
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
 from accounts.models import User
 
+NAME_TAKEN: Final = _("That name, or one that looks just like it, is taken.")
+
 
 def _refuse_if_taken(name: str) -> None:
     if User.objects.filter(name_key=names.name_key(name)).exists():
-        raise ValidationError(gettext("That name, or one that looks just like it, is taken."))
+        raise ValidationError(NAME_TAKEN)
 
 
 def _label(field: forms.Field, label: Any, help_text: Any = "") -> None:

@@ -3,8 +3,10 @@
 from allauth.account import views
 from django.urls import path
 
+from accounts.views import SignupView
+
 urlpatterns = [
-    path("signup/", views.signup, name="account_signup"),
+    path("signup/", SignupView.as_view(), name="account_signup"),
     path("login/", views.login, name="account_login"),
     path("logout/", views.logout, name="account_logout"),
     path("inactive/", views.account_inactive, name="account_inactive"),
