@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Final
 
 from django.db import transaction
+from django.db.models import F
 
 from accounts.models import Player
 from games.play.models import Ending, Game, GameKind, Hand, Mover, Occupant, Seat
@@ -73,3 +74,10 @@ def close_game(game_id: int, ending: Ending, now: datetime) -> GameSnapshot:
     """End a game that nobody has won."""
     game = lock_game(game_id)
     return game if game.ending else save(replace(game, ending=ending), now)
+
+
+def close_damaged_game(game_id: int, now: datetime) -> None:
+    """End a game without reading its log, which `close_game` would have to replay."""
+    Game.objects.filter(pk=game_id, ended_at=None).update(
+        ending=Ending.DAMAGED, ended_at=now, deadline=None, revision=F("revision") + 1
+    )

@@ -32,6 +32,8 @@ class Ending(models.TextChoices):
     WON = "won", "won"
     DESERTED = "deserted", "deserted"
     IDLE = "idle", "idle"
+    DAMAGED = "damaged", "damaged"
+    """The log no longer replays."""
 
 
 class Occupant(models.TextChoices):

@@ -8,6 +8,7 @@ from typing import Final
 from django.db.models import Prefetch
 
 from games.play.attendance import set_attendance
+from games.play.lifecycle import close_damaged_game
 from games.play.models import Attendance, Ending, GameKind, Seat
 from games.play.snapshots import DamagedLogError
 from games.rooms import seating
@@ -46,7 +47,17 @@ def sweep(now: datetime) -> None:
             try:
                 _tidy(room.code, now)
             except DamagedLogError:
-                logger.exception("Room %s cannot be tidied", room.code)
+                logger.exception("Room %s cannot go on, and is closed", room.code)
+                _close_damaged(room.code, now)
+
+
+def _close_damaged(code: str, now: datetime) -> None:
+    """Left open, the room would hold its people's one seat for ever."""
+    with suppress(RoomError), editing(code) as room:
+        if room.game_id is not None:
+            close_damaged_game(room.game_id, now)
+        room.game = None
+        seating.close(room, Ending.DAMAGED, now)
 
 
 def _tidy(code: str, now: datetime) -> None:

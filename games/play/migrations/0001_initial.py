@@ -61,7 +61,12 @@ class Migration(migrations.Migration):
                     "ending",
                     models.CharField(
                         blank=True,
-                        choices=[("won", "won"), ("deserted", "deserted"), ("idle", "idle")],
+                        choices=[
+                            ("won", "won"),
+                            ("deserted", "deserted"),
+                            ("idle", "idle"),
+                            ("damaged", "damaged"),
+                        ],
                         max_length=10,
                     ),
                 ),
