@@ -24,7 +24,8 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     assert state.hand is not None
     labels = tuple(Label(log.seat_name(s), bot=bool(s.bot_level)) for s in log.seats_of(game))
     scene = Scene(
-        state.view(None),
+        # With every hand face up, a closed exchange has nothing left to hide.
+        state.view(None)._replace(exchange=state.hand.exchange, moves=state.hand.moves),
         labels,
         timeline.seq(moment),
         closed=moment == timeline.end and not state.winners,
