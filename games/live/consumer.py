@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from typing import Any, Final
 
+from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.utils import timezone
@@ -182,4 +183,6 @@ class RoomConsumer(AsyncWebsocketConsumer):
     async def _send(self, html: str) -> None:
         if html:
             self.sent_at = time.monotonic()
-            await self.send(text_data=html)
+            # Daphne raises while a socket is closing, and the caller has others to send to.
+            with suppress(Disconnected):
+                await self.send(text_data=html)
