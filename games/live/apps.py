@@ -3,7 +3,8 @@
 from typing import Any
 
 from django.apps import AppConfig
-from django.contrib.auth.signals import user_logged_out
+from django.conf import settings
+from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.http import HttpRequest
 
 
@@ -16,8 +17,10 @@ class LiveConfig(AppConfig):
         from games.table import broadcast  # noqa: PLC0415
 
         def end_session(request: HttpRequest, **_: Any) -> None:
-            hub.session_ended(request.session.session_key)
+            # Logging in replaces the session too; the cookie still names the one that ends.
+            hub.session_ended(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
 
         broadcast.listen(hub.room_changed)
         broadcast.listen(lambda _code: clock.wake())
+        user_logged_in.connect(end_session, weak=False)
         user_logged_out.connect(end_session, weak=False)
