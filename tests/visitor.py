@@ -10,6 +10,8 @@ from urllib.parse import urlencode
 
 from websockets.sync.client import connect
 
+from games.rules import classify, legal_plays, parse_cards
+
 PATIENCE_SECONDS = 20
 
 
@@ -47,6 +49,7 @@ class Visitor:
         return re.search(r"/r/(\w+)/", self.url)[1]
 
     def connect(self, code=None, *, origin=None, language="en"):
+        """Open a room's socket, and read its first frame."""
         cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.cookies)
         address = self.server.url.replace("http", "ws", 1)
         opening = connect(
@@ -56,7 +59,9 @@ class Visitor:
             proxy=None,
             max_queue=None,
         )
-        return Line(self._sockets.enter_context(opening))
+        line = Line(self._sockets.enter_context(opening))
+        line.until('id="clock"')
+        return line
 
     def close(self):
         self._sockets.close()
@@ -67,7 +72,8 @@ class Line:
 
     def __init__(self, socket):
         self.socket = socket
-        self.frames = []
+        self.history = []
+        """Each frame, with the status that the page had after it."""
         self.status = {}
         self.hand, self.pile = [], []
 
@@ -80,9 +86,24 @@ class Line:
         self.send(action, seq=seq, cards=list(cards))
         return self.until(lambda frame: self.seq > seq or 'id="notice"' in frame)
 
+    def take_turn(self, rules):
+        """Make a legal move from what is shown: the longest play with the lowest card."""
+        held = parse_cards(" ".join(self.hand))
+        if self.status["phase"] == "exchange":
+            return self.move("play", self.hand[:1])
+        plays = legal_plays(held, classify(parse_cards(" ".join(self.pile)), rules), rules)
+        if not plays:
+            return self.move("pass")
+        best = min(plays, key=lambda play: (min(play.cards), -len(play.cards)))
+        return self.move("play", [card.code for card in best.cards])
+
     def refusal(self):
         """The reason in the next notice."""
         return re.search(r'data-reason="(\w+)"', self.until('id="notice"'))[1]
+
+    @property
+    def frames(self):
+        return [frame for frame, _ in self.history]
 
     @property
     def seq(self):
@@ -93,8 +114,12 @@ class Line:
         return self.status.get("my-turn") == "true"
 
     def reach(self, seq):
-        if self.seq < seq:
-            self.until(lambda _: self.seq >= seq)
+        self.wait_for(lambda: self.seq >= seq)
+
+    def wait_for(self, condition):
+        """Read on until this holds; not at all if it already does."""
+        if not condition():
+            self.until(lambda _: condition())
 
     def until(self, wanted):
         """Read on to the first frame that contains this text, or satisfies this test."""
@@ -106,9 +131,9 @@ class Line:
                 return frame
 
     def _read(self, frame):
-        self.frames.append(frame)
         if status := re.search(r'<p id="status"([^>]*)>', frame):
             self.status = dict(re.findall(r'data-([\w-]+)="([^"]*)"', status[1]))
+        self.history.append((frame, self.status))
         for name in ("hand", "pile"):
             if part := re.search(rf'<div id="{name}".*?</div>', frame):
                 setattr(self, name, re.findall(r'data-card="(\w+)"', part[0]))

@@ -1,0 +1,35 @@
+from dataclasses import replace
+
+import pytest
+
+from games.live.hub import Feed
+from games.rooms import presence, starting
+from games.rooms.snapshots import load_room
+from tests.play.games import NOW, step
+from tests.rooms.rooms import finished_room, playing_room
+
+pytestmark = pytest.mark.django_db
+
+
+def test_snapshots_that_arrive_out_of_order_never_take_a_table_back():
+    code, (ana, *_) = playing_room()
+    old = load_room(code)
+    presence.depart(code, ana.pk, NOW)
+    newer_room, newer_game = load_room(code), step(old.game)
+
+    feed = Feed(old)
+    feed.update_game(newer_game)
+    feed.update(newer_room)
+    feed.update(old)
+
+    assert feed.room == replace(newer_room, game=newer_game)
+
+
+def test_a_late_snapshot_of_the_game_before_does_not_replace_the_rematch():
+    code, (ana,) = finished_room(1)
+    old = load_room(code)
+    starting.ask_rematch(code, ana.pk, NOW)
+    feed = Feed(load_room(code))
+    feed.update(old)
+    feed.update_game(old.game)
+    assert feed.room == load_room(code)
