@@ -2,12 +2,17 @@
 
 from django.urls import include, path
 
-from murlan_site import guide, views
+from murlan_site import guide, install, views
+from murlan_site.languages.switch import choose_language
 
 urlpatterns = [
     path("", include("games.rooms.urls")),
     path("games/", include("games.replays.urls")),
     path("accounts/", include("accounts.urls")),
     path("rules/", guide.rules, name="rules"),
+    path("language/", choose_language, name="choose_language"),
+    path("manifest.webmanifest", install.manifest, name="manifest"),
+    # A service worker may serve only the folder that it comes from.
+    path("service-worker.js", install.service_worker, name="service_worker"),
     path("healthz", views.health, name="health"),
 ]

@@ -1,0 +1,52 @@
+"""Changing language without leaving the page."""
+
+from typing import Final
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse
+from django.utils.encoding import escape_uri_path
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+# These answer a POST with a page only when they have changed nothing: to ask about another seat,
+# or to refuse a code. No GET shows that page, so the way back to it is to post again.
+_ASKED_AGAIN: Final = {"quick_play", "practice", "create_room", "join", "join_by_code"}
+_QUESTION_FIELDS: Final = ("mode", "seat", "code")
+
+
+def return_fields(request: HttpRequest, *, failed: bool = False) -> dict[str, str]:
+    """The hidden fields that bring the switch back to the page that answers `request`."""
+    if request.method != "POST":
+        return {"next": request.get_full_path()}
+    if failed:
+        # Posting again might now succeed, and a change of language must not start a game.
+        return {"next": request.headers.get("Referer", "")}
+    path = escape_uri_path(request.path)
+    if request.resolver_match and request.resolver_match.url_name in _ASKED_AGAIN:
+        question = {name: request.POST[name] for name in _QUESTION_FIELDS if name in request.POST}
+        return {"next": path, "again": "1", **question}
+    if onward := request.POST.get("next"):
+        return {"next": f"{path}?{urlencode({'next': onward})}"}
+    return {"next": request.get_full_path()}
+
+
+@require_POST
+def choose_language(request: HttpRequest) -> HttpResponse:
+    back = request.POST.get("next", "")
+    if url_has_allowed_host_and_scheme(back, request.get_host(), request.is_secure()):
+        response = HttpResponseRedirect(back, preserve_request="again" in request.POST)
+    else:
+        response = HttpResponseRedirect(reverse("home"))
+    language = request.POST.get("language", "")
+    if language in dict(settings.LANGUAGES):
+        response.set_cookie(
+            settings.LANGUAGE_COOKIE_NAME,
+            language,
+            max_age=settings.SESSION_COOKIE_AGE,
+            secure=request.is_secure(),
+            httponly=True,
+            samesite="Lax",
+        )
+    return response

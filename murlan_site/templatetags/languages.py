@@ -1,0 +1,8 @@
+"""What the language switch needs in a template."""
+
+from django import template
+
+from murlan_site.languages.switch import return_fields
+
+register = template.Library()
+register.simple_tag(return_fields)
