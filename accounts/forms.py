@@ -39,7 +39,7 @@ class GuestNameForm(forms.Form):
 class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _label(self.fields["username"], _("Name"), _("What others see at the table."))
+        _label(self.fields["username"], _("Name"), _("What others see at the table. No spaces."))
         _label(self.fields["password1"], _("Password"), _("At least 8 characters."))
         self.fields["username"].widget.attrs["autocapitalize"] = "none"
 

@@ -69,9 +69,9 @@ def _is_latin(char: str) -> bool:
 def _passes_for_the_site(name: str) -> bool:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     words = {name_key(word) for word in (name, *re.split(r"[\W\d_]+", spaced), *spaced.split())}
-    key = name_key(name)
+    parts = tuple(map(name_key, _RESERVED_PARTS))
     return (
-        key == "murlan"
+        name_key(name) == "murlan"
         or any(name_key(word) in words for word in _RESERVED_WORDS)
-        or any(name_key(part) in key for part in _RESERVED_PARTS)
+        or any(word.startswith(parts) or word.endswith(parts) for word in words)
     )

@@ -18,10 +18,7 @@ from games.table.fragments import render_compact
 
 # Every page loads these, so the worker copies them from the browser's cache at no cost.
 _OFFLINE_FILES: Final = (
-    "css/tokens.css",
-    "css/base.css",
-    "css/controls.css",
-    "css/frame.css",
+    "css/site.css",
     "img/logo.svg",
     "js/preferences.js",
 )

@@ -1,6 +1,18 @@
 """Static files with hashed names and compressed copies."""
 
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any, Final
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import Storage
 from whitenoise.storage import CompressedManifestStaticFilesStorage
+
+_IMPORT: Final = re.compile(r'@import "([\w/.-]+)";')
+_COMMENT: Final = re.compile(r"/\*.*?\*/", re.DOTALL)
+
+_Sources = dict[str, tuple[Storage, str]]
 
 
 class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
@@ -10,3 +22,25 @@ class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
         *CompressedManifestStaticFilesStorage.patterns,
         ("js/*.js", ((r'(?P<matched>"(?P<url>\.\.?/[\w/-]+\.js)")', '"%(url)s"'),)),
     )
+
+    def post_process(self, paths: _Sources, dry_run: bool = False, **options: Any) -> Iterator[Any]:
+        """Put imported style sheets in their importer: a request costs as much as a small sheet.
+
+        Addresses in them are not adjusted, so one with a url() must lie beside its importer.
+        """
+        sheets = [name for name in paths if name.startswith("css/") and name.endswith(".css")]
+        whole = {} if dry_run else {name: _with_imports(name, paths) for name in sheets}
+        for name, text in whole.items():
+            self.delete(name)
+            self.save(name, ContentFile(text.encode()))
+        rewritten: _Sources = {name: (self, name) for name in whole}
+        yield from super().post_process(paths | rewritten, dry_run, **options)
+
+
+def _with_imports(name: str, paths: _Sources) -> str:
+    def imported(match: re.Match[str]) -> str:
+        return _with_imports(posixpath.join(posixpath.dirname(name), match[1]), paths)
+
+    storage, path = paths[name]
+    with storage.open(path) as source:
+        return _IMPORT.sub(imported, _COMMENT.sub("", source.read().decode()))

@@ -5,9 +5,11 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import translation
 from django.views.decorators.http import require_safe
 
+from accounts.players import find_player
 from games.play import log
 from games.play.models import Game
 from games.replays.timeline import Moment, timeline_of
+from games.rooms.seating import room_of
 from games.table.fragments import render_all
 from games.table.regions import table_regions
 from games.table.scene import Label, Scene
@@ -31,7 +33,9 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
         closed=moment == timeline.end and not state.winners,
         open_hands=tuple(tuple(sorted(cards)) for cards in state.hand.held),
     )
+    player = find_player(request)
     context = {
+        "my_room": room_of(player) if player else None,
         "game": game,
         "rules": state.rules,
         "names": [label.name for label in labels],

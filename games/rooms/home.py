@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts import players
 from accounts.forms import GuestNameForm
@@ -54,7 +54,6 @@ def _mode(request: HttpRequest) -> str:
     return "solo" if mode == "solo" else "teams"
 
 
-@require_POST
 @warns_of_other_seat
 def open_table(request: HttpRequest, opener: Opener) -> HttpResponse:
     mode = _mode(request)
@@ -69,11 +68,8 @@ def open_table(request: HttpRequest, opener: Opener) -> HttpResponse:
     return response
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
 @warns_of_other_seat
 def join_by_code(request: HttpRequest) -> HttpResponse:
-    if request.method != "POST":
-        return redirect("home")
     typed = request.POST.get("code", "")[:500]
     code = codes.read_code(typed)
     if code is None:

@@ -115,7 +115,12 @@ def _around_the_table(
         after = region(
             "rooms/after_hand.html", between=between, may_skip=between and game.is_alone(player_id)
         )
-    return {"away": region("rooms/away.html", away=away), "after": after}
+    late = number is not None and game.seats[number].timeouts == 1 and not game.ending
+    return {
+        "away": region("rooms/away.html", away=away),
+        "late": region("rooms/late.html", late=late),
+        "after": after,
+    }
 
 
 def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:

@@ -57,7 +57,10 @@ def start_if_due(code: str, now: datetime) -> None:
 
 
 def ask_rematch(code: str, player_id: int, now: datetime) -> None:
-    """A rematch starts once everyone who is there has asked, or after a short wait."""
+    """A rematch starts once everyone has asked or left, or after a short wait.
+
+    Someone who is offline is waited for too: they may be looking at the replay.
+    """
     with editing(code) as room:
         seat_of(room, player_id)
         if room.game_id is None:
@@ -75,7 +78,7 @@ def ask_rematch(code: str, player_id: int, now: datetime) -> None:
 def rematch_if_agreed(room: Room, now: datetime) -> None:
     seats = people(room)
     if any(seat.wants_rematch for seat in seats):
-        if all(seat.wants_rematch or not seat.online for seat in seats):
+        if all(seat.wants_rematch for seat in seats):
             _rematch(room, now)
     elif not room.is_waiting:
         room.starts_at = None
@@ -96,7 +99,7 @@ def _rematch(room: Room, now: datetime) -> None:
 def reopen(code: str, player_id: int, now: datetime) -> None:
     """After a game, the host takes everyone back to the waiting room, to change seats or rules."""
     with editing(code) as room:
-        if room.host_id != player_id:
+        if room.host_id != player_id or room.kind != GameKind.PRIVATE:
             raise RoomError(Problem.NOT_HOST)
         if room.is_playing:
             raise RoomError(Problem.STILL_PLAYING)

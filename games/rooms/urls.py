@@ -10,6 +10,7 @@ urlpatterns = [
     path("practice/", home.open_table, {"opener": opening.practise}, name="practice"),
     path("rooms/", home.open_table, {"opener": opening.create_room}, name="create_room"),
     path("join/", home.join_by_code, name="join_by_code"),
+    path("call/", views.table_call, name="table_call"),
     path("name/", home.choose_name, name="choose_name"),
     path("r/<str:code>/", views.room_page, name="room"),
     path("r/<str:code>/join/", views.join, name="join"),

@@ -22,10 +22,15 @@ _View = Callable[Concatenate[HttpRequest, _P], HttpResponse]
 
 
 def warns_of_other_seat(view: _View[_P]) -> _View[_P]:
-    """Where sitting down would cost a live seat, ask first, then post the same form again."""
+    """Where sitting down would cost a live seat, ask first, then post the same form again.
+
+    Only a POST sits down. Going back to the warning, or reloading it, leads home.
+    """
 
     @wraps(view)
     def wrapper(request: HttpRequest, /, *args: _P.args, **kwargs: _P.kwargs) -> HttpResponse:
+        if request.method != "POST":
+            return redirect("home")
         try:
             return view(request, *args, **kwargs)
         except SeatedElsewhereError as elsewhere:
@@ -62,7 +67,6 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "rooms/room.html", context)
 
 
-@require_POST
 @warns_of_other_seat
 def join(request: HttpRequest, code: str) -> HttpResponse:
     if find_room(code, request.META.get("REMOTE_ADDR")) is None:
@@ -93,3 +97,15 @@ def leave(request: HttpRequest, code: str) -> HttpResponse:
         with suppress(RoomError):
             seating.leave(code, player.pk, timezone.now())
     return redirect("home")
+
+
+@require_safe
+@never_cache
+def table_call(request: HttpRequest) -> HttpResponse:
+    """Polled by pages that people visit between games, so that none starts behind their back."""
+    player = players.find_player(request)
+    room = seating.room_of(player) if player else None
+    if room is None:
+        return HttpResponse()
+    calling = room.is_playing or room.starts_at is not None
+    return render(request, "rooms/call.html", {"my_room": room, "calling": calling})

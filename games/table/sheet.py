@@ -35,7 +35,12 @@ def score_region(scene: Scene) -> Region:
         target=view.target,
         teams=(totals[near], totals[1 - near]) if view.rules.teams else None,
         seated=view.seat is not None,
+        initials=tuple(f"{_initial(scene, seat)}+{_initial(scene, seat + 2)}" for seat in (0, 1)),
     )
+
+
+def _initial(scene: Scene, seat: int) -> str:
+    return scene.name(seat).removeprefix("Bot ")[:1].upper()
 
 
 def standings_region(scene: Scene) -> Region:

@@ -1,4 +1,4 @@
-// What every page does: drawers, keyboard shortcuts and one submission per tap.
+// What every page does: drawers, keyboard shortcuts, one submission per tap, the offline page.
 
 document.addEventListener("click", (event) => {
   const opener = event.target.closest("[data-open]");
@@ -42,6 +42,14 @@ document.addEventListener("submit", (event) => {
   else submittedAt = event.timeStamp;
 });
 
+// A page that answered a form becomes an ordinary one, so Back and reload never post it again.
+history.replaceState(history.state, "");
+
 window.addEventListener("pageshow", () => {
   submittedAt = Number.NEGATIVE_INFINITY;
 });
+
+// Plain HTTP has no service workers, and private windows may refuse one; the site works without.
+navigator.serviceWorker
+  ?.register(`/service-worker.js?lang=${document.documentElement.lang}`, { updateViaCache: "all" })
+  .catch(() => {});

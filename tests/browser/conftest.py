@@ -1,9 +1,14 @@
+from datetime import timedelta
+
 import pytest
+from django.db.models import F
+from django.utils import timezone
 from playwright.sync_api import expect, sync_playwright
 
+from games.play.models import Game
 from tests.browser.chromium import MISSING, PHONE, find_chromium, launch
 from tests.browser.network import Network
-from tests.browser.table import seat_at
+from tests.browser.table import code_of, seat_at
 from tests.staging import database_of
 
 expect.set_options(timeout=15_000)
@@ -59,3 +64,16 @@ def staged(server, visit, django_db_blocker):
             return seat_at(page, record, [visit() for _ in range(3)], **options)
 
     return stage
+
+
+@pytest.fixture
+def run_out_the_clock(server, django_db_blocker):
+    """Leaves the seat to move at a page's table only so many seconds."""
+
+    def run_out(page, seconds=0):
+        with database_of(server, django_db_blocker):
+            Game.objects.filter(room__code=code_of(page)).update(
+                deadline=timezone.now() + timedelta(seconds=seconds), revision=F("revision") + 1
+            )
+
+    return run_out

@@ -53,3 +53,48 @@ def before_the_winning_move():
 
 def codes(move):
     return " ".join(card.code for card in move.cards)
+
+
+def leading():
+    return first_hand(("3S 3H 4D 5C 6S 7H 10D JS QH KC AD 2S BJ RJ", "", "", ""))
+
+
+def following_a_straight():
+    """Seat 0 holds 5 to 9, and 4 to 8, against 3-4-5-6-7."""
+    held = ("4H 5H 6D 7D 8S 9S", "", "", "3S 4S 5D 6C 7C")
+    return first_hand(held, "3S 4S 5D 6C 7C")
+
+
+def under_the_longest_straight():
+    straight = "2H 3S 4H 5D 6C 7S 8H 9D 10C JS QH KD AC"
+    return first_hand(("", f"{straight} BJ", "", ""), straight, "pass", "pass")
+
+
+def giving_back(rules=TEAMS):
+    """Seat 0 came first, and holds 15 cards."""
+    return first_where(
+        lambda game, _: game.phase is Phase.EXCHANGE and len(game.view(0).cards) == 15, rules
+    )[0]
+
+
+def gone_out():
+    return first_where(lambda game, _: game.view(0).places == (0,) and game.hand.passed)[0]
+
+
+def before_the_last_move_of_a_hand():
+    """With the move, which is seat 0's. An exchange follows, in which seat 1 gives back."""
+
+    def wanted(game, following):
+        ends = following.phase is Phase.BETWEEN
+        return game.turn == 0 and ends and following.results[-1].places[0] == 1
+
+    return first_where(wanted)
+
+
+def waiting_for_others():
+    """Seat 1 opens; seat 0 holds a pair of 9s."""
+    return first_hand(("9S 9H", "3S", "", ""))
+
+
+def jokers_shown():
+    return first_where(lambda game, _: game.hand.exchange and game.hand.exchange.jokers)[0]

@@ -82,12 +82,8 @@ def test_the_site_works_where_there_are_no_service_workers(page):
 
 def test_being_installable_costs_a_cold_start_about_two_kilobytes(page, server):
     page.goto("/")
-    script = page.locator('script[src*="/install."]').get_attribute("src")
-    sent = 0
-    for path in (script, "/service-worker.js?lang=sq"):
-        with server.get(path, {"Accept-Encoding": "gzip"}) as response:
-            sent += len(response.read()) + len(bytes(response.headers))
-    assert sent < 2500
+    with server.get("/service-worker.js?lang=sq", {"Accept-Encoding": "gzip"}) as response:
+        assert len(response.read()) + len(bytes(response.headers)) < 2000
     # The worker's copies come from the browser's cache only if this page has loaded them.
     page.evaluate(WORKER, "en")
     assert [path for path in page.evaluate(KEPT) if path not in page.content()] == []

@@ -106,3 +106,24 @@ def test_a_rematch_keeps_the_room(page, staged):
     expect(page.locator(".overlay")).to_be_hidden()
     assert page.url == address
     assert len(read(page)["hand"]) == 14
+
+
+def test_someone_looking_at_the_replay_is_waited_for_and_called_to_the_rematch(page, staged):
+    record, last_move = positions.before_the_winning_move()
+    others = staged(page, record)
+    select(page, positions.codes(last_move))
+    press(button(page, "play"))
+    press(button(page, "replay"))
+    others[1].until("Offline")
+    for line in others.values():
+        line.send("rematch")
+    page.get_by_role("link", name="Your table is starting").tap()
+    press(button(page, "rematch"))
+    expect(page.locator("#status")).to_have_attribute("data-seq", "0")
+    expect(page.locator("#away")).to_be_hidden()
+
+
+def test_a_first_timeout_is_explained(page, staged, run_out_the_clock):
+    staged(page, positions.following_a_pair(), clock=60)
+    run_out_the_clock(page)
+    expect(page.locator("#late")).to_contain_text("Time ran out")

@@ -8,7 +8,7 @@ from django.test import Client
 from accounts.models import Player
 from games.rooms import opening
 from games.rooms.finding import WRONG_CODES
-from games.rooms.models import Room
+from games.rooms.models import Room, RoomSeat
 from games.rooms.problems import Problem
 from games.rooms.snapshots import load_room
 from tests.play.games import play_until
@@ -39,7 +39,9 @@ def test_one_tap_makes_a_visitor_a_seated_guest(path):
 def test_seats_change_only_by_a_post_from_the_sites_own_form(path):
     path = path.format(waiting_room(1)[0])
     client = Client(enforce_csrf_checks=True)
-    assert (client.get(path).status_code, client.post(path).status_code) == (405, 403)
+    assert client.get(path).status_code in (302, 405)
+    assert client.post(path).status_code == 403
+    assert RoomSeat.objects.count() == 1
 
 
 def test_free_for_all_is_remembered():
