@@ -1,6 +1,6 @@
 """A User logs in; a Player sits at tables, with or without one."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 from django.contrib.auth.models import AbstractBaseUser, PermissionsMixin, UserManager
 from django.db import models
@@ -15,6 +15,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     # SQLite folds the case of ASCII letters only, so uniqueness rests on a key made here.
     name_key = models.CharField(max_length=4 * names.LONGEST, unique=True, editable=False)
     email = models.EmailField(blank=True)
+    country = models.CharField(max_length=2, blank=True, help_text="ISO 3166-1 alpha-2.")
+    bio = models.CharField(max_length=200, blank=True)
+    language = models.CharField(max_length=8, blank=True, help_text="Empty: the browser's.")
+    preferences = models.JSONField(default=dict, blank=True, help_text="For the table.")
     is_staff = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     date_joined = models.DateTimeField(default=timezone.now)
@@ -34,11 +38,39 @@ class Player(models.Model):
 
     user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True)
     name = models.CharField(max_length=names.LONGEST)
+    avatar = models.CharField(max_length=20, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    deleted_at = models.DateTimeField(null=True, blank=True, help_text="Of the account.")
 
     def __str__(self) -> str:
-        return self.name
+        return str(self.shown_name)
 
     @property
     def is_guest(self) -> bool:
-        return self.user_id is None
+        return self.user_id is None and not self.is_deleted
+
+    @property
+    def is_deleted(self) -> bool:
+        return self.deleted_at is not None
+
+    @property
+    def shown_name(self) -> str:
+        """Lazy for a deleted account, so that each reader gets it in their own language."""
+        return cast("str", _("Deleted player")) if self.is_deleted else self.name
+
+
+class Follow(models.Model):
+    follower = models.ForeignKey(Player, models.CASCADE, related_name="follows", db_index=False)
+    followed = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(name="follow_once", fields=["follower", "followed"]),
+            models.CheckConstraint(
+                name="follow_someone_else", condition=~models.Q(follower=models.F("followed"))
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.follower_id} follows {self.followed_id}"

@@ -44,7 +44,9 @@ def _new_guest(request: HttpRequest) -> Player:
     # secret, so the second finds the first one's guest, and no ghost is left at the table.
     browser = request.META.get("CSRF_COOKIE")
     key = f"new-guest:{browser}"
-    if browser and (guest := Player.objects.filter(pk=cache.get(key), user=None).first()):
+    if browser and (
+        guest := Player.objects.filter(pk=cache.get(key), user=None, deleted_at=None).first()
+    ):
         return guest
     NEW_GUESTS.spend(network_of(request.META.get("REMOTE_ADDR")))
     guest = Player.objects.create(name=names.friendly_name())
@@ -58,7 +60,9 @@ def player_of(user: User) -> Player:
 
 def guest_of(session: SessionBase) -> Player | None:
     guest_id = session.get(_GUEST_KEY)
-    return Player.objects.filter(pk=guest_id, user=None).first() if guest_id else None
+    return (
+        Player.objects.filter(pk=guest_id, user=None, deleted_at=None).first() if guest_id else None
+    )
 
 
 def forget_guest(session: SessionBase) -> None:

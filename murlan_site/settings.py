@@ -26,9 +26,11 @@ INSTALLED_APPS = [
     "accounts",
     "games",
     "games.play",
+    "games.ratings",
     "games.table",
     "games.rooms",
     "games.live",
+    "games.profiles",
 ]
 
 MIDDLEWARE = [

@@ -7,6 +7,7 @@ from murlan_site.languages.switch import choose_language
 
 urlpatterns = [
     path("", include("games.rooms.urls")),
+    path("", include("games.profiles.urls")),
     path("games/", include("games.replays.urls")),
     path("accounts/", include("accounts.urls")),
     path("rules/", guide.rules, name="rules"),

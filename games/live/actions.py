@@ -15,6 +15,7 @@ from games.play.models import Mover
 from games.play.moves import record_move
 from games.play.snapshots import GameSnapshot
 from games.rooms import hosting, presence, seating, starting
+from games.rooms.finishing import finish
 from games.rooms.problems import Problem, RoomError
 from games.rooms.snapshots import RoomSnapshot
 from games.rules import Action, Move, Phase
@@ -76,5 +77,5 @@ def _in_game(room: RoomSnapshot, player_id: int, message: Message) -> Result:
     if action is Action.PLAY and game.state.phase is Phase.EXCHANGE:
         action = Action.GIVE
     move = Move(seat, action, () if action is Action.PASS else cards)
-    outcome = record_move(game.id, seq, move, by=Mover.PLAYER, now=timezone.now())
+    outcome = record_move(game.id, seq, move, by=Mover.PLAYER, now=timezone.now(), on_finish=finish)
     return Result(outcome.game, Trouble.STALE if outcome.stale else outcome.refusal)

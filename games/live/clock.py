@@ -14,6 +14,7 @@ from games.live.database import in_database
 from games.live.hub import hub
 from games.play.deadlines import renew_clocks, serve_deadline
 from games.rooms import presence
+from games.rooms.finishing import finish
 from games.rooms.models import Room
 from games.rooms.problems import RoomError
 from games.rooms.starting import start_if_due
@@ -85,7 +86,7 @@ class _Clock:
                 with suppress(RoomError):
                     await in_database(lambda: start_if_due(code, timezone.now()))
                 return None
-            game = await in_database(lambda: serve_deadline(game_id, timezone.now()))
+            game = await in_database(lambda: serve_deadline(game_id, timezone.now(), finish))
         except Error:
             raise
         except Exception:

@@ -20,6 +20,8 @@ def set_attendance(
     number = game.seat_of(player_id)
     if game.ending or number is None or game.seats[number].attendance is attendance:
         return game
+    if attendance is Attendance.AWAY and game.seats[number].attendance is Attendance.LEFT:
+        return game
     return save(write_seat(game, number, attendance, now), now)
 
 

@@ -4,6 +4,7 @@ import logging
 import random
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Final
 
 from django.db import transaction
@@ -11,7 +12,7 @@ from django.db import transaction
 from games import bots
 from games.play.lifecycle import DEFAULT_BOT, deal_next_hand
 from games.play.models import Game, Mover
-from games.play.moves import record_move
+from games.play.moves import OnFinish, record_move
 from games.play.saving import save
 from games.play.snapshots import DamagedLogError, GameSnapshot, lock_game
 from games.rules import Move, Refusal
@@ -22,8 +23,9 @@ OUTAGE: Final = timedelta(seconds=3)
 """A deadline that is served this late shows that the server, not the player, was absent."""
 
 
-def serve_deadline(game_id: int, now: datetime) -> GameSnapshot:
+def serve_deadline(game_id: int, now: datetime, on_finish: OnFinish | None = None) -> GameSnapshot:
     """Time out, move for a bot or deal, if that is still due at this moment."""
+    record = partial(record_move, game_id, now=now, on_finish=on_finish)
     with transaction.atomic():
         game = lock_game(game_id)
         if game.deadline is None or game.deadline > now:
@@ -35,9 +37,9 @@ def serve_deadline(game_id: int, now: datetime) -> GameSnapshot:
             if now - game.deadline > OUTAGE:
                 return save(replace(game, turn_began_at=now), now)
             move = game.state.view(turn).timeout_move()
-            return record_move(game_id, game.seq, move, by=Mover.CLOCK, now=now).game
+            return record(game.seq, move, by=Mover.CLOCK).game
     # A bot thinks outside the transaction, so that it holds up no other table.
-    return record_move(game_id, game.seq, _bot_move(game, turn), by=Mover.BOT, now=now).game
+    return record(game.seq, _bot_move(game, turn), by=Mover.BOT).game
 
 
 def _bot_move(game: GameSnapshot, seat: int) -> Move:

@@ -32,6 +32,7 @@ def start_game(
     """Seat four occupants, each a player or a bot's level, and deal the first hand."""
     game = Game.objects.create(
         kind=kind,
+        rated=kind is GameKind.QUICK and _is_contest(rules, occupants),
         rules=asdict(rules),
         rules_version=RULES_VERSION,
         turn_seconds=turn_seconds,
@@ -39,6 +40,13 @@ def start_game(
     )
     Seat.objects.bulk_create(_seat(game, number, who) for number, who in enumerate(occupants))
     return deal_next_hand(game.pk, 0, now)
+
+
+def _is_contest(rules: Rules, occupants: Sequence[Player | str]) -> bool:
+    """People sit on opposing sides, and one of them at least has a rating to stake."""
+    people = {seat: who for seat, who in enumerate(occupants) if isinstance(who, Player)}
+    sides = sum(any(seat in people for seat in side) for side in rules.sides)
+    return sides > 1 and not all(player.is_guest for player in people.values())
 
 
 def _seat(game: Game, number: int, who: Player | str) -> Seat:

@@ -12,7 +12,7 @@ def seats_of(game: Game) -> list[Seat]:
 
 
 def seat_name(seat: Seat) -> str:
-    return seat.player.name if seat.player else seat.name
+    return seat.player.shown_name if seat.player else seat.name
 
 
 def proof_of(game: Game) -> rules.DealProof:
@@ -32,7 +32,9 @@ def read_log(game: Game, seats: list[Seat]) -> rules.Record:
         )
         for hand in game.hands.all()
     )
-    return rules.Record(rules.Rules(**game.rules), tuple(map(seat_name, seats)), hands)
+    return rules.Record(
+        rules.Rules(**game.rules), tuple(str(seat_name(seat)) for seat in seats), hands
+    )
 
 
 def export_record(game: Game) -> dict[str, Any]:

@@ -45,7 +45,9 @@ class Occupant(models.TextChoices):
 class Attendance(models.TextChoices):
     PRESENT = "present", "present"
     AWAY = "away", "away"
-    """A bot plays the seat until its owner returns."""
+    """They timed out or went offline. A bot plays the seat until they return."""
+    LEFT = "left", "left"
+    """They pressed Leave. A bot plays the seat until they return."""
     GONE = "gone", "gone"
     """The owner gave the seat up for good."""
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import players
 from accounts.models import Player, User
 from games.play.attendance import refresh_seats, transfer_seats
+from games.ratings.rebuilding import transfer_results
 from games.rooms import seating
 from games.rooms.editing import editing
 from games.rooms.problems import RoomError
@@ -66,3 +67,4 @@ def adopt(guest: Player, user: User, now: datetime) -> None:
                 if room.host_id == guest.pk:
                     room.host = heir
     transfer_seats(guest, heir)
+    transfer_results(guest, heir)

@@ -50,6 +50,11 @@ class Room(models.Model):
     def is_playing(self) -> bool:
         return self.game is not None and self.game.ended_at is None
 
+    @property
+    def is_playing_rated(self) -> bool:
+        """Bots finish such a game when everyone has gone, so that leaving never undoes a loss."""
+        return self.is_playing and self.game is not None and self.game.rated
+
 
 class RoomSeat(models.Model):
     """A taken seat: a person's, or a bot's that the host added."""

@@ -12,10 +12,10 @@ from games.play.models import GameKind
 from games.play.pacing import paced
 from games.rooms import codes, seating, starting
 from games.rooms.editing import editing
+from games.rooms.matching import QUICK_WAIT_SECONDS, table_for
 from games.rooms.models import Room
 from games.rules import STANDARD
 
-QUICK_WAIT_SECONDS: Final = 8
 TURN_SECONDS: Final = 15
 NEW_ROOMS: Final = Limit("new-rooms", most=120, seconds=3600)
 
@@ -23,10 +23,7 @@ NEW_ROOMS: Final = Limit("new-rooms", most=120, seconds=3600)
 @transaction.atomic
 def quick_play(player: Player, now: datetime, *, teams: bool, give_up: str = "") -> str:
     """Sit with whoever else is waiting for this kind of game. Returns the room's code."""
-    waiting = Room.objects.filter(
-        kind=GameKind.QUICK, closed_at=None, starts_at__isnull=False, game=None, rules__teams=teams
-    ).order_by("starts_at")
-    if room := waiting.filter(seats__player=player).first() or waiting.first():
+    if room := table_for(player, now, teams=teams):
         seating.join(room.code, player, now, give_up=give_up)
         return room.code
     code = _open(GameKind.QUICK, player, now, teams=teams, give_up=give_up)

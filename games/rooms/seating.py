@@ -9,6 +9,7 @@ from accounts.models import Player
 from games.play.attendance import set_attendance
 from games.play.lifecycle import close_game
 from games.play.models import Attendance, Ending, GameKind
+from games.ratings.settling import settle
 from games.rooms import starting
 from games.rooms.editing import editing, people, seat_of
 from games.rooms.models import Room, RoomSeat
@@ -94,7 +95,7 @@ def leave(code: str, player_id: int, now: datetime) -> None:
             vacate(room, player_id, now)
         elif room.kind != GameKind.PRACTICE:
             assert room.game_id is not None
-            set_attendance(room.game_id, player_id, Attendance.AWAY, now)
+            set_attendance(room.game_id, player_id, Attendance.LEFT, now)
             pass_on_host(room, player_id)
 
 
@@ -111,7 +112,7 @@ def vacate(room: Room, player_id: int, now: datetime) -> None:
         # The invitation is out, so the room waits a little; whoever sits first will be its host.
         room.host = None
         room.starts_at = None
-    else:
+    elif not room.is_playing_rated:
         close(room, Ending.DESERTED, now)
 
 
@@ -125,6 +126,7 @@ def pass_on_host(room: Room, leaving_id: int) -> None:
 def close(room: Room, ending: Ending, now: datetime) -> None:
     if room.game_id is not None:
         close_game(room.game_id, ending, now)
+        settle(room.game_id)
     room.seats.all().delete()
     room.removals.all().delete()
     room.closed_at = now

@@ -1,0 +1,1 @@
+"""Pages about people: profiles, history, the leaderboard, and their own data."""

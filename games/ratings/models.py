@@ -1,0 +1,179 @@
+"""A Result for each person in each ended game, and running totals, so that no page adds them up."""
+
+from typing import Final
+
+from django.db import models
+from django.db.models import Q
+
+from accounts.models import Player
+from games.play.models import Game, GameKind
+
+PROVISIONAL_GAMES: Final = 10
+
+
+class Settlement(models.Model):
+    """A game has been counted. Being unique, it is counted once; the ids give the order."""
+
+    game = models.OneToOneField(Game, models.CASCADE)
+    scores = models.JSONField(help_text="By seat.")
+    winners = models.JSONField(help_text="Seats; none if the game was closed.")
+
+    def __str__(self) -> str:
+        return f"settlement {self.pk}"
+
+
+class Outcome(models.TextChoices):
+    WON = "won", "won"
+    LOST = "lost", "lost"
+    ABANDONED = "abandoned", "abandoned"
+    UNFINISHED = "unfinished", "unfinished"
+    """The game was closed, through no fault of this player's."""
+
+
+class Figures(models.Model):
+    """What is counted in a game, and added up over games."""
+
+    hands = models.PositiveIntegerField(default=0)
+    points = models.PositiveIntegerField(default=0)
+    firsts = models.PositiveIntegerField(default=0, help_text="Hands finished in this place.")
+    seconds = models.PositiveIntegerField(default=0)
+    thirds = models.PositiveIntegerField(default=0)
+    fourths = models.PositiveIntegerField(default=0)
+    bombs = models.PositiveIntegerField(default=0)
+    flushes = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+
+class Result(Figures):
+    """How one game went for one person. A later `settlement_id` is a later game."""
+
+    settlement = models.ForeignKey(
+        Settlement, models.CASCADE, related_name="results", db_index=False
+    )
+    player = models.ForeignKey(Player, models.CASCADE, related_name="results", db_index=False)
+    seat = models.PositiveSmallIntegerField()
+    # Copied from the game, so that a history is filtered without a join.
+    ended_at = models.DateTimeField()
+    kind = models.CharField(max_length=10, choices=GameKind)
+    teams = models.BooleanField()
+    outcome = models.CharField(max_length=10, choices=Outcome)
+    rating = models.FloatField(null=True, blank=True, help_text="After the game, if it was rated.")
+    change = models.FloatField(null=True, blank=True)
+
+    class Meta:
+        indexes = (
+            models.Index(
+                name="result_rated",
+                fields=["player", "teams", "settlement"],
+                condition=Q(rating__isnull=False),
+            ),
+        )
+        constraints = (
+            models.UniqueConstraint(name="result_once_per_player", fields=["player", "settlement"]),
+            models.UniqueConstraint(name="result_once_per_seat", fields=["settlement", "seat"]),
+            models.CheckConstraint(
+                name="result_is_rated_wholly_or_not",
+                condition=Q(rating=None, change=None)
+                | Q(rating__isnull=False, change__isnull=False),
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"seat {self.seat} {self.outcome}"
+
+    @property
+    def shown_change(self) -> int | None:
+        """The difference between the whole numbers that the player saw before and after."""
+        if self.rating is None or self.change is None:
+            return None
+        return round(self.rating) - round(self.rating - self.change)
+
+
+class Tally(Figures):
+    """A person's totals over their rated games, or over all their others."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tallies", db_index=False)
+    rated = models.BooleanField()
+    games = models.PositiveIntegerField(default=0)
+    wins = models.PositiveIntegerField(default=0)
+    completed = models.PositiveIntegerField(default=0, help_text="Played to the end.")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(name="tally_once", fields=["player", "rated"]),)
+
+    def __str__(self) -> str:
+        return f"{self.games} games"
+
+
+class Pairing(models.Model):
+    """One person's games with another; the other has a row of their own."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="pairings", db_index=False)
+    other = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    games_together = models.PositiveIntegerField(default=0)
+    wins_together = models.PositiveIntegerField(default=0)
+    games_against = models.PositiveIntegerField(default=0)
+    ahead = models.PositiveIntegerField(default=0, help_text="Finished above the other.")
+    behind = models.PositiveIntegerField(default=0)
+    met_at = models.DateTimeField(null=True, blank=True, help_text="Most recently.")
+
+    class Meta:
+        indexes = (
+            models.Index(name="pairing_best", fields=["player", "-wins_together"]),
+            models.Index(name="pairing_recent", fields=["player", "-met_at"]),
+        )
+        constraints = (models.UniqueConstraint(name="pairing_once", fields=["player", "other"]),)
+
+    def __str__(self) -> str:
+        return f"{self.games_together} together, {self.games_against} against"
+
+
+class Rating(models.Model):
+    player = models.ForeignKey(Player, models.CASCADE, related_name="ratings", db_index=False)
+    teams = models.BooleanField()
+    mu = models.FloatField(help_text="The rating; shown rounded.")
+    sigma = models.FloatField()
+    games = models.PositiveIntegerField(default=0)
+    provisional = models.BooleanField(default=True)
+    listed = models.BooleanField(default=True, help_text="Not so once the account is deleted.")
+
+    class Meta:
+        indexes = (
+            models.Index(
+                name="rating_board",
+                fields=["teams", "provisional", "-mu", "player"],
+                condition=Q(listed=True),
+            ),
+        )
+        constraints = (models.UniqueConstraint(name="rating_once", fields=["player", "teams"]),)
+
+    def __str__(self) -> str:
+        return f"{round(self.mu)}{'?' if self.provisional else ''}"
+
+
+class MonthlyGain(models.Model):
+    """The rating that someone has won or lost in a calendar month, by UTC."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="gains", db_index=False)
+    teams = models.BooleanField()
+    month = models.DateField(help_text="Its first day.")
+    gain = models.FloatField(default=0)
+    games = models.PositiveIntegerField(default=0)
+    listed = models.BooleanField(default=True)
+
+    class Meta:
+        indexes = (
+            models.Index(
+                name="gain_board",
+                fields=["teams", "month", "-gain", "player"],
+                condition=Q(listed=True),
+            ),
+        )
+        constraints = (
+            models.UniqueConstraint(name="gain_once", fields=["player", "teams", "month"]),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.gain:+.0f}"

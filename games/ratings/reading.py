@@ -1,0 +1,69 @@
+"""What an ended game's log says about each seat."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Final
+
+from games.play import log
+from games.play.models import Attendance, Game, Mover, Seat
+from games.ratings.models import Outcome
+from games.rules import Action, GameState, Kind, Record, classify, replay
+
+PLACES: Final = ("firsts", "seconds", "thirds", "fourths")
+FIGURES: Final = ("hands", "points", *PLACES, "bombs", "flushes")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    seats: list[Seat]
+    state: GameState
+    abandoned: frozenset[int]
+    figures: tuple[dict[str, int], ...]
+
+    def outcome(self, seat: int) -> Outcome:
+        if seat in self.abandoned:
+            return Outcome.ABANDONED
+        if not self.state.winners:
+            return Outcome.UNFINISHED
+        return Outcome.WON if seat in self.state.winners else Outcome.LOST
+
+
+def read_game(game: Game) -> Reading:
+    seats = log.seats_of(game)
+    record = log.read_log(game, seats)
+    state = replay(record).game
+    movers: list[list[str]] = [[] for _ in seats]
+    for number, by in game.moves.exclude(by=Mover.SITE).values_list("seat", "by"):
+        movers[number].append(by)
+    abandoned = frozenset(
+        seat.number
+        for seat in seats
+        if not seat.bot_level and _abandoned(seat, movers[seat.number], won=bool(state.winners))
+    )
+    return Reading(seats, state, abandoned, tuple(_figures(record, state, n) for n in range(4)))
+
+
+def _abandoned(seat: Seat, movers: list[str], *, won: bool) -> bool:
+    if 3 * movers.count(Mover.BOT) > len(movers):
+        return True
+    # Leaving after your own last card of the game keeps nobody waiting.
+    was_missed = not won or movers[-1:] == [Mover.BOT]
+    return seat.attendance in (Attendance.LEFT, Attendance.GONE) and was_missed
+
+
+def _figures(record: Record, state: GameState, seat: int) -> dict[str, int]:
+    plays = (
+        classify(move.cards, record.rules)
+        for hand in record.hands
+        for move in hand.moves
+        if move.seat == seat and move.action is Action.PLAY and len(move.cards) >= 4
+    )
+    kinds = Counter(play.kind for play in plays if play)
+    places = Counter(result.places.index(seat) for result in state.results)
+    return {
+        "hands": len(state.results),
+        "points": state.scores[seat],
+        **{name: places[place] for place, name in enumerate(PLACES)},
+        "bombs": kinds[Kind.BOMB],
+        "flushes": kinds[Kind.FLUSH],
+    }

@@ -1,0 +1,87 @@
+"""Counting an ended game: once, inside the transaction that ends it."""
+
+from datetime import UTC, date, datetime
+
+from django.db import transaction
+
+from accounts.models import Player
+from games.play.models import Ending, Game, Occupant, Seat
+from games.ratings import skill
+from games.ratings.models import PROVISIONAL_GAMES, MonthlyGain, Rating, Result, Settlement
+from games.ratings.reading import Reading, read_game
+from games.ratings.totals import add_game
+
+
+def month_of(moment: datetime) -> date:
+    return moment.astimezone(UTC).date().replace(day=1)
+
+
+@transaction.atomic
+def settle(game_id: int) -> None:
+    """Nothing happens if the game has not ended, has a damaged log or has been counted."""
+    game = Game.objects.select_for_update().get(pk=game_id)
+    if game.ended_at is None or game.ending == Ending.DAMAGED:
+        return
+    if Settlement.objects.filter(game=game).exists():
+        return
+    reading = read_game(game)
+    state = reading.state
+    settlement = Settlement.objects.create(game=game, scores=state.scores, winners=state.winners)
+    changes = _rate(reading, game.ended_at) if game.rated and game.ending == Ending.WON else {}
+    results = [
+        Result(
+            settlement=settlement,
+            player=seat.player,
+            seat=seat.number,
+            ended_at=game.ended_at,
+            kind=game.kind,
+            teams=state.rules.teams,
+            outcome=reading.outcome(seat.number),
+            **reading.figures[seat.number],
+            **changes.get(seat.number, {}),
+        )
+        for seat in reading.seats
+        if seat.player
+    ]
+    add_game(Result.objects.bulk_create(results))
+
+
+def _rate(reading: Reading, ended_at: datetime) -> dict[int, dict[str, float]]:
+    """Move the ratings of those who were registered at the start, and say how, by seat."""
+    rules = reading.state.rules
+    ratings = {
+        seat.number: _rating_of(seat.player, teams=rules.teams)
+        for seat in reading.seats
+        if seat.player and seat.occupant == Occupant.REGISTERED
+    }
+    before = [_skill(seat, ratings.get(seat.number)) for seat in reading.seats]
+    after = skill.rate(before, reading.state.scores, reading.abandoned, rules)
+    changes = {}
+    for number, rating in ratings.items():
+        change = after[number].mu - rating.mu
+        rating.mu, rating.sigma = after[number]
+        rating.games += 1
+        rating.provisional = rating.games < PROVISIONAL_GAMES
+        rating.save()
+        month, _ = MonthlyGain.objects.get_or_create(
+            player_id=rating.player_id,
+            teams=rules.teams,
+            month=month_of(ended_at),
+            defaults={"listed": rating.listed},
+        )
+        month.gain += change
+        month.games += 1
+        month.save()
+        changes[number] = {"rating": rating.mu, "change": change}
+    return changes
+
+
+def _rating_of(player: Player, *, teams: bool) -> Rating:
+    fresh = {**skill.NEWCOMER._asdict(), "listed": not player.is_deleted}
+    return Rating.objects.select_for_update().get_or_create(fresh, player=player, teams=teams)[0]
+
+
+def _skill(seat: Seat, rating: Rating | None) -> skill.Skill:
+    if rating:
+        return skill.Skill(rating.mu, rating.sigma)
+    return skill.BOTS[seat.bot_level] if seat.bot_level else skill.GUEST

@@ -1,0 +1,57 @@
+"""Which waiting table a quick player joins."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from statistics import fmean
+from typing import Final
+
+from django.db.models import Count
+
+from accounts.models import Player
+from games.play.models import GameKind
+from games.play.pacing import paced
+from games.ratings import skill
+from games.ratings.models import Rating
+from games.rooms.models import Room
+
+QUICK_WAIT_SECONDS: Final = 8
+FAR: Final = 200
+"""Rating points from a table's mean."""
+
+
+def mean_rating(players: Iterable[Player], *, teams: bool) -> float:
+    seated = list(players)
+    rated = dict(Rating.objects.filter(player__in=seated, teams=teams).values_list("player", "mu"))
+    return fmean(
+        rated.get(player.pk, (skill.GUEST if player.is_guest else skill.NEWCOMER).mu)
+        for player in seated
+    )
+
+
+def table_for(player: Player, now: datetime, *, teams: bool) -> Room | None:
+    """The waiting table nearest in rating; None to open a new one.
+
+    A far table is passed over only while so many people are coming that both will fill in time.
+    """
+    quick = Room.objects.filter(kind=GameKind.QUICK, closed_at=None, rules__teams=teams)
+    waiting = quick.filter(starts_at__isnull=False, game=None).order_by("starts_at")
+    tables = {
+        room: [seat.player for seat in room.seats.all() if seat.player]
+        for room in waiting.prefetch_related("seats__player")
+    }
+    if own := next((room for room, seated in tables.items() if player in seated), None):
+        return own
+    rating = mean_rating([player], teams=teams)
+    gaps = {
+        room: abs(mean_rating(seated, teams=teams) - rating)
+        for room, seated in tables.items()
+        if seated
+    }
+    if not gaps:
+        return None
+    nearest = min(gaps, key=gaps.__getitem__)
+    if gaps[nearest] <= FAR:
+        return nearest
+    just_started = quick.filter(game__started_at__gt=now - paced(QUICK_WAIT_SECONDS))
+    just_filled = just_started.alias(taken=Count("seats")).filter(taken=4).count()
+    return None if just_filled > 2 * len(gaps) else nearest
