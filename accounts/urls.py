@@ -9,5 +9,6 @@ urlpatterns = [
     path("signup/", SignupView.as_view(), name="account_signup"),
     path("login/", views.login, name="account_login"),
     path("logout/", views.logout, name="account_logout"),
+    path("settings/", views.logout, name="account_settings"),
     path("inactive/", views.account_inactive, name="account_inactive"),
 ]
