@@ -24,6 +24,8 @@ class DamagedLogError(Exception):
 class SeatSnapshot:
     name: str
     player_id: int | None
+    avatar: str
+    has_profile: bool
     bot_level: str
     attendance: Attendance
     timeouts: int
@@ -33,6 +35,8 @@ class SeatSnapshot:
         return SeatSnapshot(
             name=log.seat_name(seat),
             player_id=seat.player_id,
+            avatar=seat.player.avatar if seat.player else "",
+            has_profile=seat.player is not None and seat.player.user_id is not None,
             bot_level=seat.bot_level,
             attendance=Attendance(seat.attendance),
             timeouts=seat.timeouts,

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from accounts.players import find_player
 from games.play import log
 from games.play.models import Game
+from games.play.snapshots import SeatSnapshot
 from games.replays.timeline import Moment, timeline_of
 from games.rooms.seating import room_of
 from games.table.fragments import render_all
@@ -24,13 +25,17 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     moment = timeline.nearest(_number(request, "hand"), _number(request, "move"))
     state = timeline.at(moment)
     assert state.hand is not None
-    labels = tuple(Label(log.seat_name(s), bot=bool(s.bot_level)) for s in log.seats_of(game))
+    labels = tuple(
+        Label(seat.name, bool(seat.bot_level), avatar=seat.avatar, has_profile=seat.has_profile)
+        for seat in map(SeatSnapshot.of, log.seats_of(game))
+    )
     scene = Scene(
         # With every hand face up, a closed exchange has nothing left to hide.
         state.view(None)._replace(exchange=state.hand.exchange, moves=state.hand.moves),
         labels,
         timeline.seq(moment),
         closed=moment == timeline.end and not state.winners,
+        rated=game.rated,
         open_hands=tuple(tuple(sorted(cards)) for cards in state.hand.held),
     )
     player = find_player(request)

@@ -57,10 +57,12 @@ def scene_for(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> 
             bot=bool(seat.bot_level),
             stand_in=not seat.bot_level and not seat.person_plays,
             offline=seat.player_id in offline and seat.player_id != player_id,
+            avatar=seat.avatar,
+            has_profile=seat.has_profile,
         )
         for seat in game.seats
     )
-    return Scene(game.state.view(game.seat_of(player_id)), labels, game.seq)
+    return Scene(game.state.view(game.seat_of(player_id)), labels, game.seq, rated=game.rated)
 
 
 def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str) -> SafeString:
@@ -72,6 +74,7 @@ def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str)
         "kind": room.kind.value,
         "link": f"{origin}/r/{room.code}/",
         "seated": screen.scene is not None and screen.scene.view.seat is not None,
+        "rated": room.game is not None and room.game.rated,
         "game_id": room.game.public_id if room.game else None,
     }
     return render_compact(screen.template, context, language)
@@ -105,7 +108,10 @@ def _around_the_table(
         after = region(
             "rooms/after_game.html",
             game_id=game.public_id,
+            code=room.code,
             me=me,
+            rating=room.ratings.get(player_id),
+            may_sign_up=number is not None and not game.seats[number].has_profile,
             ready=tuple(seat.name for seat in room.people if seat.wants_rematch),
             may_reopen=room.kind is GameKind.PRIVATE and me and room.host_id == player_id,
             may_join=room.kind is GameKind.PRIVATE and None in room.seats,

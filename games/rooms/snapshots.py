@@ -1,12 +1,14 @@
 """A room at one revision: all that is needed to draw it, with no further query."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
 from games.play.lifecycle import BOT_NAMES
-from games.play.models import GameKind
+from games.play.models import Game, GameKind
 from games.play.snapshots import GameSnapshot, load_game
+from games.ratings.models import Outcome, Result
 from games.rooms.models import Room
 from games.rules import Rules
 
@@ -18,6 +20,12 @@ class Sitter(NamedTuple):
     bot_level: str
     online: bool
     wants_rematch: bool
+
+
+class NewRating(NamedTuple):
+    rating: int
+    change: int
+    abandoned: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,6 +41,8 @@ class RoomSnapshot:
     seats: tuple[Sitter | None, ...]
     removed: frozenset[int]
     game: GameSnapshot | None
+    ratings: Mapping[int | None, NewRating]
+    """By player, after a rated game."""
 
     @property
     def people(self) -> list[Sitter]:
@@ -70,4 +80,15 @@ def load_room(code: str) -> RoomSnapshot | None:
         seats=tuple(map(sitters.get, range(4))),
         removed=frozenset(removals),
         game=load_game(room.game) if room.game else None,
+        ratings=_new_ratings(room.game) if room.game and room.game.rated else {},
     )
+
+
+def _new_ratings(game: Game) -> dict[int | None, NewRating]:
+    return {
+        result.player_id: NewRating(
+            round(result.rating), result.shown_change, result.outcome == Outcome.ABANDONED
+        )
+        for result in Result.objects.filter(settlement__game=game)
+        if result.rating is not None and result.shown_change is not None
+    }

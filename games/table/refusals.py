@@ -22,7 +22,7 @@ _ANSWER_IN_KIND: Final = {
     Kind.SINGLE: gettext_lazy("Answer a single card with a higher one."),
     Kind.PAIR: gettext_lazy("Answer a pair with a higher pair."),
     Kind.TRIPLE: gettext_lazy("Answer a triple with a higher triple."),
-    Kind.BOMB: gettext_lazy("Answer a bomb with a higher bomb."),
+    Kind.BOMB: gettext_lazy("That is too weak to beat a bomb."),
     Kind.FLUSH: gettext_lazy("Only a higher flush beats a flush."),
 }
 

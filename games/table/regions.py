@@ -118,7 +118,7 @@ def _shown(scene: Scene) -> Region:
         Gift(card, scene.name(giver), scene.name(to), scene.position(giver), scene.position(to))
         for card, (giver, to) in zip(exchange.gifts, ways, strict=False)
     )
-    return region("table/shown.html", gifts=gifts, jokers=jokers)
+    return region("table/shown.html", gifts=gifts, jokers=jokers, seated=view.seat is not None)
 
 
 def _who(scene: Scene, seat: int) -> Region:

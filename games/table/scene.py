@@ -14,6 +14,8 @@ class Label(NamedTuple):
     stand_in: bool = False
     """A bot plays for this person."""
     offline: bool = False
+    avatar: str = ""
+    has_profile: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,7 @@ class Scene:
     seq: int
     closed: bool = False
     """The game was stopped before anyone won."""
+    rated: bool = False
     open_hands: tuple[tuple[Card, ...], ...] = ()
     """Every seat's cards; only a replay has them."""
 

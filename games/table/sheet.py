@@ -13,6 +13,7 @@ class Line(NamedTuple):
 
     seat: int
     name: str
+    has_profile: bool
     mine: bool
     place: int
     points: int
@@ -34,6 +35,7 @@ def score_region(scene: Scene) -> Region:
         hand_number=view.hand_number,
         target=view.target,
         teams=(totals[near], totals[1 - near]) if view.rules.teams else None,
+        rated=scene.rated,
         seated=view.seat is not None,
         initials=tuple(f"{_initial(scene, seat)}+{_initial(scene, seat + 2)}" for seat in (0, 1)),
     )
@@ -67,6 +69,7 @@ def _sides(scene: Scene, result: HandResult) -> tuple[Side, ...]:
         return Line(
             seat=seat,
             name=scene.name(seat),
+            has_profile=bool(result.winners) and scene.labels[seat].has_profile,
             mine=seat == scene.view.seat,
             place=result.places.index(seat),
             points=result.points[seat],

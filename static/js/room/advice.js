@@ -33,7 +33,8 @@ on("update", () => {
   const hint = $("#hint");
   if (hint !== shownHint && hint?.dataset.cards) {
     select(hint.dataset.cards.split(" "));
-    if ($("#hand :focus")) cards().find(isSelected)?.focus();
+    // After H, Enter must play, whichever button had the focus before.
+    if (!$('[data-action="hint"]:focus')) cards().find(isSelected)?.focus();
   }
   shownHint = hint;
 });

@@ -48,4 +48,6 @@ on("update", () => {
   const current = status()?.deal;
   if (current !== deal && selection().length) select([]);
   deal = current;
+  const gift = $('#shown [data-to="0"] .card')?.dataset.card;
+  for (const card of cards()) card.classList.toggle("received", codeOf(card) === gift);
 });

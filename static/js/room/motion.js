@@ -97,6 +97,7 @@ function exchange(alreadyShown, delay) {
     const card = figure.querySelector(".card");
     const at = box(card);
     arrive(card, seat(figure.dataset.from), delay, 0);
+    figure.animate({ opacity: [0, 1] }, { duration: 150, delay, fill: "backwards" });
     const { to } = figure.dataset;
     if (to) depart(card, at, seat(to), { duration: 450, delay: delay + 800, fill: "forwards" });
   }

@@ -1,0 +1,211 @@
+import pytest
+from django.core.management import call_command
+
+from games.play.models import Ending, Game, Move
+from games.ratings import skill
+from games.ratings.models import MonthlyGain, Outcome, Pairing, Rating, Result, Settlement, Tally
+from games.ratings.settling import settle
+from games.rooms import logins, opening, presence, seating, starting
+from games.rooms.finishing import finish
+from games.rooms.models import Room
+from games.rooms.snapshots import load_room
+from games.rooms.sweeping import sweep
+from games.rules import Kind, classify, parse_cards
+from tests.play.games import NOW, later, own_move, person, stored, together
+from tests.ratings.tables import member, play, result_of, table
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def numbers():
+    """Everything that is counted, without the ids that a rebuild changes."""
+
+    def rows(model, *order):
+        return [
+            {name: value for name, value in row.items() if name not in ("id", "settlement_id")}
+            for row in model.objects.order_by(*order).values()
+        ]
+
+    return [
+        rows(Settlement, "pk"),
+        rows(Result, "settlement", "seat"),
+        rows(Tally, "player", "rated"),
+        rows(Pairing, "player", "other"),
+        rows(Rating, "player", "teams"),
+        rows(MonthlyGain, "player", "teams", "month"),
+    ]
+
+
+def test_a_quick_game_between_people_rates_the_registered_against_fixed_ratings():
+    zana, guest = member(), person()
+    game = play(table(zana, guest))
+    others = [skill.GUEST, skill.BOTS["medium"], skill.BOTS["medium"]]
+    expected = skill.rate([skill.NEWCOMER, *others], game.state.scores, (), game.state.rules)[0]
+    rating = Rating.objects.get()
+    assert (rating.player, rating.teams, rating.provisional) == (zana, True, True)
+    assert (rating.mu, rating.sigma) == expected
+    assert (result_of(zana).change > 0) == (0 in game.state.winners)
+    assert result_of(guest).rating is None
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        lambda: table(member()),
+        lambda: table(person(), person()),
+        lambda: table(member(), member(), opener=opening.create_room),
+    ],
+    ids=["alone with bots", "guests only", "private"],
+)
+def test_other_games_count_apart_and_are_not_rated(start):
+    assert not play(start()).rated
+    assert not Rating.objects.exists()
+    assert set(Tally.objects.values_list("rated", "games")) == {(False, 1)}
+
+
+def test_partners_alone_with_bots_are_not_rated():
+    code = opening.quick_play(member(), NOW, teams=True)
+    seating.join(code, member(), NOW, number=2)
+    starting.start_if_due(code, later(seconds=8))
+    assert not load_room(code).game.rated
+
+
+def test_the_two_kinds_of_game_have_ratings_of_their_own_provisional_for_ten_games():
+    zana, ilir = member(), member()
+    play(table(zana, ilir, teams=False, target=1))
+    for played in range(1, 11):
+        play(table(zana, ilir, target=1))
+        assert zana.ratings.get(teams=True).provisional == (played < 10)
+    assert zana.ratings.get(teams=False).games == 1
+
+
+def test_statistics_agree_with_the_log():
+    zana = member()
+    game = play(table(zana, member(), target=21))
+    plays = Move.objects.filter(seat=0, action="play").values_list("cards", flat=True)
+    kinds = [classify(parse_cards(cards), game.state.rules).kind for cards in plays]
+    tally = zana.tallies.get()
+    assert (tally.hands, tally.points) == (game.state.hand_number, game.state.scores[0])
+    assert 3 * tally.firsts + 2 * tally.seconds + tally.thirds == tally.points
+    assert tally.firsts + tally.seconds + tally.thirds + tally.fourths == tally.hands
+    assert (tally.bombs, tally.flushes) == (kinds.count(Kind.BOMB), kinds.count(Kind.FLUSH))
+
+
+def test_pairings_tell_partners_from_opponents():
+    zana, rival, partner = member(), member(), member()
+    won = 0 in play(table(zana, rival, partner)).state.winners
+    together_, against = zana.pairings.get(other=partner), zana.pairings.get(other=rival)
+    assert (together_.games_together, together_.wins_together, together_.games_against) == (
+        1,
+        won,
+        0,
+    )
+    assert (against.games_against, against.ahead, against.behind) == (1, won, not won)
+
+
+@pytest.mark.parametrize("for_good", [False, True])
+def test_leaving_a_rated_game_while_losing_counts_as_the_loss(for_good):
+    players = [member() for _ in range(4)]
+    code = table(*players, target=21)
+    scores = play(code, lambda game: len(game.state.results) == 4).state.scores
+    seat = int(scores[1] + scores[3] < scores[0] + scores[2])
+    if for_good:
+        opening.practise(players[seat], NOW, teams=True, give_up=code)
+    else:
+        seating.leave(code, players[seat].pk, NOW)
+    play(code)
+    assert result_of(players[seat]).outcome == Outcome.ABANDONED
+    assert result_of(players[seat]).change < 0 <= result_of(players[seat + 2]).change
+    assert players[seat].tallies.get(rated=True).completed == 0
+
+
+@pytest.mark.parametrize(("hands_away", "abandoned"), [(1, False), (4, True)])
+def test_a_stand_in_may_make_a_third_of_the_moves(hands_away, abandoned):
+    zana = member()
+    code = table(zana, member(), target=21)
+    seating.leave(code, zana.pk, NOW)
+    play(code, lambda game: len(game.state.results) == hands_away)
+    presence.arrive(code, zana.pk, NOW)
+    play(code)
+    assert (result_of(zana).outcome == Outcome.ABANDONED) == abandoned
+
+
+def test_bots_finish_a_rated_game_that_everyone_has_given_up():
+    players = [member(), member()]
+    code = table(*players, target=21)
+    for player in players:
+        opening.create_room(player, NOW, teams=True, give_up=code)
+    game = play(code, lambda game: game.turn_began_at > later(minutes=1))
+    Game.objects.filter(pk=game.id).update(deserted_at=later(hours=-1))
+    sweep(game.turn_began_at)
+    assert play(code).ending == Ending.WON
+    assert all(result_of(player).change < 0 for player in players)
+
+
+def test_winning_a_private_game_by_forfeit_gives_no_rating():
+    zana, quitter = member(), member()
+    code = table(zana, quitter, opener=opening.create_room)
+    opening.practise(quitter, NOW, teams=True, give_up=code)
+    play(code)
+    assert result_of(quitter).outcome == Outcome.ABANDONED
+    assert not Rating.objects.exists()
+
+
+def test_a_closed_game_counts_as_played_but_not_completed():
+    zana = member()
+    code = table(zana, member(), opener=opening.create_room)
+    sweep(later(hours=2))
+    assert Room.objects.get(code=code).closed_at
+    assert result_of(zana).outcome == Outcome.UNFINISHED
+    assert (zana.tallies.get().games, zana.tallies.get().completed) == (1, 0)
+
+
+def test_the_last_move_and_the_ratings_stand_or_fall_together():
+    def fail(game):
+        finish(game)
+        raise OSError
+
+    code = table(*(member() for _ in range(4)))
+    with pytest.raises(OSError):  # noqa: PT011
+        play(code, on_finish=fail)
+    game = stored(load_room(code).game)
+    assert game.state.apply(own_move(game)).winners
+    assert not Result.objects.exists()
+    play(code)
+    assert list(Rating.objects.values_list("games", flat=True)) == [1] * 4
+
+
+def test_settling_again_or_twice_at_once_changes_nothing():
+    game = play(table(member(), member()), on_finish=None)
+    assert together(lambda: settle(game.id), lambda: settle(game.id)) == [None, None]
+    settle(game.id)
+    assert list(Rating.objects.values_list("games", flat=True)) == [1, 1]
+
+
+def test_a_rebuild_gives_the_same_numbers():
+    zana, ilir, guest = member(), member(), person()
+    deserted = table(zana, ilir, guest)
+    for player in (zana, ilir, guest):
+        seating.free_player(player, NOW, deserted)
+    # It is settled after a game that started later, which a rebuild must not reorder.
+    play(table(ilir, zana, target=21))
+    play(deserted)
+    play(table(guest, ilir, teams=False))
+    opening.practise(guest, NOW, teams=True)
+    logins.adopt(guest, zana.user, NOW)
+    sweep(later(days=2))
+    before = numbers()
+    assert len(before[0]) == 4
+    Rating.objects.update(mu=1)
+    Tally.objects.all().delete()
+    call_command("rebuild_ratings")
+    assert numbers() == before
+
+
+def test_a_guests_games_go_with_them_into_an_account_unrated():
+    zana, rival, guest = member(), member(), person()
+    play(table(guest, rival))
+    logins.adopt(guest, zana.user, NOW)
+    assert result_of(zana).rating is None
+    assert zana.tallies.get().games == rival.pairings.get(other=zana).games_against == 1
+    assert not guest.tallies.exists()

@@ -1,0 +1,61 @@
+from dataclasses import replace
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from games.ratings.skill import NEWCOMER, Skill, rate
+from games.rules import STANDARD
+from tests.rules.strategies import examples
+
+TEAMS = replace(STANDARD, teams=True)
+EQUALS = [NEWCOMER] * 4
+
+
+def changes(scores, abandoned=(), rules=STANDARD, skills=EQUALS):
+    after = rate(skills, scores, abandoned, rules)
+    return [new.mu - old.mu for old, new in zip(skills, after, strict=True)]
+
+
+def test_in_free_for_all_a_higher_score_gains_more_and_a_tie_the_same():
+    first, tied, also_tied, last = changes([21, 15, 15, 9])
+    assert first > tied == also_tied > last
+    assert first > 0 > last
+
+
+def test_partners_share_a_result_whoever_scored_the_points():
+    moved = changes([20, 9, 2, 5], rules=TEAMS)
+    assert moved[0] == moved[2] == -moved[1] == -moved[3] > 0
+
+
+def test_an_upset_moves_a_rating_more():
+    skills = [Skill(1800, 100), Skill(1300, 100)] * 2
+    expected = changes([12, 5, 10, 3], rules=TEAMS, skills=skills)
+    upset = changes([5, 12, 3, 10], rules=TEAMS, skills=skills)
+    assert upset[1] > expected[0] > 0
+
+
+def test_an_abandoner_is_ranked_last_even_with_the_top_score():
+    assert changes([21, 15, 12, 9], abandoned={0}) == changes([0, 15, 12, 9])
+
+
+def test_an_abandoners_partner_keeps_a_win_and_is_spared_a_loss():
+    lost = changes([3, 12, 5, 10], {0}, TEAMS)
+    won = changes([12, 3, 10, 5], {0}, TEAMS)
+    assert lost[2] == 0 < won[2]
+    assert lost[0] == won[0] < 0 < lost[1] == won[1]
+
+
+@examples(200)
+@given(
+    st.lists(st.builds(Skill, st.floats(900, 2200), st.floats(50, 250)), min_size=4, max_size=4),
+    st.lists(st.integers(0, 30), min_size=4, max_size=4),
+    st.sets(st.integers(0, 3), min_size=1),
+    st.sampled_from([STANDARD, TEAMS]),
+)
+def test_abandoning_always_costs_and_never_costs_a_partner(skills, scores, abandoned, rules):
+    moved = changes(scores, abandoned, rules, skills)
+    for seat in range(4):
+        if seat in abandoned:
+            assert moved[seat] < 0
+        elif rules.partner(seat) in abandoned:
+            assert moved[seat] >= 0
