@@ -1,5 +1,11 @@
 """Routes of the pages about people."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from games.profiles import views
+
+urlpatterns = [
+    path("players/<str:name>/", views.profile, name="profile"),
+    path("players/<str:name>/follow/", views.follow, name="follow"),
+    path("leaderboard/", views.leaderboard, name="leaderboard"),
+]

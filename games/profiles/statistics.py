@@ -1,0 +1,62 @@
+"""A profile's figures, read from the running totals."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from django.utils.translation import gettext as _
+
+from accounts.models import Player
+from games.ratings.models import Pairing, Tally
+from games.table.wording import PLACE_NAMES
+
+BEST_PARTNERS: Final = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    title: str
+    tally: Tally
+
+    @property
+    def won(self) -> int:
+        return _percent(self.tally.wins, self.tally.games)
+
+    @property
+    def completed(self) -> int:
+        return _percent(self.tally.completed, self.tally.games)
+
+    @property
+    def points_per_hand(self) -> float:
+        return self.tally.points / self.tally.hands if self.tally.hands else 0
+
+    @property
+    def places(self) -> list[tuple[object, int, int]]:
+        """Each place's name, the hands finished in it, and their percentage."""
+        tally = self.tally
+        counts = (tally.firsts, tally.seconds, tally.thirds, tally.fourths)
+        return [
+            (name, count, _percent(count, tally.hands))
+            for name, count in zip(PLACE_NAMES, counts, strict=True)
+        ]
+
+
+def _percent(part: int, whole: int) -> int:
+    return round(100 * part / whole) if whole else 0
+
+
+def totals_of(player: Player) -> list[Totals]:
+    """Rated games, then the others; a kind that was never played is left out."""
+    return [
+        Totals(_("Rated games") if tally.rated else _("Other games"), tally)
+        for tally in player.tallies.order_by("-rated")
+    ]
+
+
+def best_partners(player: Player) -> list[Pairing]:
+    pairings = player.pairings.filter(wins_together__gt=0).select_related("other")
+    return list(pairings.order_by("-wins_together")[:BEST_PARTNERS])
+
+
+def head_to_head(viewer: Player, player: Player) -> Pairing | None:
+    """From the viewer's side; none until they have finished a game at one table."""
+    return viewer.pairings.filter(other=player).exclude(games_together=0, games_against=0).first()
