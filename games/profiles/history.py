@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from django.http import QueryDict
+from django.utils.translation import pgettext_lazy
 
 from accounts import names
 from accounts.models import Player
@@ -14,8 +15,15 @@ from games.play.models import GameKind, Seat
 from games.profiles.people import find_account
 from games.ratings.models import Outcome, Result, Tally
 from games.rules import Rules
+from games.table.wording import PLACE_NAMES
 
 PAGE: Final = 20
+OUTCOME_NAMES: Final[dict[str, object]] = {
+    Outcome.WON: pgettext_lazy("a game's result", "Win"),
+    Outcome.LOST: pgettext_lazy("a game's result", "Loss"),
+    Outcome.ABANDONED: pgettext_lazy("a game's result", "Abandoned"),
+    Outcome.UNFINISHED: pgettext_lazy("a game's result", "Unfinished"),
+}
 _MODES: Final = ("teams", "solo")
 
 
@@ -57,6 +65,14 @@ class Row:
     result: Result
     sides: list[Side]
     """The highest score first."""
+
+    @property
+    def outcome(self) -> object:
+        """A free-for-all that was lost shows the place, since second may well gain rating."""
+        if self.result.outcome == Outcome.LOST and not self.result.teams:
+            scores: list[int] = self.result.settlement.scores
+            return PLACE_NAMES[sum(score > scores[self.result.seat] for score in scores)]
+        return OUTCOME_NAMES[self.result.outcome]
 
 
 @dataclass(frozen=True, slots=True)

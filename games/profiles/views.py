@@ -34,7 +34,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "filters": filters,
         "page": history.page_of(player, viewer, filters),
     }
-    if request.headers.get("HX-Request") == "true":
+    if request.headers.get("HX-Request"):
         part = "rows" if filters.before else "games"
         return render(request, f"profiles/{part}.html", context)
     partners = statistics.best_partners(player)
@@ -43,6 +43,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "provisional_games": PROVISIONAL_GAMES,
         "totals": statistics.totals_of(player),
         "partners": partners,
+        "outcomes": history.OUTCOME_NAMES,
     }
     suggested = [pairing.other for pairing in partners]
     if viewer == player:
@@ -77,15 +78,13 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     mode = "solo" if request.GET.get("mode") == "solo" else "teams"
     period = "month" if request.GET.get("period") == "month" else "all"
     viewer = find_player(request)
-    month = month_of(timezone.now())
     if period == "month":
-        board = boards.of_month(month, viewer, teams=mode == "teams")
+        board = boards.of_month(month_of(timezone.now()), viewer, teams=mode == "teams")
     else:
         board = boards.of_all_time(viewer, teams=mode == "teams")
     context = {
         "mode": mode,
         "period": period,
-        "month": month,
         "board": board,
         "provisional_games": PROVISIONAL_GAMES,
     }

@@ -69,6 +69,9 @@ class Result(Figures):
                 fields=["player", "teams", "settlement"],
                 condition=Q(rating__isnull=False),
             ),
+            # Without these, a filter that matches little would read a whole history.
+            models.Index(name="result_by_mode", fields=["player", "teams", "settlement"]),
+            models.Index(name="result_by_outcome", fields=["player", "outcome", "settlement"]),
         )
         constraints = (
             models.UniqueConstraint(name="result_once_per_player", fields=["player", "settlement"]),

@@ -1,0 +1,1 @@
+"""Simulated games for benchmarks, in a database that holds nothing else."""

@@ -1,0 +1,26 @@
+"""A few games that bots really play, whose scores and figures are then used many times."""
+
+from dataclasses import dataclass, replace
+from typing import Final
+
+from games.bots.simulation import play_game
+from games.ratings.reading import _figures
+from games.rules import STANDARD, GameState
+
+POOL: Final = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    state: GameState
+    figures: tuple[dict[str, int], ...]
+
+
+def play_pool(most: int, seed: int) -> list[Played]:
+    """Half of them 2 vs 2, half free-for-all."""
+    pool = []
+    for number in range(min(most, POOL)):
+        rules = replace(STANDARD, teams=number % 2 == 0)
+        record, state = play_game(["greedy"] * 4, rules, f"{seed}:{number}")
+        pool.append(Played(state, tuple(_figures(record, state, seat) for seat in range(4))))
+    return pool
