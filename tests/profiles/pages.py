@@ -1,0 +1,64 @@
+"""Counted games without logs, and what the pages say about them."""
+
+import re
+from html import unescape
+
+from django.test import Client
+
+from accounts.models import User
+from accounts.players import player_of
+from games.play.models import Game, Seat
+from games.ratings.models import Result, Settlement
+from games.ratings.totals import add_game
+from tests.play.games import NOW
+
+
+def member(name):
+    return player_of(User.objects.create_user(name))
+
+
+def browser_of(player):
+    client = Client()
+    if player and player.user:
+        client.force_login(player.user)
+    elif player:
+        session = client.session
+        session["guest"] = player.pk
+        session.save()
+    return client
+
+
+def ended(*people, kind="quick", teams=True, winner=0, **result):
+    """People in the first seats, bots in the rest; returns the replay's id."""
+    game = Game.objects.create(kind=kind, rules={}, rules_version=1, ended_at=NOW, ending="won")
+    Seat.objects.bulk_create(
+        Seat(game=game, number=n, player=people[n], occupant="registered")
+        if n < len(people)
+        else Seat(game=game, number=n, name=f"Bot {n}", occupant="bot", bot_level="medium")
+        for n in range(4)
+    )
+    winners = [winner, (winner + 2) % 4] if teams else [winner]
+    scores = [21 if seat == winner else 5 + seat for seat in range(4)]
+    settlement = Settlement.objects.create(game=game, scores=scores, winners=winners)
+    shared = {"settlement": settlement, "ended_at": NOW, "kind": kind, "teams": teams, **result}
+    add_game(
+        Result.objects.bulk_create(
+            Result(player=player, seat=n, outcome="won" if n in winners else "lost", **shared)
+            for n, player in enumerate(people)
+        )
+    )
+    return game.public_id
+
+
+def html_of(path, viewer=None, **query):
+    response = browser_of(viewer).get(path, query or None)
+    assert response.status_code == 200
+    return response.text
+
+
+def replays(html):
+    return re.findall(r'href="/games/(\w+)/"', html)
+
+
+def words(html):
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
