@@ -13,7 +13,7 @@ from django.utils import timezone
 from games.live.database import in_database
 from games.live.hub import hub
 from games.play.deadlines import renew_clocks, serve_deadline
-from games.rooms import presence
+from games.rooms import cleaning, presence
 from games.rooms.finishing import finish
 from games.rooms.models import Room
 from games.rooms.problems import RoomError
@@ -45,6 +45,7 @@ class _Clock:
                 _repeat(_beat, 1),
                 _repeat(hub.heal, 2),
                 _repeat(_sweep, SWEEP_SECONDS),
+                _repeat(lambda: in_database(cleaning.clean, timezone.now()), cleaning.SECONDS),
             )
         ]
 
