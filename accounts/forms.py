@@ -1,16 +1,22 @@
-"""Signing up, logging in and choosing a guest's name."""
+"""Signing up, logging in, a forgotten password and choosing a guest's name."""
 
 from typing import Any, Final
 
 from allauth.account import forms as allauth_forms
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
+from accounts.fields import LONGEST_ADDRESS, AddressField, NewPasswordField
 from accounts.models import User
 
 NAME_TAKEN: Final = _("That name, or one that looks just like it, is taken.")
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
 
 
 def _refuse_if_taken(name: str) -> None:
@@ -42,6 +48,17 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
         _label(self.fields["username"], _("Name"), _("What others see at the table. No spaces."))
         _label(self.fields["password1"], _("Password"), _("At least 8 characters."))
         self.fields["username"].widget.attrs["autocapitalize"] = "none"
+        self.fields["email"] = AddressField(
+            label=_("Email (optional)"),
+            help_text=_("Only for logging in and for a forgotten password. Nobody else sees it."),
+            required=False,
+        )
+        self.claimed_email = ""
+
+    def clean_email(self) -> str:
+        """Kept from allauth, which would give the account the address before it is confirmed."""
+        self.claimed_email = self.cleaned_data["email"]
+        return ""
 
     def clean_username(self) -> str:
         name = names.tidy(self.cleaned_data["username"])
@@ -53,12 +70,36 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
 class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _label(self.fields["login"], _("Name"))
+        self.fields["login"] = forms.CharField(
+            label=_("Name or email"),
+            max_length=LONGEST_ADDRESS,
+            widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+        )
         _label(self.fields["password"], _("Password"))
-        self.fields["login"].widget.attrs["autocapitalize"] = "none"
+        self.typed_email = ""
 
     def clean_login(self) -> str:
         """The account's name as it is stored, however it was typed."""
         typed = names.tidy(self.cleaned_data["login"])
-        user = User.objects.filter(name_key=names.name_key(typed)).first()
+        if "@" in typed:
+            self.typed_email = typed.lower()
+            user = User.objects.filter(email=self.typed_email).first()
+        else:
+            user = User.objects.filter(name_key=names.name_key(typed)).first()
         return user.username if user else typed
+
+    def user_credentials(self) -> dict[str, str]:
+        credentials: dict[str, str] = super().user_credentials()
+        if self.typed_email:
+            # Wrong passwords then count against the address. Were they counted against the name,
+            # its lock would show whose address it is.
+            credentials["email"] = self.typed_email
+        return credentials
+
+
+class ForgottenPasswordForm(forms.Form):
+    email = AddressField(label=_("Email"))
+
+
+class ChoosePasswordForm(forms.Form):
+    new_password = NewPasswordField()

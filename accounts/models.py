@@ -3,6 +3,7 @@
 from typing import Any, ClassVar, Self, cast
 
 from django.contrib.auth.models import AbstractBaseUser, PermissionsMixin, UserManager
+from django.contrib.sessions.models import Session
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -14,7 +15,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     username = models.CharField(_("name"), max_length=names.LONGEST, unique=True)
     # SQLite folds the case of ASCII letters only, so uniqueness rests on a key made here.
     name_key = models.CharField(max_length=4 * names.LONGEST, unique=True, editable=False)
-    email = models.EmailField(blank=True)
+    email = models.EmailField(blank=True, db_index=True, help_text="Confirmed, in lower case.")
+    pending_email = models.EmailField(blank=True, help_text="Claimed; anyone may claim any.")
     country = models.CharField(max_length=2, blank=True, help_text="ISO 3166-1 alpha-2.")
     bio = models.CharField(max_length=200, blank=True)
     language = models.CharField(max_length=8, blank=True, help_text="Empty: the browser's.")
@@ -28,9 +30,26 @@ class User(AbstractBaseUser, PermissionsMixin):
     USERNAME_FIELD = "username"
     EMAIL_FIELD = "email"
 
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                name="email_once", fields=["email"], condition=~models.Q(email="")
+            ),
+        )
+
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name_key = names.name_key(self.username)
         super().save(*args, **kwargs)
+
+
+class Login(models.Model):
+    """A session that is logged in. Django's own rows cannot be found by account."""
+
+    session = models.OneToOneField(Session, models.CASCADE, primary_key=True, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"login of {self.user_id}"
 
 
 class Player(models.Model):

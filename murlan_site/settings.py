@@ -4,6 +4,7 @@ import os
 import warnings
 
 from murlan_site import environment
+from murlan_site.mail import read_mail
 
 DATA_DIR = environment.data_dir()
 MURLAN_PACE = environment.pace()
@@ -96,12 +97,16 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+# Links that confirm an address last as long.
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 # A guest is nothing but a session, so it lasts.
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 
 ACCOUNT_ADAPTER = "games.rooms.logins.SeatKeepingAdapter"
 ACCOUNT_FORMS = {"login": "accounts.forms.LoginForm", "signup": "accounts.forms.SignupForm"}
+# allauth knows names only; accounts/addresses.py looks after email.
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
@@ -112,6 +117,15 @@ ACCOUNT_RATE_LIMITS = {
     "login": "120/m/ip",
     "login_failed": "60/m/ip,10/300s/key",
 }
+
+_mail = read_mail(os.environ)
+MURLAN_PUBLIC_URL = _mail.public_url
+EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if _mail.host else 'console'}.EmailBackend"
+EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
+EMAIL_USE_SSL, EMAIL_USE_TLS = _mail.implicit_tls, not _mail.implicit_tls
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = _mail.sender
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("sq", "Shqip"), ("en", "English"), ("it", "Italiano")]

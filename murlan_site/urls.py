@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("games.profiles.urls")),
     path("games/", include("games.replays.urls")),
     path("accounts/", include("accounts.urls")),
+    path("accounts/settings/", include("games.membership.urls")),
     path("rules/", guide.rules, name="rules"),
     path("language/", choose_language, name="choose_language"),
     path("manifest.webmanifest", install.manifest, name="manifest"),

@@ -12,6 +12,7 @@ class LiveConfig(AppConfig):
     name = "games.live"
 
     def ready(self) -> None:
+        from accounts.sessions import sessions_ended  # noqa: PLC0415
         from games.live import clock  # noqa: PLC0415
         from games.live.hub import hub  # noqa: PLC0415
         from games.table import broadcast  # noqa: PLC0415
@@ -20,6 +21,11 @@ class LiveConfig(AppConfig):
             # Logging in replaces the session too; the cookie still names the one that ends.
             hub.session_ended(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
 
+        def end_sessions(keys: list[str], **_: Any) -> None:
+            for key in keys:
+                hub.session_ended(key)
+
+        sessions_ended.connect(end_sessions, weak=False)
         broadcast.listen(hub.room_changed)
         broadcast.listen(lambda _code: clock.wake())
         user_logged_in.connect(end_session, weak=False)

@@ -3,13 +3,12 @@
 from contextlib import suppress
 from datetime import datetime
 
-from allauth.account.adapter import DefaultAccountAdapter
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
 from accounts import players
+from accounts.adapter import AccountAdapter
 from accounts.models import Player, User
 from games.play.attendance import refresh_seats, transfer_seats
 from games.ratings.rebuilding import transfer_results
@@ -18,12 +17,7 @@ from games.rooms.editing import editing
 from games.rooms.problems import RoomError
 
 
-class SeatKeepingAdapter(DefaultAccountAdapter):  # type: ignore[misc]
-    error_messages = DefaultAccountAdapter.error_messages | {
-        "username_password_mismatch": _("That name and password do not match."),
-        "too_many_login_attempts": _("Too many wrong passwords. Try again in five minutes."),
-    }
-
+class SeatKeepingAdapter(AccountAdapter):
     def login(self, request: HttpRequest, user: User) -> None:
         guest = players.guest_of(request.session)
         super().login(request, user)
@@ -32,14 +26,22 @@ class SeatKeepingAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             adopt(guest, user, timezone.now())
         players.player_of(user)
 
-    def add_message(self, *args: object, **kwargs: object) -> None:
-        """Say nothing: the page's header already shows who is logged in."""
-
 
 @transaction.atomic
 def rename(player: Player, name: str) -> None:
     player.name = name
     player.save()
+    _show_at_table(player)
+
+
+@transaction.atomic
+def change_avatar(player: Player, avatar: str) -> None:
+    player.avatar = avatar
+    player.save(update_fields=["avatar"])
+    _show_at_table(player)
+
+
+def _show_at_table(player: Player) -> None:
     if old := seating.room_of(player):
         with suppress(RoomError), editing(old.code) as room:
             if room.game_id is not None:

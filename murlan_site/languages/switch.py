@@ -10,6 +10,8 @@ from django.utils.encoding import escape_uri_path
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
+from accounts.language import remember_language
+
 # These answer a POST with a page only when they have changed nothing: to ask about another seat,
 # or to refuse a code. No GET shows that page, so the way back to it is to post again.
 _ASKED_AGAIN: Final = {"quick_play", "practice", "create_room", "join", "join_by_code"}
@@ -41,12 +43,5 @@ def choose_language(request: HttpRequest) -> HttpResponse:
         response = HttpResponseRedirect(reverse("home"))
     language = request.POST.get("language", "")
     if language in dict(settings.LANGUAGES):
-        response.set_cookie(
-            settings.LANGUAGE_COOKIE_NAME,
-            language,
-            max_age=settings.SESSION_COOKIE_AGE,
-            secure=request.is_secure(),
-            httponly=True,
-            samesite="Lax",
-        )
+        remember_language(request, response, language)
     return response

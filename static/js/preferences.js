@@ -1,5 +1,5 @@
-// Puts this browser's preferences on <html> as data attributes, before the first paint, and keeps
-// every control with a data-preference in step with them.
+// Puts the account's preferences, or else this browser's, on <html> as data attributes before the
+// first paint, and keeps every control with a data-preference in step with them.
 
 (() => {
   const DEFAULTS = {
@@ -12,6 +12,7 @@
   };
   const KEY = "preferences";
   const chosen = document.documentElement.dataset;
+  const { account, save } = document.currentScript.dataset;
 
   function stored() {
     try {
@@ -21,13 +22,25 @@
     }
   }
 
-  function choose(name, value) {
-    chosen[name] = value;
+  function keepInAccount(name, value) {
+    const csrfmiddlewaretoken = document.querySelector("[name=csrfmiddlewaretoken]").value;
+    const body = new URLSearchParams({ name, value, csrfmiddlewaretoken });
+    // Without a connection, the choice lasts as long as the page.
+    fetch(save, { method: "POST", body, keepalive: true }).catch(() => {});
+  }
+
+  function keepInBrowser(name, value) {
     try {
       localStorage.setItem(KEY, JSON.stringify({ ...stored(), [name]: value }));
     } catch {
       // The choice then lasts as long as the page.
     }
+  }
+
+  function choose(name, value) {
+    chosen[name] = value;
+    // Families share phones, so an account's choices are not left behind in the browser.
+    (account ? keepInAccount : keepInBrowser)(name, value);
     show();
   }
 
@@ -39,7 +52,7 @@
     }
   }
 
-  const saved = stored();
+  const saved = { ...stored(), ...JSON.parse(account ?? "{}") };
   for (const [name, value] of Object.entries(DEFAULTS)) chosen[name] = saved[name] ?? value;
 
   // A control with a data-otherwise is a toggle between that and its value.

@@ -3,8 +3,8 @@
 PASSWORD = "tre maç e dy kupa"
 
 
-def sign_up(client, name, password=PASSWORD):
-    return client.post("/accounts/signup/", {"username": name, "password1": password})
+def sign_up(client, name, password=PASSWORD, **fields):
+    return client.post("/accounts/signup/", {"username": name, "password1": password, **fields})
 
 
 def log_in(client, name, password=PASSWORD, **fields):

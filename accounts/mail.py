@@ -1,0 +1,44 @@
+"""Sending mail, in the reader's language and with links that can be trusted."""
+
+import logging
+from typing import Any, Final
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from accounts.limits import Limit, LimitReachedError, network_of
+
+logger = logging.getLogger(__name__)
+
+MAILS_FROM_A_NETWORK: Final = Limit("mails-from", most=60, seconds=3600)
+MAILS_FOR_ONE_PURPOSE: Final = Limit("mails-for", most=5, seconds=3600)
+
+
+class NotSentError(Exception):
+    """Its text is for the visitor."""
+
+
+def link_to(request: HttpRequest, path: str) -> str:
+    """The Host header is anyone's to choose, so only mail to the console may fall back on it."""
+    public: str = settings.MURLAN_PUBLIC_URL
+    return public + path if public else request.build_absolute_uri(path)
+
+
+def send(request: HttpRequest, to: str, template: str, *, purpose: str, **context: Any) -> None:
+    """The first line of the template is the subject. Mails of one `purpose` share a limit."""
+    try:
+        MAILS_FOR_ONE_PURPOSE.check(purpose)
+        MAILS_FROM_A_NETWORK.spend(network_of(request.META.get("REMOTE_ADDR")))
+        MAILS_FOR_ONE_PURPOSE.spend(purpose)
+    except LimitReachedError:
+        raise NotSentError(_("Too many emails for now. Try again in an hour.")) from None
+    subject, body = render_to_string(f"account/mail/{template}.txt", context).strip().split("\n", 1)
+    try:
+        send_mail(subject, body.strip() + "\n", None, [to])
+    # Errors of SMTP and TLS are OSErrors; an address that cannot be encoded is a ValueError.
+    except (OSError, ValueError) as error:
+        logger.error("A mail was not sent: %r", error)
+        raise NotSentError(_("We could not send the email. Try again later.")) from error

@@ -1,0 +1,1 @@
+"""Looking after one's account: its settings, its data and its end."""

@@ -1,0 +1,62 @@
+"""The forms of the settings."""
+
+import unicodedata
+from typing import Final
+
+from django import forms
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from accounts.avatars import AVATARS
+from accounts.countries import countries
+from accounts.fields import AddressField, NewPasswordField, PasswordGuardedForm
+
+# Emoji and some scripts need the joiners, and the flags of Britain's nations need the tags.
+_HARMLESS: Final = frozenset({"\u200c", "\u200d", *map(chr, range(0xE0020, 0xE0080))})
+_NOT_OFFERED: Final = {"invalid_choice": _("Choose one from the list.")}
+
+
+class BioField(forms.CharField):
+    def to_python(self, value: str | None) -> str:
+        """One line, tidied before its length is counted."""
+        text = " ".join(unicodedata.normalize("NFC", value or "").split())
+        if any(unicodedata.category(c) in ("Cc", "Cf", "Cs") and c not in _HARMLESS for c in text):
+            raise ValidationError(_("This text has hidden characters. Type it in afresh."))
+        return text
+
+
+class ProfileForm(forms.Form):
+    avatar = forms.ChoiceField(
+        required=False,
+        choices=[("", _("No picture")), *AVATARS.items()],
+        error_messages=_NOT_OFFERED,
+    )
+    country = forms.ChoiceField(
+        label=_("Country"),
+        required=False,
+        choices=lambda: [("", _("Do not show")), *countries().items()],
+        error_messages=_NOT_OFFERED,
+    )
+    bio = BioField(
+        label=_("About you"),
+        help_text=_("Up to 200 characters. Anyone can read it."),
+        required=False,
+        max_length=200,
+        widget=forms.Textarea({"rows": 3}),
+    )
+    language = forms.ChoiceField(
+        label=_("Language"),
+        required=False,
+        choices=[("", _("As in the browser")), *settings.LANGUAGES],
+        error_messages=_NOT_OFFERED,
+    )
+
+
+class PasswordForm(PasswordGuardedForm):
+    new_password = NewPasswordField()
+
+
+class EmailForm(PasswordGuardedForm):
+    email = AddressField(label=_("New email"))
+    field_order = ["email", "password"]

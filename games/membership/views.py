@@ -1,0 +1,127 @@
+"""The pages of the settings."""
+
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from accounts import addresses
+from accounts.fields import PasswordGuardedForm
+from accounts.forms import posted
+from accounts.language import remember_language
+from accounts.models import User
+from accounts.passwords import change_password
+from accounts.players import player_of
+from accounts.preferences import CHOICES, save_preference
+from accounts.sessions import note_login
+from games.membership import export
+from games.membership.deleting import delete_account
+from games.membership.forms import EmailForm, PasswordForm, ProfileForm
+from games.membership.streaming import json_attachment
+from games.rooms.logins import change_avatar
+
+
+def _user(request: HttpRequest) -> User:
+    assert isinstance(request.user, User)
+    return request.user
+
+
+@never_cache
+@login_required
+def settings_page(request: HttpRequest) -> HttpResponse:
+    user = _user(request)
+    player = player_of(user)
+    own = {"country": user.country, "bio": user.bio, "language": user.language}
+    form = ProfileForm(posted(request), initial=own | {"avatar": player.avatar})
+    if not form.is_valid():
+        return render(request, "account/settings.html", {"form": form})
+    chosen = form.cleaned_data
+    with transaction.atomic():
+        User.objects.filter(pk=user.pk).update(country=chosen["country"], bio=chosen["bio"])
+        if chosen["avatar"] != player.avatar:
+            change_avatar(player, chosen["avatar"])
+    response = redirect("account_settings")
+    remember_language(request, response, chosen["language"])
+    with translation.override(chosen["language"] or translation.get_language()):
+        messages.success(request, _("Saved."))
+    return response
+
+
+@require_POST
+def preference(request: HttpRequest) -> HttpResponse:
+    if not isinstance(request.user, User):
+        return HttpResponse(status=403)
+    name, value = request.POST.get("name", ""), request.POST.get("value", "")
+    if value not in CHOICES.get(name, ()):
+        return HttpResponse(status=400)
+    save_preference(request.user, name, value)
+    return HttpResponse(status=204)
+
+
+@never_cache
+@login_required
+def password_page(request: HttpRequest) -> HttpResponse:
+    user = _user(request)
+    form = PasswordForm(user, posted(request))
+    if not form.is_valid():
+        return render(request, "account/change_password.html", {"form": form})
+    change_password(user, form.cleaned_data["new_password"])
+    auth.update_session_auth_hash(request, user)
+    note_login(user, request.session)
+    messages.success(request, _("Your password is changed."))
+    return redirect("account_settings")
+
+
+@never_cache
+@login_required
+def email_page(request: HttpRequest) -> HttpResponse:
+    user = _user(request)
+    removing = "remove" in request.POST
+    form = EmailForm(user, posted(request))
+    form.fields["email"].required = not removing
+    if not form.is_valid():
+        return render(request, "account/change_email.html", {"form": form})
+    if removing:
+        addresses.remove(user)
+        messages.success(request, _("Your email is removed."))
+    elif form.cleaned_data["email"] == user.email:
+        User.objects.filter(pk=user.pk).update(pending_email="")
+    else:
+        addresses.claim(request, user, form.cleaned_data["email"])
+    return redirect("account_settings")
+
+
+@login_required
+def resend_link(request: HttpRequest) -> HttpResponse:
+    user = _user(request)
+    if request.method == "POST" and user.pending_email:
+        addresses.claim(request, user, user.pending_email)
+    return redirect("account_settings")
+
+
+@never_cache
+@login_required
+def download(request: HttpRequest) -> HttpResponseBase:
+    if request.method != "POST":  # Whoever had to log in first comes back with a GET.
+        return redirect("account_settings")
+    user = _user(request)
+    export.DOWNLOADS.spend(str(user.pk))
+    return json_attachment(request, f"murlan-{user.username}.json", export.everything_of(user))
+
+
+@never_cache
+@login_required
+def delete_page(request: HttpRequest) -> HttpResponse:
+    user = _user(request)
+    form = PasswordGuardedForm(user, posted(request))
+    if not form.is_valid():
+        return render(request, "account/delete.html", {"form": form})
+    delete_account(user, timezone.now())
+    auth.logout(request)
+    messages.success(request, _("Your account is deleted."))
+    return redirect("home")
