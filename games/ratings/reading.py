@@ -40,7 +40,7 @@ def read_game(game: Game) -> Reading:
         for seat in seats
         if not seat.bot_level and _abandoned(seat, movers[seat.number], won=bool(state.winners))
     )
-    return Reading(seats, state, abandoned, tuple(_figures(record, state, n) for n in range(4)))
+    return Reading(seats, state, abandoned, tuple(figures_of(record, state, n) for n in range(4)))
 
 
 def _abandoned(seat: Seat, movers: list[str], *, won: bool) -> bool:
@@ -51,7 +51,7 @@ def _abandoned(seat: Seat, movers: list[str], *, won: bool) -> bool:
     return seat.attendance in (Attendance.LEFT, Attendance.GONE) and was_missed
 
 
-def _figures(record: Record, state: GameState, seat: int) -> dict[str, int]:
+def figures_of(record: Record, state: GameState, seat: int) -> dict[str, int]:
     plays = (
         classify(move.cards, record.rules)
         for hand in record.hands

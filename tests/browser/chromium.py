@@ -12,7 +12,8 @@ MISSING = "Install Chromium (for example: apt-get install chromium) and put it o
 
 
 def find_chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The headless shell is the same browser without its windows, and starts pages much faster.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 

@@ -72,10 +72,13 @@ def choice(table, rules=STANDARD):
     return [played.code for played in best.cards] if best else []
 
 
-def take_turn(page):
-    """Move by tapping, and return the position that this leads to."""
+def take_turn(page, *, timid=False):
+    """Move by tapping, and return the position that this leads to.
+
+    A timid player stops answering once half of their cards are gone.
+    """
     table = read(page)
-    codes = choice(table)
+    codes = [] if timid and table["pile"] and len(table["hand"]) <= 7 else choice(table)
     select(page, " ".join(codes))
     press(button(page, "play" if codes else "pass"))
     reach(page, table["seq"] + 1)
@@ -94,6 +97,7 @@ def play_until(page, done):
 def scores(page):
     rows = page.locator("#standings [data-score]")
     expect(rows).to_have_count(4)
+    expect(rows.first).to_be_visible()
     by_seat = rows.evaluate_all("(rows) => rows.map((r) => [r.dataset.seat, r.cells[2].innerText])")
     return [int(score) for _, score in sorted(by_seat)]
 

@@ -33,7 +33,8 @@ def test_four_people_join_by_link_play_to_the_end_and_replay(new_page, server):
         if tables[0]["phase"] == "over":
             break
         [mover] = [page for page, table in zip(pages, tables, strict=True) if table["myTurn"]]
-        seq = take_turn(mover)["seq"]
+        # One team is timid, so that the other wins before the target has risen far.
+        seq = take_turn(mover, timid=mover in pages[1::2])["seq"]
 
     seen = scores(host)
     assert max(seen[0] + seen[2], seen[1] + seen[3]) >= 7

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 from games.bots.simulation import play_game
-from games.ratings.reading import _figures
+from games.ratings.reading import figures_of
 from games.rules import STANDARD, GameState
 
 POOL: Final = 40
@@ -22,5 +22,5 @@ def play_pool(most: int, seed: int) -> list[Played]:
     for number in range(min(most, POOL)):
         rules = replace(STANDARD, teams=number % 2 == 0)
         record, state = play_game(["greedy"] * 4, rules, f"{seed}:{number}")
-        pool.append(Played(state, tuple(_figures(record, state, seat) for seat in range(4))))
+        pool.append(Played(state, tuple(figures_of(record, state, seat) for seat in range(4))))
     return pool
