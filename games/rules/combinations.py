@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from itertools import combinations
 from typing import Final, NamedTuple
 
-from .cards import Card, Rank
+from .cards import DECK, Card, Rank
 from .ruleset import Rules
 
 LINE: Final = (Rank.ACE, Rank.TWO, *(Rank(rank) for rank in range(Rank.ACE + 1)))
@@ -22,6 +23,9 @@ class Kind(StrEnum):
     BOMB = "bomb"
     FLUSH = "flush"
 
+
+# Python 3.11 is slow to look up an enum's member, and every move asks for this one.
+STRAIGHT: Final = Kind.STRAIGHT
 
 KIND_BY_SIZE: Final = {1: Kind.SINGLE, 2: Kind.PAIR, 3: Kind.TRIPLE, 4: Kind.BOMB}
 _POWER: Final = {**dict.fromkeys(Kind, 0), Kind.BOMB: 1, Kind.FLUSH: 2}
@@ -49,12 +53,21 @@ class Combination(NamedTuple):
     def beats(self, pile: "Combination", rules: Rules) -> bool:
         if self.kind is not pile.kind:
             return _POWER[self.kind] > _POWER[pile.kind]
-        if self.kind is Kind.STRAIGHT:
+        if self.kind is STRAIGHT:
             if len(self.cards) != len(pile.cards):
                 return False
             if rules.stepped_straights:
                 return self.height == pile.height + 1
         return self.height > pile.height
+
+
+SETS: Final = {
+    chosen: Combination(kind, rank, chosen)
+    for rank in Rank
+    for size, kind in KIND_BY_SIZE.items()
+    for chosen in combinations([card for card in DECK if card.rank is rank], size)
+}
+"""All 197 singles, pairs, triples and bombs, by their sorted cards."""
 
 
 def run_ranks(top: int, length: int) -> tuple[Rank, ...]:
@@ -65,8 +78,10 @@ def run_ranks(top: int, length: int) -> tuple[Rank, ...]:
 def run(cards: tuple[Card, ...], top: int, rules: Rules) -> Combination:
     """The straight or flush made by cards that are already in line order."""
     suit = cards[0].suit
-    flush = rules.flushes and all(card.suit == suit for card in cards)
-    return Combination(Kind.FLUSH if flush else Kind.STRAIGHT, top, cards)
+    for card in cards:
+        if card.suit != suit:
+            return Combination(STRAIGHT, top, cards)
+    return Combination(Kind.FLUSH if rules.flushes else STRAIGHT, top, cards)
 
 
 def classify(cards: Iterable[Card], rules: Rules) -> Combination | None:
@@ -79,11 +94,9 @@ def classify(cards: Iterable[Card], rules: Rules) -> Combination | None:
     True
     """
     ordered = tuple(sorted(cards))
+    if known := SETS.get(ordered):
+        return known
     size = len(ordered)
-    if size == 0 or len(set(ordered)) != size:
-        return None
-    if ordered[0].rank is ordered[-1].rank:
-        return Combination(KIND_BY_SIZE[size], ordered[0].rank, ordered)
     by_rank = {card.rank: card for card in ordered}
     top = _TOP_BY_RANKS.get(frozenset(by_rank))
     if top is None or len(by_rank) != size:

@@ -12,9 +12,13 @@ Deal = tuple[tuple[Card, ...], ...]
 
 def deal_cards(key: bytes, hand_number: int) -> Deal:
     """Deal a hand. The seats that get 14 cards are 0 and 1 in hand 1, and move on each hand."""
+    # The key and the hand's number are hashed once, for all 54 cards.
+    keyed = hmac.new(key, f"{hand_number}:".encode(), "sha256")
 
     def lot(card: Card) -> bytes:
-        return hmac.digest(key, f"{hand_number}:{card.code}".encode(), "sha256")
+        mac = keyed.copy()
+        mac.update(card.code.encode())
+        return mac.digest()
 
     # Sorting by independent 256-bit lots makes every order of the deck equally likely.
     deck = sorted(DECK, key=lot)

@@ -1,5 +1,6 @@
 """A game: a series of hands played to a target."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -56,8 +57,8 @@ class GameState(NamedTuple):
             return Refusal(reason=Reason.GAME_OVER)
         if self.phase is not Phase.BETWEEN:
             return Refusal(reason=Reason.BAD_DEAL, phase=self.phase)
-        dealt = [card for cards in deal for card in cards]
-        not_once = tuple(card for card in DECK if dealt.count(card) != 1)
+        dealt = Counter(card for cards in deal for card in cards)
+        not_once = tuple(card for card in DECK if dealt[card] != 1)
         if not_once or sorted(map(len, deal)) != [13, 13, 14, 14]:
             return Refusal(reason=Reason.BAD_DEAL, cards=not_once)
         places = self.results[-1].places if self.results else ()
@@ -65,41 +66,50 @@ class GameState(NamedTuple):
         return GameState(self.rules, hand, self.hand_number + 1, self.results)
 
     def apply(self, move: Move) -> "GameState | Refusal":
-        if self.winners:
+        rules, before, hand_number, results = self
+        if results and results[-1].winners:
             return Refusal(reason=Reason.GAME_OVER)
-        if self.hand is None:
+        if before is None:
             return Refusal(reason=Reason.WRONG_PHASE, phase=Phase.BETWEEN)
-        hand = self.hand.apply(move)
+        hand = before.apply(move)
         if isinstance(hand, Refusal):
             return hand
-        results = self.results
-        if hand.phase is Phase.BETWEEN:
-            results = (*results, score_hand(hand.places, self.scores, self.target, self.rules))
-        return GameState(self.rules, hand, self.hand_number, results)
+        if hand.turn is None:
+            results = (*results, score_hand(hand.places, self.scores, self.target, rules))
+        return tuple.__new__(GameState, (rules, hand, hand_number, results))
 
     def view(self, seat: int | None) -> View:
         """What `seat` may know; None gives a spectator's view."""
-        head = (self.rules, seat, self.phase, self.hand_number)
-        standing = (self.scores, self.target, self.results, self.winners)
-        hand = self.hand
+        rules, hand, hand_number, results = self
+        # The last line of the score sheet, if there is one, has the standing.
+        standing = results[-1] if results else self
+        scores, target, winners = standing.scores, standing.target, standing.winners
         if hand is None:
-            return View(*head, *standing)
-        exchange, moves = hand.exchange, hand.moves
-        if exchange and not (self.rules.open_exchange or seat in (exchange.first, exchange.last)):
+            return View(rules, seat, self.phase, hand_number, scores, target, results, winners)
+        _, held, phase, turn, opening, exchange, pile, pile_seat, passed, places, moves = hand
+        if exchange and not (rules.open_exchange or seat in (exchange.first, exchange.last)):
             given = len(exchange.gifts)
             exchange = exchange._replace(gifts=(None,) * given)
             moves = (*(Move(move.seat, Action.GIVE) for move in moves[:given]), *moves[given:])
-        return View(
-            *head,
-            *standing,
-            turn=hand.turn,
-            cards=() if seat is None else tuple(sorted(hand.held[seat])),
-            counts=tuple(map(len, hand.held)),
-            opening=hand.opening,
-            exchange=exchange,
-            pile=hand.pile,
-            pile_seat=hand.pile_seat,
-            passed=hand.passed,
-            places=hand.places,
-            moves=moves,
+        fields = (
+            rules,
+            seat,
+            Phase.OVER if winners else phase,
+            hand_number,
+            scores,
+            target,
+            results,
+            winners,
+            turn,
+            () if seat is None else tuple(sorted(held[seat])),
+            (len(held[0]), len(held[1]), len(held[2]), len(held[3])),
+            opening,
+            exchange,
+            pile,
+            pile_seat,
+            passed,
+            places,
+            moves,
         )
+        # Every field in order: calling View itself is slower, above all with keywords.
+        return tuple.__new__(View, fields)

@@ -1,14 +1,29 @@
 """One hand, from the deal until only one seat has cards."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from .cards import THREE_OF_SPADES, Card
 from .combinations import Combination
 from .exchange import Exchange, open_exchange
 from .judging import judge_gift, judge_holding, judge_play
-from .moves import Action, Move, Phase, Reason, Refusal
+from .moves import (
+    EXCHANGING,
+    GIVE,
+    PASS,
+    PASSES,
+    PLAY,
+    PLAYING,
+    SET_MOVES,
+    Action,
+    Move,
+    Phase,
+    Reason,
+    Refusal,
+)
 from .ruleset import SEATS, Rules
+
+_NOBODY: Final[frozenset[int]] = frozenset()
 
 
 class HandState(NamedTuple):
@@ -42,15 +57,17 @@ class HandState(NamedTuple):
         return HandState(rules, held, Phase.EXCHANGE, exchange.last, exchange=exchange)
 
     def apply(self, move: Move) -> "HandState | Refusal":
-        if self.turn is not None and move.seat != self.turn:
+        seat, action, cards = move
+        if seat != self.turn and self.turn is not None:
             return Refusal(reason=Reason.NOT_YOUR_TURN, turn=self.turn)
-        if self.phase is not (Phase.EXCHANGE if move.action == Action.GIVE else Phase.PLAY):
+        giving = action == GIVE
+        if self.phase is not (EXCHANGING if giving else PLAYING):
             return Refusal(reason=Reason.WRONG_PHASE, phase=self.phase)
-        if move.action == Action.PASS:
-            return self._pass(move.seat)
-        if refusal := judge_holding(move.cards, self.held[move.seat]):
+        if action == PASS:
+            return self._pass(seat)
+        if refusal := judge_holding(cards, self.held[seat]):
             return refusal
-        return self._give(move) if move.action == Action.GIVE else self._play(move)
+        return self._give(move) if giving else self._play(seat, cards)
 
     def _give(self, move: Move) -> "HandState | Refusal":
         exchange = self.exchange
@@ -69,42 +86,44 @@ class HandState(NamedTuple):
             moves=(*self.moves, Move(move.seat, Action.GIVE, tuple(move.cards))),
         )
 
-    def _play(self, move: Move) -> "HandState | Refusal":
-        play = judge_play(move.cards, self.pile, self.rules, opening=self.opening)
+    def _play(self, seat: int, cards: Sequence[Card]) -> "HandState | Refusal":
+        rules, held, phase, _, opening, exchange, pile, _, _, places, moves = self
+        play = judge_play(cards, pile, rules, opening=opening)
         if isinstance(play, Refusal):
             return play
-        seat = move.seat
-        left = self.held[seat].difference(play.cards)
-        places = self.places if left else (*self.places, seat)
-        following = self._next_with_cards(seat)
-        over = len(places) == len(SEATS) - 1
-        return self._replace(
-            held=(*self.held[:seat], left, *self.held[seat + 1 :]),
-            phase=Phase.BETWEEN if over else Phase.PLAY,
-            turn=None if over else following,
-            opening=False,
-            pile=None if over else play,
-            pile_seat=None if over else seat,
-            passed=frozenset(),
-            places=(*places, following) if over else places,
-            moves=(*self.moves, Move(seat, Action.PLAY, play.cards)),
-        )
+        left = list(held)
+        left[seat] = held[seat].difference(cards)
+        held = tuple(left)
+        moves += (SET_MOVES[seat].get(play.cards) or Move(seat, PLAY, play.cards),)
+        turn = _next_with_cards(seat, held)
+        if not held[seat]:
+            places += (seat,)
+        if len(places) == len(SEATS) - 1:
+            places += (turn,)
+            return HandState(
+                rules, held, Phase.BETWEEN, None, exchange=exchange, places=places, moves=moves
+            )
+        # Every field in order: this takes a fraction of the time of `_replace`.
+        fields = (rules, held, phase, turn, False, exchange, play, seat, _NOBODY, places, moves)
+        return tuple.__new__(HandState, fields)
 
     def _pass(self, seat: int) -> "HandState | Refusal":
-        owner = self.pile_seat
+        rules, held, phase, _, opening, exchange, pile, owner, passed, places, moves = self
         if owner is None:
             return Refusal(reason=Reason.MUST_LEAD)
-        moves = (*self.moves, Move(seat, Action.PASS))
-        following = self._next_with_cards(seat)
-        if following != owner and following not in self.passed:
-            return self._replace(turn=following, passed=self.passed | {seat}, moves=moves)
-        leader = owner if self.held[owner] else self._next_with_cards(owner)
-        return self._replace(
-            turn=leader, pile=None, pile_seat=None, passed=frozenset(), moves=moves
-        )
+        turn = _next_with_cards(seat, held)
+        if turn != owner and turn not in passed:
+            passed |= {seat}
+        else:
+            turn = owner if held[owner] else _next_with_cards(owner, held)
+            pile, owner, passed = None, None, _NOBODY
+        moves += (PASSES[seat],)
+        fields = (rules, held, phase, turn, opening, exchange, pile, owner, passed, places, moves)
+        return tuple.__new__(HandState, fields)
 
-    def _next_with_cards(self, seat: int) -> int:
+
+def _next_with_cards(seat: int, held: Sequence[frozenset[Card]]) -> int:
+    seat = (seat + 1) % 4
+    while not held[seat]:
         seat = (seat + 1) % 4
-        while not self.held[seat]:
-            seat = (seat + 1) % 4
-        return seat
+    return seat

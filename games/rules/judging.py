@@ -10,6 +10,8 @@ from .ruleset import Rules
 
 
 def judge_holding(cards: Sequence[Card], held: Collection[Card]) -> Refusal | None:
+    if len(cards) == 1 and cards[0] in held:
+        return None
     lacking = [card for i, card in enumerate(cards) if card not in held or card in cards[:i]]
     return Refusal(reason=Reason.CARDS_NOT_HELD, cards=tuple(lacking)) if lacking else None
 

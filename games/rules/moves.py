@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from .cards import Card, Rank
-from .combinations import Combination
+from .combinations import SETS, Combination
+from .ruleset import SEATS
 
 
 class Phase(StrEnum):
@@ -26,6 +27,18 @@ class Move(NamedTuple):
     seat: int
     action: Action
     cards: tuple[Card, ...] = ()
+
+
+# Python 3.11 is slow to look up an enum's member, so what every move needs has a plain name.
+EXCHANGING: Final = Phase.EXCHANGE
+PLAYING: Final = Phase.PLAY
+PLAY: Final = Action.PLAY
+PASS: Final = Action.PASS
+GIVE: Final = Action.GIVE
+
+PASSES: Final = tuple(Move(seat, PASS) for seat in SEATS)
+SET_MOVES: Final = tuple({cards: Move(seat, PLAY, cards) for cards in SETS} for seat in SEATS)
+"""By seat and then by cards. Nearly every move is a pass or one of these, so they are made once."""
 
 
 class Reason(StrEnum):

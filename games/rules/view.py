@@ -7,7 +7,7 @@ from .cards import THREE_OF_SPADES, Card
 from .combinations import Combination
 from .exchange import Exchange, allowed_gifts
 from .judging import judge_gift, judge_holding, judge_play
-from .moves import Action, Move, Phase, Refusal
+from .moves import EXCHANGING, PASSES, PLAY, PLAYING, SET_MOVES, Action, Move, Phase, Refusal
 from .plays import legal_plays
 from .ruleset import Rules
 from .scoring import HandResult
@@ -47,10 +47,10 @@ class View(NamedTuple):
 
     def legal_plays(self) -> list[Combination]:
         """What this seat could play on the pile as it stands, whoever is to move."""
-        if self.phase is not Phase.PLAY:
+        if self.phase is not PLAYING:
             return []
         plays = legal_plays(self.cards, self.pile, self.rules)
-        if self._opens:
+        if self.opening and self.my_turn:
             return [play for play in plays if THREE_OF_SPADES in play.cards]
         return plays
 
@@ -59,13 +59,14 @@ class View(NamedTuple):
         seat = self.seat
         if seat is None or seat != self.turn:
             return []
-        if self.phase is Phase.EXCHANGE:
+        if self.phase is EXCHANGING:
             assert self.exchange is not None
             gifts = allowed_gifts(self.cards, self.exchange)
             return [Move(seat, Action.GIVE, (card,)) for card in gifts]
-        moves = [Move(seat, Action.PLAY, play.cards) for play in self.legal_plays()]
+        made, plays = SET_MOVES[seat], self.legal_plays()
+        moves = [made.get(play.cards) or Move(seat, PLAY, play.cards) for play in plays]
         if self.pile is not None:
-            moves.append(Move(seat, Action.PASS))
+            moves.append(PASSES[seat])
         return moves
 
     def timeout_move(self) -> Move:
@@ -88,8 +89,4 @@ class View(NamedTuple):
                 return refusal
         # A seat never has to beat its own play: it will be leading, or answering another.
         pile = None if self.pile_seat == self.seat else self.pile
-        return judge_play(cards, pile, self.rules, opening=self._opens)
-
-    @property
-    def _opens(self) -> bool:
-        return self.opening and self.my_turn
+        return judge_play(cards, pile, self.rules, opening=self.opening and self.my_turn)

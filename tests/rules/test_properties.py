@@ -1,4 +1,5 @@
 import json
+import pickle
 import random
 from itertools import combinations, islice
 
@@ -8,6 +9,7 @@ from games.rules import (
     DECK,
     STANDARD,
     Action,
+    Kind,
     Move,
     Refusal,
     Replay,
@@ -80,6 +82,35 @@ def test_the_legal_plays_are_those_that_brute_force_finds(rules, seed):
         expected = [s for s, it in formed.items() if wins(it, describe(pile.cards, rules), rules)]
         found = [tuple(sorted(play.cards)) for play in legal_plays(cards, pile, rules)]
         assert sorted(found) == sorted(expected)
+
+
+def place_in_list(play, pile):
+    """Leads list sets by size and then runs; answers list the ordinary, bombs, flushes by suit."""
+    size = len(play.cards)
+    if pile is None:
+        return (min(size, 5), play.height, size, play.cards)
+    suit = "SHDC".index(play.cards[0].suit) if play.kind is Kind.FLUSH else 0
+    return (play.power, suit, play.height, size, play.cards)
+
+
+@examples(100)
+@given(rule_sets(), seeds)
+def test_the_legal_plays_keep_their_order_so_that_a_seed_repeats_a_game(rules, seed):
+    rng = random.Random(seed)
+    cards = dense_cards(rng, 14)
+    piles = {(p.kind, len(p.cards)): p for p in legal_plays(dense_cards(rng, 9), None, rules)[::-1]}
+    for pile in [None, *piles.values()]:
+        plays = legal_plays(cards, pile, rules)
+        assert plays == sorted(plays, key=lambda play: place_in_list(play, pile))
+        assert plays == [classify(play.cards, rules) for play in plays]
+
+
+@examples(40)
+@given(game_states(), viewers)
+def test_positions_and_views_have_every_field_and_can_be_pickled_and_hashed(game, viewer):
+    for value in (game, game.hand, game.view(viewer)):
+        assert len(value) == len(value._fields)
+        assert {pickle.loads(pickle.dumps(value))} == {value}
 
 
 @examples(40)
