@@ -6,13 +6,17 @@ from typing import Final
 
 from games.rules import Move, View
 
+from .easy import easy_move
+from .expert import expert_move
 from .greedy import greedy_move
 from .medium import medium_move
 
 _BOTS: Final[dict[str, Callable[[View, random.Random], Move]]] = {
     "random": lambda view, rng: rng.choice(view.legal_moves()),
+    "easy": easy_move,
     "greedy": lambda view, _: greedy_move(view),
     "medium": lambda view, _: medium_move(view),
+    "expert": expert_move,
 }
 
 LEVELS: Final = tuple(_BOTS)

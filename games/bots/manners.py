@@ -1,8 +1,9 @@
 """Plays that are ruled out whatever they seem worth, because people at the table would groan."""
 
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from games.rules import Combination, Kind, View
+from games.rules import Action, Combination, Kind, Move, Phase, View
 
 from .appraisal import Appraisal
 
@@ -18,6 +19,22 @@ _NEARLY_DONE: Final = 3
 class Options(NamedTuple):
     plays: list[Combination]
     may_pass: bool
+
+
+def is_courteous(view: View, moves: Sequence[Move]) -> list[bool]:
+    """For each of the seat's moves, whether it would pass without a groan."""
+    if view.phase is Phase.EXCHANGE:
+        return [True] * len(moves)
+    plays, appraisal, may_pass = view.legal_plays(), Appraisal(view), False
+    if view.pile is None:
+        plays = leads(view, plays, appraisal)
+    else:
+        plays, may_pass = answers(view, plays, appraisal)
+    fine = {tuple(card.rank for card in play.cards) for play in plays}
+    return [
+        may_pass if move.action is Action.PASS else tuple(c.rank for c in move.cards) in fine
+        for move in moves
+    ]
 
 
 def leads(view: View, plays: list[Combination], appraisal: Appraisal) -> list[Combination]:

@@ -66,3 +66,9 @@ def bot_name(text: str) -> str:
     if name not in LEVELS:
         raise ArgumentTypeError(str(UnknownLevelError(name)))
     return name
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+    return int(text)

@@ -10,7 +10,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from games.bots import LEVELS
 from games.bots.simulation import play_game
-from games.management.offline import CANNOT_RUN, OfflineCommand, bot_name
+from games.management.offline import CANNOT_RUN, OfflineCommand, bot_name, positive
 from games.management.verdicts import table
 from games.rules import GameState, write_record
 from games.rules.ruleset import RULE_SETS, SEATS
@@ -21,7 +21,7 @@ class Command(OfflineCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "--games", required=True, type=_game_count, metavar="N", help="how many to play"
+            "--games", required=True, type=positive, metavar="N", help="how many to play"
         )
         parser.add_argument(
             "--seed", required=True, type=int, metavar="S", help="the same seed, the same games"
@@ -90,12 +90,6 @@ class _Tally:
             for seat in SEATS
         )
         return "\n".join((head, *table(rows)))
-
-
-def _game_count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
-    return int(text)
 
 
 def _four_bots(text: str) -> list[str]:

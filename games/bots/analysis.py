@@ -1,0 +1,78 @@
+"""What each of a seat's moves is worth, from what that seat knows."""
+
+import random
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from games.rules import Card, Kind, Move, View, legal_plays
+
+from .learned import networks, sampling, shapes
+from .learned.packing import Array
+from .learned.rollouts import roll_out
+
+_EFFORT_PER_ROLL_OUT: Final = 30
+
+
+class Estimate(NamedTuple):
+    move: Move
+    points: float
+    """Expected from this hand by the seat, or in 2 vs 2 by its team."""
+    error: float
+    """The standard error of `points` over the sampled deals."""
+    gap_error: float
+    """The standard error of its gap to the best move. All moves meet the same deals, so this is
+    smaller than their errors suggest."""
+
+
+def analyse(view: View, rng: random.Random, *, deals: int = 96) -> list[Estimate]:
+    """The seat's moves, best first. Of moves that differ only in their suits, one is listed.
+
+    >>> from games.rules import STANDARD, GameState, deal_cards
+    >>> game = GameState(STANDARD).deal(deal_cards(b"example", hand_number=1))
+    >>> best = analyse(game.view(game.turn), random.Random(1), deals=8)[0]
+    >>> 0 <= best.points <= 3 and best.move in game.view(game.turn).legal_moves()
+    True
+    """
+    if not view.my_turn:
+        raise ValueError("this seat is not to move")
+    if deals < 2:
+        raise ValueError("an estimate needs at least two deals")
+    moves = candidates(view)
+    points = outcomes(view, moves, rng, deals, _EFFORT_PER_ROLL_OUT * deals * len(moves))
+    means = points.mean(axis=1)
+    errors, gap_errors = (
+        np.std(values, axis=1, ddof=1) / np.sqrt(deals)
+        for values in (points, points - points[means.argmax()])
+    )
+    estimates = map(Estimate, moves, means.tolist(), errors.tolist(), gap_errors.tolist())
+    return sorted(estimates, key=lambda estimate: -estimate.points)
+
+
+def candidates(view: View) -> list[Move]:
+    """One move of each shape: the one that takes least from the seat's flushes."""
+    from_flush = {card for play in _flushes(view) for card in play}
+    by_shape: dict[int, Move] = {}
+    for move in sorted(view.legal_moves(), key=lambda m: len(from_flush.intersection(m.cards))):
+        by_shape.setdefault(shapes.of_move(move, view.rules), move)
+    return list(by_shape.values())
+
+
+def _flushes(view: View) -> list[tuple[Card, ...]]:
+    return [p.cards for p in legal_plays(view.cards, None, view.rules) if p.kind is Kind.FLUSH]
+
+
+def shapes_of(moves: Sequence[Move], view: View) -> Array:
+    return np.array([shapes.of_move(move, view.rules) for move in moves])
+
+
+@networks.on_one_thread()
+def outcomes(
+    view: View, moves: Sequence[Move], rng: random.Random, deals: int, effort: int
+) -> Array:
+    """The points of the seat's side, by move and sampled deal."""
+    tables = sampling.sample(view, deals, np.random.default_rng(rng.getrandbits(64)))
+    points = roll_out(networks.trained(), tables, shapes_of(moves, view), effort)
+    side = next(side for side in view.rules.sides if view.seat in side)
+    return np.asarray(points[:, :, side].sum(axis=2))

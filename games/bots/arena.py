@@ -1,0 +1,72 @@
+"""Duplicate matches: every deal is played from each seat, so that the cards' luck cancels out."""
+
+import random
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import inf, sqrt
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from games.rules import GameState, Move, Rules, View
+from games.rules.ruleset import SEATS
+
+from .levels import choose
+from .simulation import play_hand
+
+
+class Match(NamedTuple):
+    bot: str
+    against: str
+    rules: Rules
+    whole_games: bool
+    """Or else first hands only."""
+
+
+@dataclass
+class Board:
+    """One seed's deals, played by the bot from each side of the table. Lists are by side."""
+
+    points: list[float] = field(default_factory=list)
+    """A seat's, for each hand."""
+    wins: list[bool] = field(default_factory=list)
+    seconds: list[float] = field(default_factory=list)
+    """CPU time for each of the bot's decisions in which it had a choice."""
+
+
+def play_board(match: Match, seed: str) -> Board:
+    board = Board()
+    for side in match.rules.sides:
+        rng = random.Random(f"{seed}:{side}")
+
+        def decide(view: View, side: tuple[int, ...] = side, rng: random.Random = rng) -> Move:
+            if view.seat not in side:
+                return choose(match.against, view, rng)
+            started = time.process_time()
+            move = choose(match.bot, view, rng)
+            spent = time.process_time() - started
+            if len(view.legal_moves()) > 1:
+                board.seconds.append(spent)
+            return move
+
+        game, _ = play_hand(GameState(match.rules), seed, decide)
+        while match.whole_games and not game.winners:
+            game, _ = play_hand(game, seed, decide)
+        board.points.append(fmean(game.scores[seat] for seat in side) / game.hand_number)
+        board.wins.append(game.winners == side)
+    return board
+
+
+def warm_up(match: Match) -> None:
+    """Load whatever the bot needs, so that no decision is charged for it."""
+
+    def decide(view: View) -> Move:
+        return choose(match.bot if view.seat == SEATS[0] else "greedy", view, random.Random(0))
+
+    play_hand(GameState(match.rules), "warm-up", decide)
+
+
+def interval(by_board: Sequence[Sequence[float]]) -> tuple[float, float]:
+    """A mean and half its 95% interval. A board's results share their deals, and count as one."""
+    means = [fmean(results) for results in by_board]
+    return fmean(means), 1.96 * stdev(means) / sqrt(len(means)) if len(means) > 1 else inf

@@ -1,0 +1,125 @@
+"""Tables that agree with all that one seat knows, with the hidden cards dealt at random."""
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from games.rules import DECK, Action, Card, Phase, View
+
+from . import shapes
+from .packing import ONES, Array, at_least, pack
+from .tables import NOBODY, Tables
+
+_GONE: Final = 4
+# People often let a play go rather than break up a set, or spend an ace or better.
+_PASS_WITH_ANSWER: Final = 0.6
+_PASS_WITH_EASY_ANSWER: Final = 0.15
+_BELOW_ACE: Final = ONES & ((1 << 44) - 1)
+
+
+class _Pass(NamedTuple):
+    """A seat let an opponent's single, pair or triple go."""
+
+    seat: int
+    pile: int
+    played_before: int
+
+
+def _passes(view: View) -> Iterator[_Pass]:
+    pile, owner, played = shapes.PASS, NOBODY, [0] * 4
+    for move in view.moves:
+        if move.action is Action.PLAY:
+            pile, owner = shapes.of_move(move, view.rules), move.seat
+            played[owner] += pack(move.cards)
+        elif shapes.KIND[pile] <= shapes.TRIPLE and view.rules.partner(move.seat) != owner:
+            yield _Pass(move.seat, pile, played[move.seat])
+
+
+def _shown(view: View) -> dict[Card, int]:
+    """The seats to which the exchange is known to have brought, or left, these cards."""
+    if view.exchange is None:
+        return {}
+    gifts = zip(view.exchange.gifts, (view.exchange.first, view.exchange.last), strict=False)
+    jokers = ((card, seat) for seat, card in view.exchange.jokers)
+    return {card: seat for card, seat in (*gifts, *jokers) if card is not None}
+
+
+def _owners(view: View, size: int, rng: np.random.Generator) -> Array:
+    assert view.seat is not None
+    fixed = _shown(view) | dict.fromkeys(view.cards, view.seat)
+    fixed |= {card: _GONE for m in view.moves if m.action is Action.PLAY for card in m.cards}
+    hidden = [card for card in DECK if card not in fixed]
+    room = [count - list(fixed.values()).count(seat) for seat, count in enumerate(view.counts)]
+    owners = np.tile([fixed.get(card, _GONE) for card in DECK], (size, 1))
+    dealt = np.tile(np.repeat(np.arange(4), room), (size, 1))
+    exchange = view.exchange
+    if not (exchange and exchange.gifts and (gift := exchange.gifts[0])):
+        owners[:, hidden] = rng.permuted(dealt, axis=1)
+        return owners
+    # The last player gave their highest card, so the rest of theirs are drawn from no higher.
+    too_high = np.array([card.rank > gift.rank for card in hidden])
+    order = (rng.random(dealt.shape) + too_high).argsort(axis=1)
+    theirs = room[exchange.last]
+    rest = rng.permuted(dealt[:, dealt[0] != exchange.last], axis=1)
+    np.put_along_axis(dealt, order[:, :theirs], exchange.last, axis=1)
+    np.put_along_axis(dealt, order[:, theirs:], rest, axis=1)
+    owners[:, hidden] = dealt
+    return owners
+
+
+def tables_for(view: View, owners: Array) -> Tables:
+    """The position of a view, with each card at the seat that `owners` gives it."""
+    size, rules = len(owners), view.rules
+    tables = Tables.dealt(
+        *shapes.from_owners(owners),
+        turn=np.full(size, view.turn),
+        teams=np.full(size, rules.teams),
+        stepped=np.full(size, rules.stepped_straights),
+        flushes=np.full(size, rules.flushes),
+        opening=np.full(size, view.opening),
+    )
+    if view.phase is Phase.EXCHANGE and view.exchange:
+        tables.receiver[:] = view.exchange.last
+    if view.pile:
+        tables.pile[:], tables.owner[:] = shapes.of_play(view.pile), view.pile_seat
+    tables.passed[:, sorted(view.passed)] = True
+    for place, seat in enumerate(view.places):
+        tables.points[:, seat] = 3 - place
+    plays = [move for move in view.moves if move.action is Action.PLAY]
+    tables.played[:] = [sum(pack(m.cards) for m in plays if m.seat == seat) for seat in range(4)]
+    gone = {card for move in plays for card in move.cards}
+    for card, seat in _shown(view).items():
+        if card not in gone:
+            tables.known[:, seat] = pack([card])
+    for seat, pile, _ in _passes(view):
+        declined = tables.declined[:, seat, shapes.KIND[pile]]
+        np.minimum(declined, shapes.HEIGHT[pile], out=declined)
+    return tables
+
+
+def _likelihood(view: View, tables: Tables) -> Array:
+    """How well each deal fits the passes. A seat's habit is the same throughout, so of its passes
+    on one kind only the least likely counts."""
+    fit = np.ones((4, 3, len(tables)))
+    for seat, pile, played_before in _passes(view):
+        kind = shapes.KIND[pile]
+        then = tables.held[:, seat] + tables.played[:, seat] - played_before
+        answers = at_least(then, kind + 1) & -(16 << 4 * shapes.HEIGHT[pile])
+        easy = answers & ~at_least(then, kind + 2) & _BELOW_ACE
+        chance = np.where(easy, _PASS_WITH_EASY_ANSWER, np.where(answers, _PASS_WITH_ANSWER, 1))
+        np.minimum(fit[seat, kind], chance, out=fit[seat, kind])
+    return np.asarray(fit.prod(axis=(0, 1)))
+
+
+def any_table(view: View) -> Tables:
+    """One table, for what does not depend on the hidden cards."""
+    return tables_for(view, _owners(view, 1, np.random.default_rng(0)))
+
+
+def sample(view: View, size: int, rng: np.random.Generator) -> Tables:
+    """Deals drawn from a larger lot, each as often as the passes make it likely."""
+    tables = tables_for(view, _owners(view, 6 * size, rng))
+    steps = _likelihood(view, tables).cumsum()
+    evenly = (np.arange(size) + rng.random()) / size * steps[-1]
+    return tables.take(np.searchsorted(steps, evenly))

@@ -1,0 +1,157 @@
+"""Many hands in play at once, for training and roll-outs. A property test holds it to the rules.
+
+It knows suits only as far as flushes need: each seat has at most one suit with a flush in it, and
+spends that suit's cards last.
+"""
+
+from dataclasses import dataclass, fields
+from typing import Final
+
+import numpy as np
+
+from . import shapes
+from .packing import RANKS, Array, at_least, bits, holds, thermometer
+
+NOBODY: Final = -1
+_ROUND: Final = np.arange(1, 5)
+
+
+@dataclass(slots=True)
+class Tables:
+    """Every array is by table; those marked are then by seat."""
+
+    held: Array
+    """By seat."""
+    suited: Array
+    """By seat: the ranks held in the suit that has a flush."""
+    turn: Array
+    teams: Array
+    stepped: Array
+    flushes: Array
+    opening: Array
+    receiver: Array
+    """Whom the seat to move must give a card back to, or NOBODY."""
+    pile: Array
+    owner: Array
+    passed: Array
+    """By seat."""
+    points: Array
+    """By seat; NOBODY until it is out."""
+    # The rest changes no rule. It is what the table remembers about each seat.
+    played: Array
+    known: Array
+    """The card that the exchange is known to have put in this hand."""
+    declined: Array
+    """By seat, then single, pair and triple: the lowest of an opponent's that it let pass."""
+
+    @staticmethod
+    def dealt(held: Array, suited: Array, turn: Array, **switches: Array) -> "Tables":
+        size = len(held)
+        return Tables(
+            held=held,
+            suited=suited * switches["flushes"][:, None],
+            turn=turn,
+            receiver=np.full(size, NOBODY),
+            pile=np.full(size, shapes.PASS),
+            owner=np.full(size, NOBODY),
+            passed=np.zeros((size, 4), dtype=bool),
+            points=np.full((size, 4), NOBODY),
+            played=np.zeros_like(held),
+            known=np.zeros_like(held),
+            declined=np.full((size, 4, 3), RANKS),
+            **switches,
+        )
+
+    def __len__(self) -> int:
+        return len(self.turn)
+
+    def take(self, rows: Array) -> "Tables":
+        """A copy of these tables."""
+        return Tables(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @property
+    def over(self) -> Array:
+        return np.asarray(self.points.min(axis=1) >= 0)
+
+    def legal(self) -> Array:
+        """By table and shape: whether the seat to move may make it."""
+        rows = np.arange(len(self))
+        cards, suited = self.held[rows, self.turn], self.suited[rows, self.turn]
+        giving = self.receiver != NOBODY
+        legal = shapes.ANSWERS[self.stepped.astype(int), self.pile]
+        if giving.any():
+            highest = np.maximum(7, bits((cards & -cards) - 1)[giving] // 4)
+            legal[giving] = False
+            legal[giving, shapes.GIVE :] = np.arange(RANKS) <= highest[:, None]
+        legal &= holds(cards[:, None], shapes.CARDS)
+        runs = shapes.CARDS[shapes.FLUSHES]
+        with_flush = np.flatnonzero(suited)
+        allowed = legal[np.ix_(with_flush, shapes.FLUSHES)]
+        legal[:, shapes.FLUSHES] = False
+        if len(with_flush):
+            suit = suited[with_flush, None]
+            legal[np.ix_(with_flush, shapes.FLUSHES)] = allowed & ((suit & runs) == runs)
+            # A run that can only be made in the one suit is no straight.
+            alone = suit & ~at_least(cards[with_flush, None], 2)
+            legal[np.ix_(with_flush, shapes.STRAIGHTS)] &= (alone & runs) != runs
+        if self.opening.any():
+            legal[self.opening] &= (shapes.CARDS & 7) > 0
+        return np.asarray(legal)
+
+    def step(self, moves: Array) -> None:
+        """Make one legal move at every table."""
+        rows, seat = np.arange(len(self)), self.turn
+        cards = shapes.CARDS[moves]
+        plays, passes, gives = moves < shapes.PASS, moves == shapes.PASS, moves > shapes.PASS
+        left, suited = spend(self.held[rows, seat], self.suited[rows, seat], moves)
+        self.held[rows, seat], self.suited[rows, seat] = left, suited
+        self.played[rows, seat] += cards * plays
+        self.known[rows, seat] &= ~at_least(cards, 1)
+        if gives.any():
+            self._hand_over(np.flatnonzero(gives), cards[gives])
+        self._note_passes(np.flatnonzero(passes))
+
+        self.passed[plays] = False
+        self.pile = np.where(plays, moves, self.pile)
+        self.owner = np.where(plays, seat, self.owner)
+        self._place(np.flatnonzero(left == 0))
+        following = self._next_with_cards(seat)
+        round_ends = passes & ((following == self.owner) | self.passed[rows, following])
+        leader = self._next_with_cards(self.owner - 1)
+        self.turn = np.where(gives, self.receiver, np.where(round_ends, leader, following))
+        self.pile[round_ends], self.owner[round_ends] = shapes.PASS, NOBODY
+        self.passed[round_ends] = False
+        self.receiver[:], self.opening[:] = NOBODY, False
+
+    def _hand_over(self, rows: Array, cards: Array) -> None:
+        self.held[rows, self.receiver[rows]] += cards
+        self.known[rows, self.receiver[rows]] = cards
+
+    def _note_passes(self, rows: Array) -> None:
+        self.passed[rows, self.turn[rows]] = True
+        to_partner = self.teams[rows] & ((self.owner[rows] - self.turn[rows]) % 4 == 2)
+        rows = rows[(shapes.KIND[self.pile[rows]] <= shapes.TRIPLE) & ~to_partner]
+        at = rows, self.turn[rows], shapes.KIND[self.pile[rows]]
+        self.declined[at] = np.minimum(self.declined[at], shapes.HEIGHT[self.pile[rows]])
+
+    def _place(self, rows: Array) -> None:
+        if len(rows):
+            still_in = (self.points[rows] == NOBODY).sum(axis=1)
+            self.points[rows, self.turn[rows]] = still_in - 1
+            ended = rows[still_in == 2]
+            self.points[ended] = np.maximum(self.points[ended], 0)
+
+    def _next_with_cards(self, seat: Array) -> Array:
+        rows = np.arange(len(self))
+        seats = (seat[:, None] + _ROUND) % 4
+        return np.asarray(seats[rows, (self.held[rows[:, None], seats] != 0).argmax(axis=1)])
+
+    def sizes(self) -> Array:
+        return bits(thermometer(self.held))
+
+
+def spend(cards: Array, suited: Array, moves: Array) -> tuple[Array, Array]:
+    """What a move leaves of a seat's cards, and of its suit with a flush."""
+    spent = shapes.CARDS[moves]
+    left = cards - spent
+    return left, (suited - spent * (shapes.KIND[moves] == shapes.FLUSH)) & at_least(left, 1)

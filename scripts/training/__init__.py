@@ -1,0 +1,1 @@
+"""What `scripts/train-expert` plays with."""
