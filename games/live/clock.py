@@ -12,13 +12,17 @@ from django.utils import timezone
 
 from games.live.database import in_database
 from games.live.hub import hub
+from games.live.thinking import pool
+from games.play.bot_turns import move_for_bot, search_for
 from games.play.deadlines import renew_clocks, serve_deadline
+from games.play.snapshots import GameSnapshot
 from games.rooms import cleaning, presence
 from games.rooms.finishing import finish
 from games.rooms.models import Room
 from games.rooms.problems import RoomError
 from games.rooms.starting import start_if_due
 from games.rooms.sweeping import sweep
+from games.rules import Move
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +42,7 @@ class _Clock:
         self.alarm = asyncio.Event()
         self.sleeps_until: datetime | None = None
         self.failing: dict[str, datetime] = {}
+        self.searches: dict[str, asyncio.Task[None]] = {}
         self.tasks = [
             self.loop.create_task(work)
             for work in (
@@ -72,7 +77,7 @@ class _Clock:
         """Serve what is due, and say when to look again."""
         now = timezone.now()
         self.failing = {code: until for code, until in self.failing.items() if until > now}
-        soon = await in_database(_upcoming, now + POLL, list(self.failing))
+        soon = await in_database(_upcoming, now + POLL, [*self.failing, *self.searches])
         look_again = now if len(soon) >= _BATCH else now + POLL
         for due_at, code, game_id in soon:
             if due_at > timezone.now():
@@ -87,7 +92,9 @@ class _Clock:
                 with suppress(RoomError):
                     await in_database(lambda: start_if_due(code, timezone.now()))
                 return None
-            game = await in_database(lambda: serve_deadline(game_id, timezone.now(), finish))
+            game = await in_database(
+                lambda: serve_deadline(game_id, timezone.now(), finish, may_search=True)
+            )
         except Error:
             raise
         except Exception:
@@ -96,7 +103,24 @@ class _Clock:
             self.failing[code] = timezone.now() + RETRY
             return None
         await hub.publish_game(code, game)
+        if game.deadline and game.deadline <= timezone.now() and (search := search_for(game)):
+            self.searches[code] = self.loop.create_task(self._search(code, game, search))
+            return None
         return game.deadline
+
+    async def _search(self, code: str, game: GameSnapshot, search: Callable[[], Move]) -> None:
+        """If the pool is busy or late, the seat gets a move that takes no search."""
+        try:
+            found = await pool.run(search)
+            moved = await in_database(lambda: move_for_bot(game, timezone.now(), finish, found))
+            await hub.publish_game(code, moved)
+        except Exception:
+            logger.exception("Room %s cannot go on", code)
+            self.failing[code] = timezone.now() + RETRY
+        else:
+            expect(moved.deadline)
+        finally:
+            del self.searches[code]
 
 
 def _upcoming(until: datetime, skipped: list[str]) -> list[_Due]:

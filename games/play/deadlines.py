@@ -1,21 +1,18 @@
 """What happens when a game's deadline comes."""
 
 import logging
-import random
 from dataclasses import replace
 from datetime import datetime, timedelta
-from functools import partial
 from typing import Final
 
 from django.db import transaction
 
-from games import bots
-from games.play.lifecycle import DEFAULT_BOT, deal_next_hand
+from games.play.bot_turns import move_for_bot, search_for
+from games.play.lifecycle import deal_next_hand
 from games.play.models import Game, Mover
 from games.play.moves import OnFinish, record_move
 from games.play.saving import save
 from games.play.snapshots import DamagedLogError, GameSnapshot, lock_game
-from games.rules import Move, Refusal
 
 logger = logging.getLogger(__name__)
 
@@ -23,9 +20,13 @@ OUTAGE: Final = timedelta(seconds=3)
 """A deadline that is served this late shows that the server, not the player, was absent."""
 
 
-def serve_deadline(game_id: int, now: datetime, on_finish: OnFinish | None = None) -> GameSnapshot:
-    """Time out, move for a bot or deal, if that is still due at this moment."""
-    record = partial(record_move, game_id, now=now, on_finish=on_finish)
+def serve_deadline(
+    game_id: int, now: datetime, on_finish: OnFinish | None = None, *, may_search: bool = False
+) -> GameSnapshot:
+    """Time out, move for a bot or deal, if that is still due at this moment.
+
+    With `may_search`, a turn that needs a search is left due, for the caller to run elsewhere.
+    """
     with transaction.atomic():
         game = lock_game(game_id)
         if game.deadline is None or game.deadline > now:
@@ -37,24 +38,11 @@ def serve_deadline(game_id: int, now: datetime, on_finish: OnFinish | None = Non
             if now - game.deadline > OUTAGE:
                 return save(replace(game, turn_began_at=now), now)
             move = game.state.view(turn).timeout_move()
-            return record(game.seq, move, by=Mover.CLOCK).game
-    # A bot thinks outside the transaction, so that it holds up no other table.
-    return record(game.seq, _bot_move(game, turn), by=Mover.BOT).game
-
-
-def _bot_move(game: GameSnapshot, seat: int) -> Move:
-    view = game.state.view(seat)
-    level = game.seats[seat].bot_level or DEFAULT_BOT
-    try:
-        move = bots.choose(level, view, random.Random(f"{game.public_id}:{game.seq}"))
-        verdict = game.state.apply(move)
-    except Exception:
-        logger.exception("The %s bot failed in game %s at %d", level, game.public_id, game.seq)
-        return view.timeout_move()
-    if isinstance(verdict, Refusal):
-        logger.error("The %s bot broke a rule in game %s at %d", level, game.public_id, game.seq)
-        return view.timeout_move()
-    return move
+            return record_move(
+                game_id, game.seq, move, by=Mover.CLOCK, now=now, on_finish=on_finish
+            ).game
+    # A bot thinks outside the transaction, so that it holds no lock.
+    return game if may_search and search_for(game) else move_for_bot(game, now, on_finish)
 
 
 def renew_clocks(now: datetime) -> None:

@@ -32,9 +32,7 @@ def read_game(game: Game) -> Reading:
     seats = log.seats_of(game)
     record = log.read_log(game, seats)
     state = replay(record).game
-    movers: list[list[str]] = [[] for _ in seats]
-    for number, by in game.moves.exclude(by=Mover.SITE).values_list("seat", "by"):
-        movers[number].append(by)
+    movers = movers_of(game)
     abandoned = frozenset(
         seat.number
         for seat in seats
@@ -43,8 +41,20 @@ def read_game(game: Game) -> Reading:
     return Reading(seats, state, abandoned, tuple(figures_of(record, state, n) for n in range(4)))
 
 
+def movers_of(game: Game) -> list[list[str]]:
+    """By seat: who made each of its moves."""
+    movers: list[list[str]] = [[] for _ in range(4)]
+    for number, by in game.moves.exclude(by=Mover.SITE).values_list("seat", "by"):
+        movers[number].append(by)
+    return movers
+
+
+def overused_stand_in(movers: list[str]) -> bool:
+    return 3 * movers.count(Mover.BOT) > len(movers)
+
+
 def _abandoned(seat: Seat, movers: list[str], *, won: bool) -> bool:
-    if 3 * movers.count(Mover.BOT) > len(movers):
+    if overused_stand_in(movers):
         return True
     # Leaving after your own last card of the game keeps nobody waiting.
     was_missed = not won or movers[-1:] == [Mover.BOT]

@@ -26,7 +26,7 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     state = timeline.at(moment)
     assert state.hand is not None
     labels = tuple(
-        Label(seat.name, bool(seat.bot_level), avatar=seat.avatar, has_profile=seat.has_profile)
+        Label(seat.name, seat.bot_level, avatar=seat.avatar, has_profile=seat.has_profile)
         for seat in map(SeatSnapshot.of, log.seats_of(game))
     )
     scene = Scene(

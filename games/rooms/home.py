@@ -1,6 +1,7 @@
 """The home page and its buttons."""
 
 from datetime import datetime
+from functools import partial
 from typing import Any, Final, Protocol
 
 from django.conf import settings
@@ -15,12 +16,13 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts import players
 from accounts.forms import GuestNameForm
 from accounts.models import Player
+from games.play.lifecycle import DEFAULT_BOT
 from games.play.models import GameKind
-from games.rooms import codes, logins, seating
+from games.rooms import codes, logins, opening, seating
 from games.rooms.finding import find_room
 from games.rooms.views import sit_down, warns_of_other_seat
+from games.table.wording import BOT_LEVELS
 
-_MODE_COOKIE: Final = "mode"
 # docs/playing.md says how these were measured.
 USUAL_LENGTH: Final = {"teams": {"hands": 7, "minutes": 15}, "solo": {"hands": 11, "minutes": 25}}
 
@@ -43,6 +45,8 @@ def _home_page(request: HttpRequest, status: int = 200, **extra: Any) -> HttpRes
         "player": player,
         "my_room": room if worth_returning else None,
         "mode": _mode(request),
+        "level": _level(request),
+        "levels": BOT_LEVELS,
         "length": USUAL_LENGTH,
         **extra,
     }
@@ -50,8 +54,23 @@ def _home_page(request: HttpRequest, status: int = 200, **extra: Any) -> HttpRes
 
 
 def _mode(request: HttpRequest) -> str:
-    mode = request.POST.get("mode") or request.COOKIES.get(_MODE_COOKIE)
+    mode = request.POST.get("mode") or request.COOKIES.get("mode")
     return "solo" if mode == "solo" else "teams"
+
+
+def _level(request: HttpRequest) -> str:
+    level = request.POST.get("level") or request.COOKIES.get("level", "")
+    return level if level in BOT_LEVELS else DEFAULT_BOT
+
+
+def practice(request: HttpRequest) -> HttpResponse:
+    response = open_table(request, partial(opening.practise, level=_level(request)))
+    _remember(response, "level", _level(request))
+    return response
+
+
+def _remember(response: HttpResponse, name: str, choice: str) -> None:
+    response.set_cookie(name, choice, max_age=settings.SESSION_COOKIE_AGE, samesite="Lax")
 
 
 @warns_of_other_seat
@@ -64,7 +83,7 @@ def open_table(request: HttpRequest, opener: Opener) -> HttpResponse:
         give_up=request.POST.get("give_up", ""),
     )
     response = redirect("room", code)
-    response.set_cookie(_MODE_COOKIE, mode, max_age=settings.SESSION_COOKIE_AGE, samesite="Lax")
+    _remember(response, "mode", mode)
     return response
 
 

@@ -3,13 +3,12 @@
 from datetime import datetime
 from typing import Final
 
-from games.play.lifecycle import DEFAULT_BOT
 from games.rooms import seating
 from games.rooms.editing import hosting
 from games.rooms.models import Removal, RoomSeat
 from games.rooms.problems import Problem, RoomError
 from games.rules.ruleset import RULE_SETS
-from games.table.wording import SWITCHES
+from games.table.wording import BOT_LEVELS, SWITCHES
 
 TARGETS: Final = (7, 11, 21)
 CLOCKS: Final = (15, 30, 60, 0)
@@ -27,6 +26,9 @@ def change_setting(code: str, player_id: int, name: str, value: object, now: dat
                 room.rules[name] = value
             case "clock", int() if value in CLOCKS:
                 room.turn_seconds = value or None
+            case "bots", str() if value in BOT_LEVELS:
+                room.bot_level = value
+                room.seats.filter(player=None).update(bot_level=value)
             case _:
                 raise RoomError(Problem.BAD_SETTING)
 
@@ -35,7 +37,7 @@ def add_bot(code: str, player_id: int, number: int, now: datetime) -> None:
     with hosting(code, player_id, now) as room:
         if number not in seating.free_numbers(room):
             raise RoomError(Problem.SEAT_TAKEN)
-        RoomSeat.objects.create(room=room, number=number, bot_level=DEFAULT_BOT, seen_at=now)
+        RoomSeat.objects.create(room=room, number=number, bot_level=room.bot_level, seen_at=now)
 
 
 def remove(code: str, player_id: int, number: int, now: datetime) -> None:

@@ -1,4 +1,4 @@
-"""Which waiting table a quick player joins."""
+"""Whom a quick player meets: which waiting table, and which bots."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -26,6 +26,12 @@ def mean_rating(players: Iterable[Player], *, teams: bool) -> float:
         rated.get(player.pk, (skill.GUEST if player.is_guest else skill.NEWCOMER).mu)
         for player in seated
     )
+
+
+def bot_level_for(players: Iterable[Player], *, teams: bool) -> str:
+    """The level whose fixed rating is nearest to the table's."""
+    rating = mean_rating(players, teams=teams)
+    return min(skill.BOTS, key=lambda level: abs(skill.BOTS[level].mu - rating))
 
 
 def table_for(player: Player, now: datetime, *, teams: bool) -> Room | None:

@@ -15,6 +15,7 @@ class Room(models.Model):
     host = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
     rules = models.JSONField(help_text="For the next game.")
     turn_seconds = models.PositiveSmallIntegerField(null=True, blank=True)
+    bot_level = models.CharField(max_length=10, default="medium", help_text="Not in quick play.")
     game = models.OneToOneField(
         Game, models.SET_NULL, null=True, blank=True, help_text="Empty while the room waits."
     )

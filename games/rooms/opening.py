@@ -8,9 +8,10 @@ from django.db import transaction
 
 from accounts.limits import Limit
 from accounts.models import Player
+from games.play.lifecycle import DEFAULT_BOT
 from games.play.models import GameKind
 from games.play.pacing import paced
-from games.rooms import codes, seating, starting
+from games.rooms import codes, hosting, seating, starting
 from games.rooms.editing import editing
 from games.rooms.matching import QUICK_WAIT_SECONDS, table_for
 from games.rooms.models import Room
@@ -33,8 +34,11 @@ def quick_play(player: Player, now: datetime, *, teams: bool, give_up: str = "")
 
 
 @transaction.atomic
-def practise(player: Player, now: datetime, *, teams: bool, give_up: str = "") -> str:
+def practise(
+    player: Player, now: datetime, *, teams: bool, give_up: str = "", level: str = DEFAULT_BOT
+) -> str:
     code = _open(GameKind.PRACTICE, player, now, teams=teams, give_up=give_up)
+    hosting.change_setting(code, player.pk, "bots", level, now)
     starting.start(code, player.pk, now)
     return code
 

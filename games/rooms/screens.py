@@ -16,7 +16,7 @@ from games.rules import Phase
 from games.table.fragments import Region, region, render_all, render_compact
 from games.table.regions import table_regions
 from games.table.scene import Label, Scene
-from games.table.wording import rule_set_of
+from games.table.wording import BOT_LEVELS, rule_set_of
 
 
 class Countdown(NamedTuple):
@@ -54,7 +54,7 @@ def scene_for(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> 
     labels = tuple(
         Label(
             name=seat.name,
-            bot=bool(seat.bot_level),
+            bot=seat.bot_level,
             stand_in=not seat.bot_level and not seat.person_plays,
             offline=seat.player_id in offline and seat.player_id != player_id,
             avatar=seat.avatar,
@@ -124,7 +124,7 @@ def _around_the_table(
     late = number is not None and game.seats[number].timeouts == 1 and not game.ending
     return {
         "away": region("rooms/away.html", away=away),
-        "late": region("rooms/late.html", late=late),
+        "late": region("rooms/late.html", late=late, long_absent=number in room.long_absent),
         "after": after,
     }
 
@@ -169,7 +169,9 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             rules=room.rules,
             rule_set=rule_set_of(room.rules),
             clock=room.turn_seconds or 0,
+            bot_level=room.bot_level,
             editable=is_host,
+            levels=tuple(BOT_LEVELS),
             targets=hosting.TARGETS,
             clocks=hosting.CLOCKS,
         )

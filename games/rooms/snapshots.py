@@ -8,7 +8,8 @@ from typing import NamedTuple
 from games.play.lifecycle import BOT_NAMES
 from games.play.models import Game, GameKind
 from games.play.snapshots import GameSnapshot, load_game
-from games.ratings.models import Outcome, Result
+from games.ratings.models import Outcome, Rating, Result
+from games.ratings.reading import movers_of, overused_stand_in
 from games.rooms.models import Room
 from games.rules import Rules
 
@@ -25,6 +26,7 @@ class Sitter(NamedTuple):
 class NewRating(NamedTuple):
     rating: int
     change: int
+    provisional: bool
     abandoned: bool
 
 
@@ -37,12 +39,15 @@ class RoomSnapshot:
     host_id: int | None
     rules: Rules
     turn_seconds: int | None
+    bot_level: str
     starts_at: datetime | None
     seats: tuple[Sitter | None, ...]
     removed: frozenset[int]
     game: GameSnapshot | None
     ratings: Mapping[int | None, NewRating]
     """By player, after a rated game."""
+    long_absent: frozenset[int]
+    """In a rated game, the seats that would count as abandoned if it ended now."""
 
     @property
     def people(self) -> list[Sitter]:
@@ -76,18 +81,31 @@ def load_room(code: str) -> RoomSnapshot | None:
         host_id=room.host_id,
         rules=Rules(**room.rules),
         turn_seconds=room.turn_seconds,
+        bot_level=room.bot_level,
         starts_at=room.starts_at,
         seats=tuple(map(sitters.get, range(4))),
         removed=frozenset(removals),
         game=load_game(room.game) if room.game else None,
         ratings=_new_ratings(room.game) if room.game and room.game.rated else {},
+        long_absent=_long_absent(room.game) if room.game and room.is_playing_rated else frozenset(),
     )
 
 
+def _long_absent(game: Game) -> frozenset[int]:
+    if not game.attendance_changes.exists():
+        return frozenset()
+    return frozenset(n for n, movers in enumerate(movers_of(game)) if overused_stand_in(movers))
+
+
 def _new_ratings(game: Game) -> dict[int | None, NewRating]:
+    ratings = Rating.objects.filter(player__seats__game=game, teams=game.rules["teams"])
+    provisional = dict(ratings.values_list("player", "provisional"))
     return {
         result.player_id: NewRating(
-            round(result.rating), result.shown_change, result.outcome == Outcome.ABANDONED
+            round(result.rating),
+            result.shown_change,
+            provisional[result.player_id],
+            abandoned=result.outcome == Outcome.ABANDONED,
         )
         for result in Result.objects.filter(settlement__game=game)
         if result.rating is not None and result.shown_change is not None

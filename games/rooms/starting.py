@@ -4,9 +4,10 @@ from datetime import datetime, timedelta
 from typing import Final
 
 from games.play.attendance import set_attendance
-from games.play.lifecycle import DEFAULT_BOT, start_game
+from games.play.lifecycle import start_game
 from games.play.models import Attendance, GameKind
 from games.rooms.editing import editing, people, seat_of
+from games.rooms.matching import bot_level_for
 from games.rooms.models import Room, RoomSeat
 from games.rooms.problems import Problem, RoomError
 from games.rules import Rules
@@ -19,11 +20,14 @@ _GONE_AFTER: Final = timedelta(seconds=3)
 def begin(room: Room, now: datetime) -> None:
     """Start a game in a room that is being edited. Bots fill the empty seats."""
     seats = {seat.number: seat for seat in room.seats.select_related("player")}
+    rules, level = Rules(**room.rules), room.bot_level
+    if room.kind == GameKind.QUICK:
+        level = bot_level_for((s.player for s in seats.values() if s.player), teams=rules.teams)
     occupants = [
-        (seat.player or seat.bot_level) if (seat := seats.get(number)) else DEFAULT_BOT
+        (seat.player or seat.bot_level) if (seat := seats.get(number)) else level
         for number in range(4)
     ]
-    game = start_game(GameKind(room.kind), Rules(**room.rules), occupants, room.turn_seconds, now)
+    game = start_game(GameKind(room.kind), rules, occupants, room.turn_seconds, now)
     room.seats.update(wants_rematch=False)
     room.game_id = game.id
     room.starts_at = None

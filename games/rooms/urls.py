@@ -7,7 +7,7 @@ from games.rooms import home, opening, views
 urlpatterns = [
     path("", home.home, name="home"),
     path("play/", home.open_table, {"opener": opening.quick_play}, name="quick_play"),
-    path("practice/", home.open_table, {"opener": opening.practise}, name="practice"),
+    path("practice/", home.practice, name="practice"),
     path("rooms/", home.open_table, {"opener": opening.create_room}, name="create_room"),
     path("join/", home.join_by_code, name="join_by_code"),
     path("call/", views.table_call, name="table_call"),

@@ -17,6 +17,9 @@ from games.rooms import codes, screens, seating
 from games.rooms.finding import find_room
 from games.rooms.problems import RoomError, SeatedElsewhereError
 
+QUESTION_FIELDS = ("mode", "level", "seat", "code")
+"""What a form that sits down may carry, and must carry again after a warning."""
+
 _P = ParamSpec("_P")
 _View = Callable[Concatenate[HttpRequest, _P], HttpResponse]
 
@@ -34,11 +37,7 @@ def warns_of_other_seat(view: _View[_P]) -> _View[_P]:
         try:
             return view(request, *args, **kwargs)
         except SeatedElsewhereError as elsewhere:
-            fields = {
-                name: request.POST[name]
-                for name in ("mode", "seat", "code")
-                if name in request.POST
-            }
+            fields = {name: request.POST[name] for name in QUESTION_FIELDS if name in request.POST}
             return render(request, "rooms/give_up.html", {"old": elsewhere.room, "fields": fields})
 
     return wrapper

@@ -10,7 +10,8 @@ class Label(NamedTuple):
     """Who sits in a seat."""
 
     name: str
-    bot: bool = False
+    bot: str = ""
+    """Its level, if it is one."""
     stand_in: bool = False
     """A bot plays for this person."""
     offline: bool = False

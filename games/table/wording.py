@@ -66,6 +66,12 @@ SWITCHES: Final = {
         gettext_lazy("No exchange when first and last hold one joker each."),
     ),
 }
+BOT_LEVELS: Final = {
+    "easy": gettext_lazy("Easy"),
+    "medium": gettext_lazy("Medium"),
+    "expert": gettext_lazy("Expert"),
+}
+"""The bots that sit at tables."""
 RULE_SET_NAMES: Final = {
     "standard": gettext_lazy("Standard"),
     "classic": gettext_lazy("Classic"),

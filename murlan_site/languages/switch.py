@@ -11,11 +11,11 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from accounts.language import remember_language
+from games.rooms.views import QUESTION_FIELDS
 
 # These answer a POST with a page only when they have changed nothing: to ask about another seat,
 # or to refuse a code. No GET shows that page, so the way back to it is to post again.
 _ASKED_AGAIN: Final = {"quick_play", "practice", "create_room", "join", "join_by_code"}
-_QUESTION_FIELDS: Final = ("mode", "seat", "code")
 
 
 def return_fields(request: HttpRequest, *, failed: bool = False) -> dict[str, str]:
@@ -27,7 +27,7 @@ def return_fields(request: HttpRequest, *, failed: bool = False) -> dict[str, st
         return {"next": request.headers.get("Referer", "")}
     path = escape_uri_path(request.path)
     if request.resolver_match and request.resolver_match.url_name in _ASKED_AGAIN:
-        question = {name: request.POST[name] for name in _QUESTION_FIELDS if name in request.POST}
+        question = {name: request.POST[name] for name in QUESTION_FIELDS if name in request.POST}
         return {"next": path, "again": "1", **question}
     if onward := request.POST.get("next"):
         return {"next": f"{path}?{urlencode({'next': onward})}"}

@@ -8,9 +8,11 @@ from games.ratings.settling import settle
 from games.rooms import logins, opening, presence, seating, starting
 from games.rooms.finishing import finish
 from games.rooms.models import Room
+from games.rooms.screens import screen_for
 from games.rooms.snapshots import load_room
 from games.rooms.sweeping import sweep
 from games.rules import Kind, classify, parse_cards
+from games.table.fragments import render
 from tests.play.games import NOW, later, own_move, person, stored, together
 from tests.ratings.tables import member, play, result_of, table
 
@@ -126,6 +128,8 @@ def test_a_stand_in_may_make_a_third_of_the_moves(hands_away, abandoned):
     seating.leave(code, zana.pk, NOW)
     play(code, lambda game: len(game.state.results) == hands_away)
     presence.arrive(code, zana.pk, NOW)
+    warning = render(screen_for(load_room(code), zana.pk).regions["late"], "en")
+    assert "over a third" in warning
     play(code)
     assert (result_of(zana).outcome == Outcome.ABANDONED) == abandoned
 

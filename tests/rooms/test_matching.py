@@ -1,10 +1,13 @@
 import pytest
 
 from games.ratings.models import Rating
-from games.rooms import opening
+from games.rooms import hosting, opening, starting
 from games.rooms.models import Room
+from games.rooms.problems import Problem
+from games.rooms.snapshots import load_room
 from tests.play.games import NOW, later, person
 from tests.ratings.tables import member
+from tests.rooms.rooms import refused, waiting_room
 
 pytestmark = pytest.mark.django_db
 
@@ -35,3 +38,20 @@ def test_in_a_rush_people_sit_with_the_nearest_rating_and_wait_no_longer():
 def test_a_rush_that_has_passed_splits_nobody():
     a_rush()
     assert press_play(1100, later(seconds=9)) == press_play(2000, later(seconds=9))
+
+
+@pytest.mark.parametrize(("rating", "level"), [(1300, "easy"), (1500, "medium"), (1650, "expert")])
+def test_quick_play_picks_bots_by_the_tables_rating(rating, level):
+    code = press_play(rating)
+    starting.start_if_due(code, later(seconds=8))
+    assert [seat.bot_level for seat in load_room(code).game.seats] == ["", level, level, level]
+
+
+def test_the_host_chooses_the_level_of_added_and_filling_bots():
+    code, [host] = waiting_room(1)
+    hosting.add_bot(code, host.pk, 1, NOW)
+    hosting.change_setting(code, host.pk, "bots", "expert", NOW)
+    with refused(Problem.BAD_SETTING, code):
+        hosting.change_setting(code, host.pk, "bots", "random", NOW)
+    starting.start(code, host.pk, NOW)
+    assert {seat.bot_level for seat in load_room(code).game.seats[1:]} == {"expert"}

@@ -56,3 +56,8 @@ def switches(rules: Rules) -> list[dict[str, object]]:
         {"name": name, "label": label, "help": text, "on": getattr(rules, name)}
         for name, (label, text) in wording.SWITCHES.items()
     ]
+
+
+@register.filter
+def level_name(level: str) -> str:
+    return str(wording.BOT_LEVELS.get(level, level))
