@@ -31,6 +31,8 @@ INSTALLED_APPS = [
     "games.table",
     "games.rooms",
     "games.live",
+    "games.transfer",
+    "games.reviews",
     "games.profiles",
 ]
 

@@ -8,6 +8,8 @@ from murlan_site.languages.switch import choose_language
 urlpatterns = [
     path("", include("games.rooms.urls")),
     path("", include("games.profiles.urls")),
+    path("games/", include("games.transfer.urls")),
+    path("games/", include("games.reviews.urls")),
     path("games/", include("games.replays.urls")),
     path("accounts/", include("accounts.urls")),
     path("accounts/settings/", include("games.membership.urls")),

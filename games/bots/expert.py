@@ -32,7 +32,7 @@ def expert_move(view: View, rng: random.Random) -> Move:
     going_out = (move for move in moves if len(move.cards) == len(view.cards))
     if view.phase is Phase.PLAY and (last := next(going_out, None)):
         return last
-    opinion = _opinion(view, moves)
+    opinion = opinion_of(view, moves)
     picked = [int(i) for i in np.argsort(-opinion)[:MOST_CANDIDATES] if opinion[i] > _HOPELESS]
     if len(picked) == 1:
         return moves[picked[0]]
@@ -42,7 +42,7 @@ def expert_move(view: View, rng: random.Random) -> Move:
 
 
 @networks.on_one_thread()
-def _opinion(view: View, moves: list[Move]) -> Array:
+def opinion_of(view: View, moves: list[Move]) -> Array:
     """Logits, of which the best is 0."""
     rows = np.zeros(len(moves), dtype=int)
     logits = networks.trained().logits(sampling.any_table(view), rows, shapes_of(moves, view))

@@ -1,0 +1,1 @@
+"""Game review: `expert` judges each decision of an ended game, in the background."""

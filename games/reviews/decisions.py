@@ -1,0 +1,34 @@
+"""The decisions of an ended game, each as its seat saw it."""
+
+from typing import NamedTuple
+
+from games.bots.judging import is_decision
+from games.play import log
+from games.play.models import Game, Mover
+from games.rules import Fault, Move, View, positions
+
+
+class Decision(NamedTuple):
+    hand: int
+    move: int
+    view: View
+    made: Move
+
+
+def decisions_of(game: Game) -> list[Decision]:
+    """Forced moves are no decisions, and neither are those that the clock made."""
+    record = log.read_log(game, log.seats_of(game))
+    movers = iter(game.moves.values_list("by", flat=True))
+    found = []
+    before = None
+    for state in positions(record):
+        if isinstance(state, Fault):
+            break
+        assert state.hand is not None
+        if before and state.hand.moves and next(movers) != Mover.CLOCK:
+            made = state.hand.moves[-1]
+            view = before.view(made.seat)
+            if is_decision(view):
+                found.append(Decision(state.hand_number, len(state.hand.moves), view, made))
+        before = state
+    return found

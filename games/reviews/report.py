@@ -1,0 +1,88 @@
+"""A finished review, arranged for its page."""
+
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+from games.bots.judging import accuracy
+from games.reviews.models import Judgement
+from games.rules import Action, Card, GameState, Record
+
+COSTLIEST: Final = 8
+WIDTH, HEIGHT, MARGIN = 300, 72, 8
+
+
+class Summary(NamedTuple):
+    seat: int
+    name: str
+    decisions: int
+    accuracy: int | None
+    mistakes: int
+
+
+class Mistake(NamedTuple):
+    judgement: Judgement
+    made: tuple[Card, ...]
+    gift: bool
+
+
+class Point(NamedTuple):
+    x: int
+    y: int
+    judgement: Judgement | None
+    """None for the hand's end."""
+
+
+class Graph(NamedTuple):
+    hand: int
+    points: list[Point]
+    start: float
+    won: int | None
+    """The points that the side took, if the hand was played out."""
+
+
+def summaries(names: Sequence[str], judgements: Sequence[Judgement]) -> list[Summary]:
+    def summary(seat: int) -> Summary:
+        own = [judgement for judgement in judgements if judgement.seat == seat]
+        score = round(accuracy([judgement.loss for judgement in own])) if own else None
+        return Summary(seat, names[seat], len(own), score, sum(j.mistake for j in own))
+
+    return [summary(seat) for seat in range(4)]
+
+
+def costliest(own: Sequence[Judgement], record: Record) -> list[Mistake]:
+    worst = sorted((j for j in own if j.mistake), key=lambda j: -j.loss)[:COSTLIEST]
+    moves = [record.hands[j.hand - 1].moves[j.move - 1] for j in worst]
+    return [
+        Mistake(judgement, move.cards, move.action is Action.GIVE)
+        for judgement, move in zip(worst, moves, strict=True)
+    ]
+
+
+def points_range(game: GameState) -> tuple[int, int]:
+    return (1, 5) if game.rules.teams else (0, 3)
+
+
+def graphs(own: Sequence[Judgement], game: GameState) -> list[Graph]:
+    """For each hand: what the side could expect after each decision, and then what it got."""
+    low, high = points_range(game)
+
+    def height_of(points: float) -> int:
+        below_top = min(1, max(0, (high - points) / (high - low)))
+        return round(MARGIN + below_top * (HEIGHT - 2 * MARGIN))
+
+    drawn = []
+    for hand in sorted({judgement.hand for judgement in own}):
+        judged = [judgement for judgement in own if judgement.hand == hand]
+        steps: list[tuple[float, Judgement | None]] = [(j.expected, j) for j in judged]
+        won = None
+        if hand <= len(game.results):
+            side = next(side for side in game.rules.sides if judged[0].seat in side)
+            won = sum(game.results[hand - 1].points[seat] for seat in side)
+            steps.append((won, None))
+        gap = (WIDTH - 3 * MARGIN) / max(1, len(steps) - 1)
+        points = [
+            Point(round(2 * MARGIN + place * gap), height_of(value), judgement)
+            for place, (value, judgement) in enumerate(steps)
+        ]
+        drawn.append(Graph(hand, points, judged[0].expected, won))
+    return drawn

@@ -1,0 +1,86 @@
+"""Works through the reviews that are open, one decision at a time, when live bots leave room."""
+
+import asyncio
+import logging
+from functools import partial
+from typing import Final
+
+from channels.db import database_sync_to_async
+from django.utils import timezone
+
+from games.bots.judging import Verdict, judge
+from games.live.database import in_database
+from games.live.thinking import pool
+from games.reviews.decisions import Decision, decisions_of
+from games.reviews.models import Judgement, Review
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS: Final = 1
+_YIELD_SECONDS: Final = 0.02
+_PATIENCE_SECONDS: Final = 30
+_TRIES: Final = 3
+
+_running: list[asyncio.Task[None]] = []
+
+
+def start() -> None:
+    """Start on the server's event loop. Reviews that a restart cut short are still open."""
+    if not _running:
+        _running.append(asyncio.get_event_loop().create_task(_review_for_ever()))
+
+
+async def _review_for_ever() -> None:
+    while True:
+        await asyncio.sleep(POLL_SECONDS)
+        try:
+            while review := await in_database(next_review):
+                await run_review(review)
+        except Exception:
+            logger.exception("A review failed")
+
+
+def next_review() -> Review | None:
+    waiting = Review.objects.filter(finished_at=None).select_related("game")
+    return waiting.order_by("asked_at").first()
+
+
+async def run_review(review: Review) -> None:
+    # Replaying a whole game takes too long for the thread that stores moves.
+    for decision in await database_sync_to_async(unjudged)(review):
+        if verdict := await _judge(review, decision):
+            await in_database(store, review, decision, verdict)
+    await in_database(Review.objects.filter(pk=review.pk).update, finished_at=timezone.now())
+
+
+def unjudged(review: Review) -> list[Decision]:
+    judged = set(review.judgements.values_list("hand", "move"))
+    return [d for d in decisions_of(review.game) if (d.hand, d.move) not in judged]
+
+
+async def _judge(review: Review, decision: Decision) -> Verdict | None:
+    """None if it keeps failing: one decision must not hold up every review behind it."""
+    seed = f"{review.game.public_id}:{decision.hand}:{decision.move}"
+    work = partial(judge, decision.view, decision.made, seed)
+    for _ in range(_TRIES):
+        # A live bot then waits for at most this one decision.
+        while pool.load:  # noqa: ASYNC110 (the load falls in another thread)
+            await asyncio.sleep(_YIELD_SECONDS)
+        if verdict := await pool.run(work, _PATIENCE_SECONDS):
+            return verdict
+    return None
+
+
+def store(review: Review, decision: Decision, verdict: Verdict) -> None:
+    judgement = Judgement(
+        review=review,
+        hand=decision.hand,
+        move=decision.move,
+        seat=decision.made.seat,
+        expected=verdict.expected,
+        loss=verdict.loss,
+        error=verdict.error,
+        mistake=verdict.is_mistake,
+        better=" ".join(card.code for card in verdict.better.cards) if verdict.better else "",
+    )
+    Judgement.objects.bulk_create([judgement], ignore_conflicts=True)

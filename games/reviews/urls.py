@@ -1,0 +1,10 @@
+"""Routes under /games/."""
+
+from django.urls import path
+
+from games.reviews import views
+
+urlpatterns = [
+    path("<slug:public_id>/review/", views.review_page, name="review"),
+    path("<slug:public_id>/review/progress/", views.progress, name="review_progress"),
+]

@@ -1,0 +1,5 @@
+"""Routes under /games/."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []
