@@ -9,11 +9,11 @@ from django.db import transaction
 from django.db.models import F
 
 from accounts.models import Player
-from games.play.models import Ending, Game, GameKind, Hand, Mover, Occupant, Seat
+from games.play.models import Ending, Game, GameKind, Hand, Mover, Occupant, Seat, new_secret
 from games.play.moves import append_move
 from games.play.saving import save
 from games.play.snapshots import GameSnapshot, lock_game
-from games.rules import GameState, Phase, Rules
+from games.rules import DealProof, GameState, Phase, Rules
 from games.rules.ruleset import RULES_VERSION
 
 DEFAULT_BOT: Final = "medium"
@@ -28,17 +28,22 @@ def start_game(
     occupants: Sequence[Player | str],
     turn_seconds: int | None,
     now: datetime,
+    *,
+    proof: DealProof | None = None,
 ) -> GameSnapshot:
     """Seat four occupants, each a player or a bot's level, and deal the first hand."""
+    proof = proof or DealProof(secret=new_secret())
     game = Game.objects.create(
         kind=kind,
         rated=kind is GameKind.QUICK and _is_contest(rules, occupants),
         rules=asdict(rules),
         rules_version=RULES_VERSION,
         turn_seconds=turn_seconds,
+        secret=proof.secret,
+        seeds=list(proof.seeds),
         started_at=now,
     )
-    Seat.objects.bulk_create(_seat(game, number, who) for number, who in enumerate(occupants))
+    Seat.objects.bulk_create(new_seat(game, number, who) for number, who in enumerate(occupants))
     return deal_next_hand(game.pk, 0, now)
 
 
@@ -49,7 +54,7 @@ def _is_contest(rules: Rules, occupants: Sequence[Player | str]) -> bool:
     return sides > 1 and not all(player.is_guest for player in people.values())
 
 
-def _seat(game: Game, number: int, who: Player | str) -> Seat:
+def new_seat(game: Game, number: int, who: Player | str) -> Seat:
     if isinstance(who, str):
         name = BOT_NAMES[number]
         return Seat(game=game, number=number, name=name, occupant=Occupant.BOT, bot_level=who)
@@ -63,18 +68,23 @@ def deal_next_hand(game_id: int, seq: int, now: datetime) -> GameSnapshot:
     game = lock_game(game_id)
     if game.ending or game.seq != seq or game.state.phase is not Phase.BETWEEN:
         return game
+    assert game.proof is not None
     deal = game.proof.deal(game.state.hand_number + 1)
     state = game.state.deal(deal)
     assert isinstance(state, GameState)
     codes = [[card.code for card in cards] for cards in deal]
     Hand.objects.create(game_id=game.id, number=state.hand_number, deal=codes, dealt_at=now)
-    game = replace(game, state=state, turn_began_at=now)
-    if state.phase is Phase.EXCHANGE:
-        # The last player has no real choice, so the site gives their highest card for them.
-        given = append_move(game, state.view(state.turn).timeout_move(), Mover.SITE, now)
-        assert isinstance(given, GameSnapshot)
-        game = given
-    return save(game, now)
+    return save(give_highest_card(replace(game, state=state, turn_began_at=now), now), now)
+
+
+def give_highest_card(game: GameSnapshot, now: datetime) -> GameSnapshot:
+    """The last player has no real choice in an exchange, so the site makes their move."""
+    view = game.state.view(game.state.turn)
+    if view.phase is not Phase.EXCHANGE or view.moves:
+        return game
+    given = append_move(game, view.timeout_move(), Mover.SITE, now)
+    assert isinstance(given, GameSnapshot)
+    return given
 
 
 @transaction.atomic

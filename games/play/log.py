@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from games import rules
-from games.play.models import Game, Seat
+from games.play.models import Game, GameKind, Seat
 
 
 def seats_of(game: Game) -> list[Seat]:
@@ -15,7 +15,9 @@ def seat_name(seat: Seat) -> str:
     return seat.player.shown_name if seat.player else seat.name
 
 
-def proof_of(game: Game) -> rules.DealProof:
+def proof_of(game: Game) -> rules.DealProof | None:
+    if not game.has_proof:
+        return None
     return rules.DealProof(secret=game.secret, seeds=tuple(game.seeds))
 
 
@@ -44,12 +46,16 @@ def export_record(game: Game) -> dict[str, Any]:
     seats = seats_of(game)
     log = read_log(game, seats)
     data = rules.write_record(rules.Record(log.rules, log.players, log.hands, proof_of(game)))
+    if game.kind == GameKind.IMPORTED:
+        # The site knows neither who made these moves nor when.
+        return {**data, "id": game.public_id, "kind": game.kind}
     written = (move for hand in data["hands"] for move in hand["moves"])
     for move, (by, made_at) in zip(written, game.moves.values_list("by", "made_at"), strict=True):
         move.update(by=by, ms=round((made_at - game.started_at).total_seconds() * 1000))
     return {
         **data,
         "id": game.public_id,
+        "kind": game.kind,
         "started_at": game.started_at.isoformat(timespec="seconds"),
         "ending": game.ending,
         "bots": [seat.bot_level or None for seat in seats],

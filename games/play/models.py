@@ -26,6 +26,16 @@ class GameKind(models.TextChoices):
     QUICK = "quick", "quick"
     PRIVATE = "private", "private"
     PRACTICE = "practice", "practice"
+    IMPORTED = "imported", "imported"
+    """Someone's record, played elsewhere or made up."""
+    TRIAL = "trial", "trial"
+    """One hand of an ended game, played on from a position against bots."""
+
+
+UNCOUNTED_KINDS: Final = (GameKind.IMPORTED, GameKind.TRIAL)
+"""Never settled, and so in no history, statistic or rating."""
+SOLITARY_KINDS: Final = (GameKind.PRACTICE, GameKind.TRIAL)
+"""One person and three bots, who wait for them."""
 
 
 class Ending(models.TextChoices):
@@ -34,6 +44,10 @@ class Ending(models.TextChoices):
     IDLE = "idle", "idle"
     DAMAGED = "damaged", "damaged"
     """The log no longer replays."""
+    UNFINISHED = "unfinished", "unfinished"
+    """An imported record stops before anyone has won."""
+    TRIED = "tried", "tried"
+    """A trial's one hand is over."""
 
 
 class Occupant(models.TextChoices):
@@ -67,8 +81,9 @@ class Game(models.Model):
     rules = models.JSONField(help_text="Every switch, resolved.")
     rules_version = models.PositiveSmallIntegerField()
     turn_seconds = models.PositiveSmallIntegerField(null=True, blank=True)
-    secret = models.CharField(max_length=64, default=new_secret)
+    secret = models.TextField(default=new_secret)
     seeds = models.JSONField(default=list, blank=True)
+    has_proof = models.BooleanField(default=True, help_text="The deals follow from the secret.")
 
     seq = models.PositiveIntegerField(default=0, help_text="Counts moves.")
     revision = models.PositiveIntegerField(default=0, help_text="Counts every change.")
@@ -96,6 +111,19 @@ class Game(models.Model):
 
     def __str__(self) -> str:
         return self.public_id
+
+
+class Trial(models.Model):
+    """Where a trial branched off."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True)
+    origin = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    hand = models.PositiveSmallIntegerField()
+    move = models.PositiveSmallIntegerField()
+    seat = models.PositiveSmallIntegerField()
+
+    def __str__(self) -> str:
+        return f"hand {self.hand}, move {self.move}"
 
 
 class Seat(models.Model):

@@ -75,7 +75,8 @@ def append_move(
         by=by,
         made_at=now,
     )
-    ending = Ending.WON if state.winners else ""
+    tried = game.branch is not None and state.turn is None
+    ending = Ending.WON if state.winners else Ending.TRIED if tried else ""
     return replace(game, state=state, seq=game.seq + 1, turn_began_at=now, ending=ending)
 
 

@@ -5,12 +5,12 @@ from collections import OrderedDict
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
-from typing import Final
+from typing import Final, NamedTuple
 
 from django.db import transaction
 
 from games.play import log
-from games.play.models import Attendance, Game, Seat
+from games.play.models import Attendance, Game, GameKind, Seat, Trial
 from games.rules import DealProof, GameState, replay
 
 _MOST_CACHED: Final = 4096
@@ -52,6 +52,15 @@ class SeatSnapshot:
         return not self.bot_level and self.attendance is Attendance.PRESENT
 
 
+class Branch(NamedTuple):
+    """The position of an ended game that a trial plays on from, and the seat that tries."""
+
+    public_id: str
+    hand: int
+    move: int
+    seat: int
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GameSnapshot:
     id: int
@@ -65,9 +74,11 @@ class GameSnapshot:
     deadline: datetime | None
     deserted_at: datetime | None
     ending: str
+    branch: Branch | None = None
+    """Only a trial has one."""
     # Kept out of the repr, so that no log line or traceback shows hidden cards.
     state: GameState = field(repr=False)
-    proof: DealProof = field(repr=False)
+    proof: DealProof | None = field(repr=False)
 
     def seat_of(self, player_id: int | None) -> int | None:
         """The seat that this player holds; None for everyone else."""
@@ -140,6 +151,12 @@ def _rebuild(game: Game) -> GameSnapshot:
         deadline=game.deadline,
         deserted_at=game.deserted_at,
         ending=game.ending,
+        branch=_branch(game) if game.kind == GameKind.TRIAL else None,
         state=replayed.game,
         proof=log.proof_of(game),
     )
+
+
+def _branch(game: Game) -> Branch:
+    trials = Trial.objects.values_list("origin__public_id", "hand", "move", "seat")
+    return Branch(*trials.get(game=game))

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F, Q
 
 from accounts.models import Player
-from games.play.models import Game
+from games.play.models import UNCOUNTED_KINDS, Game
 from games.ratings.models import MonthlyGain, Pairing, Rating, Result, Settlement, Tally
 from games.ratings.settling import settle
 from games.ratings.totals import add_to_pairing, add_to_tally
@@ -16,7 +16,7 @@ from games.ratings.totals import add_to_pairing, add_to_tally
 @transaction.atomic
 def rebuild(progress: Callable[[int, int], None] = lambda done, total: None) -> int:
     """Settle every ended game afresh, in the order in which they were settled."""
-    ended = Game.objects.filter(ended_at__isnull=False)
+    ended = Game.objects.filter(ended_at__isnull=False).exclude(kind__in=UNCOUNTED_KINDS)
     order = ended.order_by(F("settlement").asc(nulls_last=True), "ended_at", "pk")
     game_ids = list(order.values_list("pk", flat=True))
     for model in (Result, Settlement, Tally, Pairing, Rating, MonthlyGain):

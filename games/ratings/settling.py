@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 from django.db import transaction
 
 from accounts.models import Player
-from games.play.models import Ending, Game, Occupant, Seat
+from games.play.models import UNCOUNTED_KINDS, Ending, Game, Occupant, Seat
 from games.ratings import skill
 from games.ratings.models import PROVISIONAL_GAMES, MonthlyGain, Rating, Result, Settlement
 from games.ratings.reading import Reading, read_game
@@ -18,9 +18,9 @@ def month_of(moment: datetime) -> date:
 
 @transaction.atomic
 def settle(game_id: int) -> None:
-    """Nothing happens if the game has not ended, has a damaged log or has been counted."""
+    """Nothing happens if the game is on, damaged, of a kind that never counts, or counted."""
     game = Game.objects.select_for_update().get(pk=game_id)
-    if game.ended_at is None or game.ending == Ending.DAMAGED:
+    if game.ended_at is None or game.ending == Ending.DAMAGED or game.kind in UNCOUNTED_KINDS:
         return
     if Settlement.objects.filter(game=game).exists():
         return

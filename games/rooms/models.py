@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from accounts.models import Player
-from games.play.models import Game, GameKind
+from games.play.models import Game, GameKind, new_secret
 from games.rooms import codes
 
 
@@ -19,6 +19,7 @@ class Room(models.Model):
     game = models.OneToOneField(
         Game, models.SET_NULL, null=True, blank=True, help_text="Empty while the room waits."
     )
+    secret = models.CharField(max_length=64, default=new_secret, help_text="For the next game.")
     starts_at = models.DateTimeField(null=True, blank=True, help_text="Quick play and rematches.")
     revision = models.PositiveIntegerField(default=0, help_text="Counts changes outside the game.")
     active_at = models.DateTimeField()
@@ -68,6 +69,7 @@ class RoomSeat(models.Model):
     online = models.BooleanField(default=True)
     seen_at = models.DateTimeField()
     wants_rematch = models.BooleanField(default=False)
+    seed = models.CharField(max_length=32, blank=True, help_text="For the next game.")
 
     class Meta:
         ordering = ("number",)
@@ -83,6 +85,15 @@ class RoomSeat(models.Model):
 
     def __str__(self) -> str:
         return f"seat {self.number}"
+
+
+class SpentOffer(models.Model):
+    """A secret that a page offered has gone to a room, and may never go to another."""
+
+    commitment = models.CharField(max_length=64, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.commitment
 
 
 class Removal(models.Model):

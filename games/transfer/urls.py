@@ -1,5 +1,9 @@
 """Routes under /games/."""
 
-from django.urls import URLPattern
+from django.urls import path
+from django.views.generic import RedirectView
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("import/", RedirectView.as_view(url="/"), name="import_game"),
+    path("<slug:public_id>/try/", RedirectView.as_view(url="/"), name="try_it"),
+]

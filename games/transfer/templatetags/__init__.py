@@ -1,0 +1,1 @@
+"""Template tags for the parts that a replay includes."""
