@@ -14,7 +14,7 @@ from games.play.lifecycle import deal_next_hand
 from games.play.models import Mover
 from games.play.moves import record_move
 from games.play.snapshots import GameSnapshot
-from games.rooms import hosting, presence, seating, starting
+from games.rooms import hosting, presence, seating, seeding, starting
 from games.rooms.finishing import finish
 from games.rooms.problems import Problem, RoomError
 from games.rooms.snapshots import RoomSnapshot
@@ -37,6 +37,9 @@ _ROOM_ACTIONS: Final[dict[str, _RoomAction]] = {
     "sit": lambda code, who, sent, now: seating.change_seat(code, who, sent.number("seat", 4), now),
     "add-bot": lambda code, who, sent, now: hosting.add_bot(code, who, sent.number("seat", 4), now),
     "remove": lambda code, who, sent, now: hosting.remove(code, who, sent.number("seat", 4), now),
+    "seed": lambda code, who, sent, _: seeding.add_seed(
+        code, who, sent.text("commitment"), sent.text("seed")
+    ),
     "set": lambda code, who, sent, now: hosting.change_setting(
         code, who, sent.text("setting"), sent.fields.get("value"), now
     ),

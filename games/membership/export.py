@@ -2,20 +2,20 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 
 from accounts.limits import Limit
 from accounts.models import Follow, Player, User
 from accounts.players import player_of
 from games.play.log import export_record
 from games.play.models import Seat
+from games.play.streaming import batched
 from games.ratings.models import Figures, MonthlyGain, Rating, Result
 
 DOWNLOADS: Final = Limit("downloads", most=3, seconds=3600)
-BATCH: Final = 100
 _ACCOUNT: Final = (
     "email", "pending_email", "country", "bio", "language", "preferences", "date_joined",
     "last_login",
@@ -24,8 +24,6 @@ _RESULT: Final = (
     "seat", "ended_at", "kind", "teams", "outcome", "rating", "change",
     *(field.name for field in Figures._meta.fields),
 )  # fmt: skip
-
-_Row = TypeVar("_Row", bound=Model)
 
 
 def everything_of(user: User) -> Iterator[str]:
@@ -46,25 +44,17 @@ def _lists(player: Player) -> dict[str, Iterable[object]]:
     # A game in progress would give away the others' cards.
     seats = Seat.objects.filter(player=player, game__ended_at__isnull=False).select_related("game")
     return {
-        "follows": ({"name": f.followed.name, "since": f.created_at} for f in _batched(follows)),
+        "follows": ({"name": f.followed.name, "since": f.created_at} for f in batched(follows)),
         "ratings": Rating.objects.filter(player=player).values("teams", "mu", "sigma", "games"),
         "months": MonthlyGain.objects.filter(player=player).values(
             "teams", "month", "gain", "games"
         ),
         "results": (
             {"game": result.settlement.game.public_id, **_fields(result, _RESULT)}
-            for result in _batched(results)
+            for result in batched(results)
         ),
-        "games": (export_record(seat.game) for seat in _batched(seats)),
+        "games": (export_record(seat.game) for seat in batched(seats)),
     }
-
-
-def _batched(rows: QuerySet[_Row]) -> Iterator[_Row]:
-    """No cursor stays open while a slow reader downloads."""
-    last = 0
-    while batch := list(rows.filter(pk__gt=last).order_by("pk")[:BATCH]):
-        yield from batch
-        last = batch[-1].pk
 
 
 def _fields(row: Model, names: Iterable[str]) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from accounts.sessions import note_login
 from games.membership import export
 from games.membership.deleting import delete_account
 from games.membership.forms import EmailForm, PasswordForm, ProfileForm
-from games.membership.streaming import json_attachment
+from games.play.streaming import json_attachment
 from games.rooms.logins import change_avatar
 
 

@@ -18,7 +18,7 @@ from accounts.forms import GuestNameForm
 from accounts.models import Player
 from games.play.lifecycle import DEFAULT_BOT
 from games.play.models import GameKind
-from games.rooms import codes, logins, opening, seating
+from games.rooms import codes, logins, opening, seating, seeding
 from games.rooms.finding import find_room
 from games.rooms.views import sit_down, warns_of_other_seat
 from games.table.wording import BOT_LEVELS
@@ -28,7 +28,9 @@ USUAL_LENGTH: Final = {"teams": {"hands": 7, "minutes": 15}, "solo": {"hands": 1
 
 
 class Opener(Protocol):
-    def __call__(self, player: Player, now: datetime, *, teams: bool, give_up: str) -> str: ...
+    def __call__(
+        self, player: Player, now: datetime, *, teams: bool, give_up: str, offer: str, seed: str
+    ) -> str: ...
 
 
 @require_safe
@@ -45,8 +47,9 @@ def _home_page(request: HttpRequest, status: int = 200, **extra: Any) -> HttpRes
         "player": player,
         "my_room": room if worth_returning else None,
         "mode": _mode(request),
-        "level": _level(request),
+        "level": chosen_level(request),
         "levels": BOT_LEVELS,
+        "offer": seeding.new_offer(),
         "length": USUAL_LENGTH,
         **extra,
     }
@@ -58,14 +61,14 @@ def _mode(request: HttpRequest) -> str:
     return "solo" if mode == "solo" else "teams"
 
 
-def _level(request: HttpRequest) -> str:
+def chosen_level(request: HttpRequest) -> str:
     level = request.POST.get("level") or request.COOKIES.get("level", "")
     return level if level in BOT_LEVELS else DEFAULT_BOT
 
 
 def practice(request: HttpRequest) -> HttpResponse:
-    response = open_table(request, partial(opening.practise, level=_level(request)))
-    _remember(response, "level", _level(request))
+    response = open_table(request, partial(opening.practise, level=chosen_level(request)))
+    _remember(response, "level", chosen_level(request))
     return response
 
 
@@ -81,6 +84,8 @@ def open_table(request: HttpRequest, opener: Opener) -> HttpResponse:
         timezone.now(),
         teams=mode == "teams",
         give_up=request.POST.get("give_up", ""),
+        offer=request.POST.get("offer", ""),
+        seed=request.POST.get("seed", ""),
     )
     response = redirect("room", code)
     _remember(response, "mode", mode)

@@ -1,4 +1,4 @@
-"""The three ways from the home page to a table."""
+"""The ways to a table: three from the home page, and one from a replay."""
 
 from dataclasses import asdict, replace
 from datetime import datetime
@@ -8,10 +8,11 @@ from django.db import transaction
 
 from accounts.limits import Limit
 from accounts.models import Player
+from games.play.copying import start_trial
 from games.play.lifecycle import DEFAULT_BOT
-from games.play.models import GameKind
+from games.play.models import SOLITARY_KINDS, Game, GameKind
 from games.play.pacing import paced
-from games.rooms import codes, hosting, seating, starting
+from games.rooms import codes, hosting, seating, seeding, starting
 from games.rooms.editing import editing
 from games.rooms.matching import QUICK_WAIT_SECONDS, table_for
 from games.rooms.models import Room
@@ -22,12 +23,20 @@ NEW_ROOMS: Final = Limit("new-rooms", most=120, seconds=3600)
 
 
 @transaction.atomic
-def quick_play(player: Player, now: datetime, *, teams: bool, give_up: str = "") -> str:
+def quick_play(
+    player: Player,
+    now: datetime,
+    *,
+    teams: bool,
+    give_up: str = "",
+    offer: str = "",
+    seed: str = "",
+) -> str:
     """Sit with whoever else is waiting for this kind of game. Returns the room's code."""
     if room := table_for(player, now, teams=teams):
-        seating.join(room.code, player, now, give_up=give_up)
+        seating.join(room.code, player, now, give_up=give_up, seed=seed)
         return room.code
-    code = _open(GameKind.QUICK, player, now, teams=teams, give_up=give_up)
+    code = _open(GameKind.QUICK, player, now, teams=teams, give_up=give_up, offer=offer, seed=seed)
     with editing(code) as room:
         room.starts_at = now + paced(QUICK_WAIT_SECONDS)
     return code
@@ -35,20 +44,69 @@ def quick_play(player: Player, now: datetime, *, teams: bool, give_up: str = "")
 
 @transaction.atomic
 def practise(
-    player: Player, now: datetime, *, teams: bool, give_up: str = "", level: str = DEFAULT_BOT
+    player: Player,
+    now: datetime,
+    *,
+    teams: bool,
+    give_up: str = "",
+    offer: str = "",
+    seed: str = "",
+    level: str = DEFAULT_BOT,
 ) -> str:
-    code = _open(GameKind.PRACTICE, player, now, teams=teams, give_up=give_up)
+    code = _open(
+        GameKind.PRACTICE, player, now, teams=teams, give_up=give_up, offer=offer, seed=seed
+    )
     hosting.change_setting(code, player.pk, "bots", level, now)
     starting.start(code, player.pk, now)
     return code
 
 
 @transaction.atomic
-def create_room(player: Player, now: datetime, *, teams: bool, give_up: str = "") -> str:
-    return _open(GameKind.PRIVATE, player, now, teams=teams, give_up=give_up)
+def create_room(
+    player: Player,
+    now: datetime,
+    *,
+    teams: bool,
+    give_up: str = "",
+    offer: str = "",
+    seed: str = "",
+) -> str:
+    return _open(
+        GameKind.PRIVATE, player, now, teams=teams, give_up=give_up, offer=offer, seed=seed
+    )
 
 
-def _open(kind: GameKind, player: Player, now: datetime, *, teams: bool, give_up: str) -> str:
+@transaction.atomic
+def try_position(
+    player: Player,
+    now: datetime,
+    origin: Game,
+    hand: int,
+    move: int,
+    *,
+    seat: int | None,
+    level: str = DEFAULT_BOT,
+    give_up: str = "",
+) -> str:
+    """Play one hand of an ended game on from a position, as `start_trial` describes."""
+    code = _open(GameKind.TRIAL, player, now, teams=origin.rules["teams"], give_up=give_up)
+    game = start_trial(origin, hand, move, seat=seat, player=player, level=level, now=now)
+    with editing(code) as room:
+        room.seats.update(number=game.seat_of(player.pk))
+        room.rules, room.bot_level, room.game_id = origin.rules, level, game.id
+    return code
+
+
+def _open(
+    kind: GameKind,
+    player: Player,
+    now: datetime,
+    *,
+    teams: bool,
+    give_up: str,
+    offer: str = "",
+    seed: str = "",
+) -> str:
     seating.free_player(player, now, give_up)
     NEW_ROOMS.spend(str(player.pk))
     code = codes.new_code()
@@ -58,9 +116,10 @@ def _open(kind: GameKind, player: Player, now: datetime, *, teams: bool, give_up
         code=code,
         kind=kind,
         rules=asdict(replace(STANDARD, teams=teams)),
-        turn_seconds=None if kind is GameKind.PRACTICE else TURN_SECONDS,
+        turn_seconds=None if kind in SOLITARY_KINDS else TURN_SECONDS,
+        secret=seeding.secret_for_new_room(offer),
         active_at=now,
     )
     with editing(code) as room:
-        seating.take_seat(room, player, 0, now)
+        seating.take_seat(room, player, 0, now, seed)
     return code

@@ -67,13 +67,16 @@ def scene_for(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> 
 
 def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str) -> SafeString:
     """The frame with all its regions. `origin` is the scheme and host that the viewer uses."""
+    seated = screen.scene is not None and screen.scene.view.seat is not None
+    proof = room.game.proof if room.game else None
     context = {
         "stage": screen.stage,
         "r": render_all(screen.regions, language),
         "code": room.code,
         "kind": room.kind.value,
         "link": f"{origin}/r/{room.code}/",
-        "seated": screen.scene is not None and screen.scene.view.seat is not None,
+        "seated": seated,
+        "commitment": proof.commitment if proof else None,
         "rated": room.game is not None and room.game.rated,
         "game_id": room.game.public_id if room.game else None,
     }
@@ -104,12 +107,15 @@ def _around_the_table(
     number = game.seat_of(player_id)
     away = number is not None and not game.seats[number].person_plays and not game.ending
     me = room.sitter(player_id)
-    if game.ending:
+    if game.ending and game.branch:
+        after = region("rooms/after_trial.html", branch=game.branch if me else None)
+    elif game.ending:
         after = region(
             "rooms/after_game.html",
             game_id=game.public_id,
             code=room.code,
             me=me,
+            commitment=room.commitment,
             rating=room.ratings.get(player_id),
             may_sign_up=number is not None and not game.seats[number].has_profile,
             ready=tuple(seat.name for seat in room.people if seat.wants_rematch),
@@ -161,6 +167,9 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             free=room.seats.count(None),
             removed=player_id in room.removed,
             host=host.name if host else None,
+        ),
+        "next_deal": region(
+            "rooms/next_deal.html", commitment=room.commitment, seated=me is not None
         ),
     }
     if not quick:

@@ -8,12 +8,13 @@ from django.db import transaction
 from accounts.models import Player
 from games.play.attendance import set_attendance
 from games.play.lifecycle import close_game
-from games.play.models import Attendance, Ending, GameKind
+from games.play.models import SOLITARY_KINDS, Attendance, Ending, GameKind
 from games.ratings.settling import settle
 from games.rooms import starting
 from games.rooms.editing import editing, people, seat_of
 from games.rooms.models import Room, RoomSeat
 from games.rooms.problems import Problem, RoomError, SeatedElsewhereError
+from games.rooms.seeding import read_seed
 
 REMOVAL_LASTS: Final = timedelta(minutes=1)
 
@@ -25,13 +26,19 @@ def room_of(player: Player) -> Room | None:
 
 @transaction.atomic
 def join(
-    code: str, player: Player, now: datetime, *, number: int | None = None, give_up: str = ""
+    code: str,
+    player: Player,
+    now: datetime,
+    *,
+    number: int | None = None,
+    give_up: str = "",
+    seed: str = "",
 ) -> None:
     """Sit down, in seat `number` if that is free. `give_up` is as for `free_player`."""
     with editing(code) as room:
         if room.seats.filter(player=player).exists():
             return
-        if room.kind == GameKind.PRACTICE:
+        if room.kind in SOLITARY_KINDS:
             raise RoomError(Problem.PRACTICE)
         if room.is_playing:
             raise RoomError(Problem.STARTED)
@@ -42,11 +49,13 @@ def join(
             raise RoomError(Problem.FULL)
         free_player(player, now, give_up)
         room.removals.filter(player=player).delete()
-        take_seat(room, player, number if number in free else free[0], now)
+        take_seat(room, player, number if number in free else free[0], now, seed)
 
 
-def take_seat(room: Room, player: Player, number: int, now: datetime) -> None:
-    RoomSeat.objects.create(room=room, number=number, player=player, seen_at=now)
+def take_seat(room: Room, player: Player, number: int, now: datetime, seed: str = "") -> None:
+    RoomSeat.objects.create(
+        room=room, number=number, player=player, seen_at=now, seed=read_seed(seed)
+    )
     room.active_at = now
     if room.host_id is None and room.kind != GameKind.QUICK:
         room.host = player
@@ -93,7 +102,7 @@ def leave(code: str, player_id: int, now: datetime) -> None:
         seat_of(room, player_id)
         if not room.is_playing:
             vacate(room, player_id, now)
-        elif room.kind != GameKind.PRACTICE:
+        elif room.kind not in SOLITARY_KINDS:
             assert room.game_id is not None
             set_attendance(room.game_id, player_id, Attendance.LEFT, now)
             pass_on_host(room, player_id)

@@ -11,6 +11,7 @@ from games.play.snapshots import GameSnapshot, load_game
 from games.ratings.models import Outcome, Rating, Result
 from games.ratings.reading import movers_of, overused_stand_in
 from games.rooms.models import Room
+from games.rooms.seeding import commitment_to
 from games.rules import Rules
 
 
@@ -40,6 +41,8 @@ class RoomSnapshot:
     rules: Rules
     turn_seconds: int | None
     bot_level: str
+    commitment: str
+    """To the next game's secret, which itself stays in the database."""
     starts_at: datetime | None
     seats: tuple[Sitter | None, ...]
     removed: frozenset[int]
@@ -82,6 +85,7 @@ def load_room(code: str) -> RoomSnapshot | None:
         rules=Rules(**room.rules),
         turn_seconds=room.turn_seconds,
         bot_level=room.bot_level,
+        commitment=commitment_to(room.secret),
         starts_at=room.starts_at,
         seats=tuple(map(sitters.get, range(4))),
         removed=frozenset(removals),

@@ -10,6 +10,7 @@ from games.rooms.editing import editing, people, seat_of
 from games.rooms.matching import bot_level_for
 from games.rooms.models import Room, RoomSeat
 from games.rooms.problems import Problem, RoomError
+from games.rooms.seeding import take_proof
 from games.rules import Rules
 
 REMATCH_WAIT: Final = timedelta(seconds=20)
@@ -27,7 +28,9 @@ def begin(room: Room, now: datetime) -> None:
         (seat.player or seat.bot_level) if (seat := seats.get(number)) else level
         for number in range(4)
     ]
-    game = start_game(GameKind(room.kind), rules, occupants, room.turn_seconds, now)
+    game = start_game(
+        GameKind(room.kind), rules, occupants, room.turn_seconds, now, proof=take_proof(room)
+    )
     room.seats.update(wants_rematch=False)
     room.game_id = game.id
     room.starts_at = None
@@ -67,7 +70,7 @@ def ask_rematch(code: str, player_id: int, now: datetime) -> None:
     """
     with editing(code) as room:
         seat_of(room, player_id)
-        if room.game_id is None:
+        if room.game_id is None or room.kind == GameKind.TRIAL:
             return
         if room.is_playing:
             # Their press crossed with the start of the rematch.

@@ -9,7 +9,7 @@ from django.db.models import Prefetch
 
 from games.play.attendance import set_attendance
 from games.play.lifecycle import close_damaged_game
-from games.play.models import Attendance, Ending, GameKind, Seat
+from games.play.models import SOLITARY_KINDS, Attendance, Ending, Seat
 from games.play.snapshots import DamagedLogError
 from games.rooms import seating
 from games.rooms.editing import editing, people
@@ -83,7 +83,7 @@ def _ending(room: Room, seats: list[RoomSeat], now: datetime) -> Ending | None:
     idle = now - max(room.active_at, game.turn_began_at if game else room.active_at)
     if not seats and idle >= DESERTED_AFTER:
         return Ending.DESERTED
-    waits_a_day = room.kind == GameKind.PRACTICE and room.is_playing
+    waits_a_day = room.kind in SOLITARY_KINDS and room.is_playing
     return Ending.IDLE if idle >= (PRACTICE_IDLE_AFTER if waits_a_day else IDLE_AFTER) else None
 
 
@@ -92,7 +92,7 @@ def _silent(seat: RoomSeat, now: datetime) -> bool:
 
 
 def _absent(room: Room, seat: RoomSeat, now: datetime) -> bool:
-    stands_in = room.is_playing and room.kind != GameKind.PRACTICE
+    stands_in = room.is_playing and room.kind not in SOLITARY_KINDS
     return stands_in and now - seat.seen_at >= STAND_IN_AFTER
 
 

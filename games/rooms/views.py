@@ -17,7 +17,7 @@ from games.rooms import codes, screens, seating
 from games.rooms.finding import find_room
 from games.rooms.problems import RoomError, SeatedElsewhereError
 
-QUESTION_FIELDS = ("mode", "level", "seat", "code")
+QUESTION_FIELDS = ("mode", "level", "seat", "code", "offer", "seed", "hand", "move")
 """What a form that sits down may carry, and must carry again after a warning."""
 
 _P = ParamSpec("_P")
@@ -57,6 +57,7 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
     origin = f"{request.scheme}://{request.get_host()}"
     context = {
         "room": room,
+        "branch": room.game.branch if room.game and player and room.sitter(player.pk) else None,
         "host": room.sitter(room.host_id),
         "player": player,
         "origin": origin,

@@ -1,9 +1,11 @@
 """Routes under /games/."""
 
 from django.urls import path
-from django.views.generic import RedirectView
+
+from games.transfer import views
 
 urlpatterns = [
-    path("import/", RedirectView.as_view(url="/"), name="import_game"),
-    path("<slug:public_id>/try/", RedirectView.as_view(url="/"), name="try_it"),
+    path("import/", views.import_game, name="import_game"),
+    path("mine.jsonl", views.export_games, name="export_games"),
+    path("<slug:public_id>/try/", views.try_it, name="try_it"),
 ]

@@ -15,7 +15,7 @@ from games.rooms.views import QUESTION_FIELDS
 
 # These answer a POST with a page only when they have changed nothing: to ask about another seat,
 # or to refuse a code. No GET shows that page, so the way back to it is to post again.
-_ASKED_AGAIN: Final = {"quick_play", "practice", "create_room", "join", "join_by_code"}
+_ASKED_AGAIN: Final = {"quick_play", "practice", "create_room", "join", "join_by_code", "try_it"}
 
 
 def return_fields(request: HttpRequest, *, failed: bool = False) -> dict[str, str]:

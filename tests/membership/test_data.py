@@ -7,7 +7,6 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 
 from accounts.models import Follow, Player, User
-from games.membership import export
 from games.play.models import Attendance, Game
 from games.ratings.models import Rating
 from games.ratings.settling import settle
@@ -44,7 +43,7 @@ def delete(client):
 
 
 def test_the_download_has_every_ended_game_and_no_secret(client, zana, monkeypatch):
-    monkeypatch.setattr(export, "BATCH", 1)
+    monkeypatch.setattr("games.play.streaming.BATCH", 1)
     ended = [ended_game(zana), ended_game(zana)]
     start_with_a_friend(zana)
     Follow.objects.create(follower=zana, followed=person("Ylli"))

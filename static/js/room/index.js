@@ -1,6 +1,7 @@
 // A room's page. Each module listens for the pushes that concern it, in this order.
 
 import "./connection.js";
+import "./seed.js";
 import "./invite.js";
 import "./hand.js";
 import "./order.js";

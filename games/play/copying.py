@@ -1,0 +1,123 @@
+"""Games whose log is copied rather than played: imports, and the start of a trial."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from datetime import datetime
+from itertools import repeat
+
+from django.db import transaction
+
+from accounts.models import Player
+from games.play import log
+from games.play.lifecycle import give_highest_card, new_seat
+from games.play.models import Ending, Game, GameKind, Hand, Move, Mover, Occupant, Seat, Trial
+from games.play.saving import save
+from games.play.snapshots import GameSnapshot, lock_game
+from games.rules import Record, replay
+from games.rules.ruleset import RULES_VERSION, SEATS
+
+
+class NobodyToMoveError(Exception):
+    """The log has no such position, or the hand is over there."""
+
+
+@transaction.atomic
+def store_import(record: Record, now: datetime, *, won: bool) -> Game:
+    """Keep a record that replays without a fault, as a game that has ended."""
+    proof = record.proof
+    game = Game.objects.create(
+        kind=GameKind.IMPORTED,
+        rules=asdict(record.rules),
+        rules_version=RULES_VERSION,
+        has_proof=proof is not None,
+        secret=proof.secret if proof else "",
+        seeds=list(proof.seeds) if proof else [],
+        seq=_length(record),
+        started_at=now,
+        ended_at=now,
+        ending=Ending.WON if won else Ending.UNFINISHED,
+    )
+    Seat.objects.bulk_create(
+        Seat(game=game, number=number, name=name, occupant=Occupant.GUEST)
+        for number, name in enumerate(record.players)
+    )
+    _write_log(game, record, repeat(Mover.PLAYER), now)
+    return game
+
+
+@transaction.atomic
+def start_trial(
+    origin: Game,
+    hand: int,
+    move: int,
+    *,
+    seat: int | None,
+    player: Player,
+    level: str,
+    now: datetime,
+) -> GameSnapshot:
+    """Play on after `move` moves of `hand`: in `seat` if it has cards, else the one to move."""
+    if origin.ended_at is None:
+        raise ValueError("a game in progress has hidden cards")
+    try:
+        record = _up_to(log.read_log(origin, log.seats_of(origin)), hand, move)
+    except ValueError as damage:
+        raise NobodyToMoveError from damage
+    replayed = replay(record)
+    position = replayed.game.hand
+    if replayed.fault or position is None or position.turn is None:
+        raise NobodyToMoveError
+    if seat is None or not position.held[seat]:
+        seat = position.turn
+    game = Game.objects.create(
+        kind=GameKind.TRIAL,
+        rules=origin.rules,
+        rules_version=origin.rules_version,
+        has_proof=False,
+        secret="",
+        seq=_length(record),
+        started_at=now,
+        turn_began_at=now,
+    )
+    Trial.objects.create(game=game, origin=origin, hand=hand, move=move, seat=seat)
+    Seat.objects.bulk_create(new_seat(game, n, player if n == seat else level) for n in SEATS)
+    _write_log(game, record, origin.moves.values_list("by", flat=True), now)
+    return save(give_highest_card(lock_game(game.pk), now), now)
+
+
+def _up_to(record: Record, hand: int, move: int) -> Record:
+    if not (1 <= hand <= len(record.hands) and 0 <= move <= len(record.hands[hand - 1].moves)):
+        raise NobodyToMoveError
+    *earlier, last = record.hands[:hand]
+    return replace(record, hands=(*earlier, replace(last, moves=last.moves[:move])))
+
+
+def _length(record: Record) -> int:
+    return sum(len(hand.moves) for hand in record.hands)
+
+
+def _write_log(game: Game, record: Record, movers: Iterable[str], now: datetime) -> None:
+    hands = list(enumerate(record.hands, 1))
+    Hand.objects.bulk_create(
+        Hand(
+            game=game,
+            number=number,
+            deal=[[card.code for card in sorted(cards)] for cards in hand.deal],
+            dealt_at=now,
+        )
+        for number, hand in hands
+    )
+    moves = ((number, move) for number, hand in hands for move in hand.moves)
+    Move.objects.bulk_create(
+        Move(
+            game=game,
+            seq=seq,
+            hand_number=number,
+            seat=move.seat,
+            action=move.action,
+            cards=" ".join(card.code for card in sorted(move.cards)),
+            by=by,
+            made_at=now,
+        )
+        for seq, ((number, move), by) in enumerate(zip(moves, movers, strict=False), 1)
+    )
