@@ -1,1 +1,1 @@
-"""Ended games: stepping through them and exporting them."""
+"""Ended games: finding them, stepping through them and downloading them."""

@@ -1,19 +1,26 @@
-"""The replay page and the record."""
+"""The list of public games, the replay page and the record."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils import translation
 from django.views.decorators.http import require_safe
 
 from accounts.players import find_player
 from games.play import log
 from games.play.models import Game
 from games.play.snapshots import SeatSnapshot
-from games.replays.timeline import Moment, timeline_of
+from games.replays import faults
+from games.replays.listing import public_games
+from games.replays.timeline import timeline_of
+from games.replays.viewer import viewer_context
 from games.rooms.seating import room_of
-from games.table.fragments import render_all
-from games.table.regions import table_regions
-from games.table.scene import Label, Scene
+from games.rules.ruleset import SEATS
+from games.table.scene import Label
+
+
+@require_safe
+def games_page(request: HttpRequest) -> HttpResponse:
+    live, ended = public_games()
+    return render(request, "replays/games.html", {"live": live, "ended": ended})
 
 
 @require_safe
@@ -22,38 +29,25 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     if game.ended_at is None:
         return render(request, "replays/in_progress.html", status=404)
     timeline = timeline_of(public_id)
-    moment = timeline.nearest(_number(request, "hand"), _number(request, "move"))
-    state = timeline.at(moment)
-    assert state.hand is not None
     labels = tuple(
         Label(seat.name, seat.bot_level, avatar=seat.avatar, has_profile=seat.has_profile)
         for seat in map(SeatSnapshot.of, log.seats_of(game))
-    )
-    scene = Scene(
-        # With every hand face up, a closed exchange has nothing left to hide.
-        state.view(None)._replace(exchange=state.hand.exchange, moves=state.hand.moves),
-        labels,
-        timeline.seq(moment),
-        closed=moment == timeline.end and not state.winners,
-        rated=game.rated,
-        open_hands=tuple(tuple(sorted(cards)) for cards in state.hand.held),
     )
     player = find_player(request)
     context = {
         "my_room": room_of(player) if player else None,
         "game": game,
-        "rules": state.rules,
         "names": [label.name for label in labels],
-        "r": render_all(table_regions(scene), translation.get_language()),
-        "moment": moment,
-        "moves": len(timeline.hands[moment.hand - 1]) - 1,
-        "hands": range(1, len(timeline.hands) + 1),
-        "first": Moment(1, 0) if moment != (1, 0) else None,
-        "previous": timeline.before(moment),
-        "next": timeline.after(moment),
-        "last": timeline.end if moment != timeline.end else None,
+        "damage": timeline.damage,
+        "fault": timeline.damage and faults.describe(timeline.damage),
+        "readable": timeline.readable,
     }
-    return render(request, "replays/replay.html", context)
+    if not timeline.hands:
+        return render(request, "replays/no_deal.html", context)
+    moment = timeline.nearest(_number(request, "hand"), _number(request, "move"))
+    seat = next((seat for seat in SEATS if request.GET.get("seat") == str(seat)), None)
+    shown = viewer_context(game, labels, timeline, moment, seat)
+    return render(request, "replays/replay.html", context | shown)
 
 
 def _number(request: HttpRequest, name: str) -> int:
@@ -66,4 +60,7 @@ def record(request: HttpRequest, public_id: str) -> HttpResponse:
     game = Game.objects.filter(public_id=public_id, ended_at__isnull=False).first()
     if game is None:
         return JsonResponse({"error": "no_ended_game"}, status=404)
+    timeline = timeline_of(public_id)
+    if timeline.damage and not timeline.readable:
+        return JsonResponse({"error": "damaged_log", **timeline.damage._asdict()}, status=409)
     return JsonResponse(log.export_record(game), json_dumps_params={"ensure_ascii": False})

@@ -34,7 +34,7 @@ def table_regions(scene: Scene) -> dict[str, Region]:
         "status": _status(scene),
         "pile": _pile(scene),
         "shown": _shown(scene),
-        "hand": region("table/hand.html", cards=own, playable=not scene.open_hands),
+        "hand": region("table/hand.html", cards=own, playable=not scene.replayed),
         "score": sheet.score_region(scene),
         "standings": sheet.standings_region(scene),
         "sheet": sheet.sheet_region(scene),

@@ -29,6 +29,8 @@ class Scene:
     closed: bool = False
     """The game was stopped before anyone won."""
     rated: bool = False
+    replayed: bool = False
+    """Nobody can move here, even in a seat's view."""
     open_hands: tuple[tuple[Card, ...], ...] = ()
     """Every seat's cards; only a replay has them."""
 

@@ -1,0 +1,65 @@
+"""The public games: quick play's live tables and its latest ended games, in four queries."""
+
+from collections import defaultdict
+from typing import Final, NamedTuple
+
+from django.db.models import Max
+
+from games.play.models import Game, GameKind, Seat
+from games.ratings.models import Settlement
+from games.rooms.models import Room
+from games.rules import Rules
+
+MOST_LISTED: Final = 30
+# Settlements have no index by kind, so the search among them needs an end.
+MOST_SEARCHED: Final = 5000
+
+
+class Side(NamedTuple):
+    seats: list[Seat]
+    score: int | None
+    won: bool
+
+
+class Row(NamedTuple):
+    game: Game
+    rules: Rules
+    sides: list[Side]
+    code: str = ""
+    """The room in which to watch it, while it lasts."""
+
+
+def public_games() -> tuple[list[Row], list[Row]]:
+    """The live tables and the ended games, newest first."""
+    rooms = Room.objects.filter(
+        kind=GameKind.QUICK, closed_at=None, game__kind=GameKind.QUICK, game__ended_at=None
+    )
+    tables = [
+        (room.game, room.code)
+        for room in rooms.select_related("game").order_by("-game__started_at")[:MOST_LISTED]
+        if room.game
+    ]
+    newest = Settlement.objects.aggregate(newest=Max("id", default=0))["newest"]
+    recent = Settlement.objects.filter(id__gt=newest - MOST_SEARCHED, game__kind=GameKind.QUICK)
+    settled = list(recent.select_related("game").order_by("-id")[:MOST_LISTED])
+
+    games = [game for game, _ in tables] + [settlement.game for settlement in settled]
+    seats = defaultdict(list)
+    for seat in Seat.objects.filter(game__in=games).select_related("player"):
+        seats[seat.game_id].append(seat)
+
+    live = [_row(game, seats[game.pk], None)._replace(code=code) for game, code in tables]
+    return live, [_row(each.game, seats[each.game_id], each) for each in settled]
+
+
+def _row(game: Game, seats: list[Seat], settlement: Settlement | None) -> Row:
+    rules = Rules(**game.rules)
+    sides = [
+        Side(
+            [seats[number] for number in side],
+            sum(settlement.scores[number] for number in side) if settlement else None,
+            settlement is not None and side[0] in settlement.winners,
+        )
+        for side in rules.sides
+    ]
+    return Row(game, rules, sorted(sides, key=lambda side: -(side.score or 0)))

@@ -1,0 +1,108 @@
+"""All that the replay page shows of one moment, to one seat or with every card open."""
+
+from typing import Final, NamedTuple
+
+from django.utils import translation
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy
+
+from games.play.models import Ending, Game, GameKind
+from games.replays.chart import chart_region
+from games.replays.move_list import move_rows
+from games.replays.timeline import Moment, Timeline
+from games.table.fragments import region, render, render_all
+from games.table.regions import table_regions
+from games.table.scene import Label, Scene
+
+_JUMPS: Final = {
+    "hand": (
+        gettext_lazy("Hand"),
+        (gettext_lazy("Previous hand"), "PageUp"),
+        (gettext_lazy("Next hand"), "PageDown"),
+    ),
+    "round": (
+        gettext_lazy("Round"),
+        (gettext_lazy("Previous round"), "ArrowUp"),
+        (gettext_lazy("Next round"), "ArrowDown"),
+    ),
+    "bomb": (
+        gettext_lazy("Bomb"),
+        (gettext_lazy("Previous bomb"), "V"),
+        (gettext_lazy("Next bomb"), "B"),
+    ),
+    "exchange": (
+        gettext_lazy("Exchange"),
+        (gettext_lazy("Previous exchange"), "W"),
+        (gettext_lazy("Next exchange"), "E"),
+    ),
+}
+
+
+class Link(NamedTuple):
+    name: str
+    label: str
+    key: str
+    query: str
+    """Empty where there is nowhere to go."""
+
+
+def viewer_context(
+    game: Game, labels: tuple[Label, ...], timeline: Timeline, moment: Moment, seat: int | None
+) -> dict[str, object]:
+    scene = _scene(game, labels, timeline, moment, seat)
+    language, hands = translation.get_language(), len(timeline.hands)
+    regions = table_regions(scene) | {
+        "chart": chart_region(
+            scene, timeline.results if seat is None else scene.view.results, hands
+        ),
+        "hands": region(
+            "replays/hands.html", hands=range(1, hands + 1), now=moment.hand, seat=seat
+        ),
+    }
+    rows = move_rows(timeline, scene, moment, timed=game.kind != GameKind.IMPORTED)
+
+    def query(to: Moment | None) -> str:
+        return to.query(seat) if to and to != moment else ""
+
+    jumps = []
+    for landmark, (title, *ways) in _JUMPS.items():
+        ends = zip(("previous", "next"), ways, timeline.around(moment, landmark), strict=True)
+        links = [Link(name, str(label), key, query(to)) for name, (label, key), to in ends]
+        jumps.append((landmark, title, links))
+    return {
+        "r": render_all(regions, language),
+        "rows": SafeString("".join(render(row, language) for row in rows)),
+        "rules": scene.view.rules,
+        "moment": moment,
+        "seat": seat,
+        "query": moment.query(seat),
+        "moves": timeline.moves_in(moment.hand),
+        "jumps": jumps,
+        "steps": {
+            "first": query(Moment(1, 0)),
+            "previous": query(timeline.before(moment)),
+            "next": query(timeline.after(moment)),
+            "last": query(timeline.end),
+        },
+    }
+
+
+def _scene(
+    game: Game, labels: tuple[Label, ...], timeline: Timeline, moment: Moment, seat: int | None
+) -> Scene:
+    state = timeline.at(moment)
+    assert state.hand is not None
+    view = state.view(seat)
+    if seat is None:
+        # With every hand face up, a closed exchange has nothing left to hide.
+        view = view._replace(exchange=state.hand.exchange, moves=state.hand.moves)
+    finished = bool(state.winners) or game.ending == Ending.TRIED
+    return Scene(
+        view,
+        labels,
+        timeline.seq(moment),
+        closed=moment == timeline.end and not finished,
+        rated=game.rated,
+        replayed=True,
+        open_hands=tuple(tuple(sorted(held)) for held in state.hand.held) if seat is None else (),
+    )

@@ -1,0 +1,15 @@
+// Copying the link to a moment. Plain HTTP has no clipboard, so the link is selected as well.
+
+document.addEventListener("click", async ({ target }) => {
+  if (!target.closest('[data-action="copy"], #moment-link')) return;
+  const link = document.getElementById("moment-link");
+  const result = document.getElementById("copy-result");
+  link.select();
+  if (target === link) return;
+  try {
+    await navigator.clipboard.writeText(link.value);
+    result.textContent = result.dataset.copied;
+  } catch {
+    link.focus();
+  }
+});

@@ -1,0 +1,60 @@
+"""Ended games, written straight into the database."""
+
+from dataclasses import asdict, replace
+from datetime import timedelta
+
+from games.bots.greedy import greedy_move
+from games.play.models import Ending, Game, GameKind, Hand, Move, Mover, Occupant, Seat
+from games.rules import STANDARD, GameState, HandRecord, Record, deal_cards, replay
+from games.rules.ruleset import RULES_VERSION
+from tests.play.games import NOW
+
+NAMES = ("Ana", "Besnik", "Drita", "Ermal")
+THINKING = timedelta(seconds=2.5)
+
+
+def played(hands=2, seed=b"replay", **switches):
+    """So many hands, or fewer if the game is won first."""
+    state, records = GameState(replace(STANDARD, **switches)), []
+    while len(records) < hands and not state.winners:
+        deal = deal_cards(seed, hand_number=len(records) + 1)
+        state = state.deal(deal)
+        while state.turn is not None:
+            state = state.apply(greedy_move(state.view(state.turn)))
+        records.append(HandRecord(deal, state.hand.moves))
+    return Record(state.rules, NAMES, tuple(records))
+
+
+def store(record, kind=GameKind.PRIVATE):
+    game = Game.objects.create(
+        kind=kind,
+        has_proof=False,
+        rules=asdict(record.rules),
+        rules_version=RULES_VERSION,
+        seq=sum(len(hand.moves) for hand in record.hands),
+        started_at=NOW,
+        ended_at=NOW,
+        ending=Ending.WON if replay(record).game.winners else Ending.IDLE,
+    )
+    for number, name in enumerate(record.players):
+        Seat.objects.create(game=game, number=number, name=name, occupant=Occupant.GUEST)
+    moves = []
+    for number, hand in enumerate(record.hands, 1):
+        deal = [[card.code for card in cards] for cards in hand.deal]
+        dealt_at = NOW + len(moves) * THINKING
+        Hand.objects.create(game=game, number=number, deal=deal, dealt_at=dealt_at)
+        moves += [(number, move) for move in hand.moves]
+    Move.objects.bulk_create(
+        Move(
+            game=game,
+            seq=seq,
+            hand_number=number,
+            seat=move.seat,
+            action=move.action,
+            cards=" ".join(card.code for card in move.cards),
+            by=Mover.PLAYER,
+            made_at=NOW + seq * THINKING,
+        )
+        for seq, (number, move) in enumerate(moves, 1)
+    )
+    return game

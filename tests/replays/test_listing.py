@@ -1,0 +1,70 @@
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from games.play.lifecycle import close_game
+from games.play.models import Ending, GameKind
+from games.ratings.settling import settle
+from games.replays import listing
+from games.rooms.models import Room
+from tests.play.games import NOW
+from tests.replays.logs import played, store
+from tests.rooms.rooms import playing_room
+
+pytestmark = pytest.mark.django_db
+
+
+def ended(kind=GameKind.QUICK):
+    game = store(played(1, target=3), kind)
+    settle(game.pk)
+    return f"/games/{game.public_id}/"
+
+
+def table(kind=GameKind.QUICK):
+    code, _ = playing_room(2)
+    room = Room.objects.get(code=code)
+    room.kind = room.game.kind = kind
+    room.save()
+    room.game.save()
+    return room
+
+
+def links(client):
+    return re.findall(r'<a class="panel" href="([^"]*)"', client.get("/games/").text)
+
+
+def test_only_quick_play_is_listed_live_tables_first_and_then_the_newest(client):
+    older, newer, live = ended(), ended(), table()
+    for kind in set(GameKind) - {GameKind.QUICK}:
+        ended(kind)
+        table(kind)
+    assert links(client) == [live.get_absolute_url(), newer, older]
+
+
+def test_a_table_whose_game_has_ended_is_no_longer_offered_to_watch(client):
+    room = table()
+    close_game(room.game_id, Ending.IDLE, NOW)
+    assert room.get_absolute_url() not in links(client)
+
+
+@pytest.mark.parametrize("limit", ["MOST_LISTED", "MOST_SEARCHED"])
+def test_the_list_has_an_end(client, monkeypatch, limit):
+    monkeypatch.setattr(listing, limit, 2)
+    games = [ended() for _ in range(3)]
+    assert links(client) == [games[2], games[1]]
+
+
+def test_the_page_takes_four_queries_and_none_scans_a_table(client):
+    for _ in range(3):
+        ended()
+        table()
+    with CaptureQueriesContext(connection) as queries:
+        assert len(links(client)) == 6
+    statements = [query["sql"] for query in queries]
+    assert len(statements) == 4
+    for sql in statements:
+        with connection.cursor() as cursor:
+            plan = [row[-1] for row in cursor.execute("EXPLAIN QUERY PLAN " + sql).fetchall()]
+        assert not [step for step in plan if step.startswith("SCAN")], sql

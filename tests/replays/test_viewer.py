@@ -1,0 +1,189 @@
+import html
+import re
+
+import pytest
+
+from games.play.models import GameKind, Mover, Occupant
+from games.rules import Action, Kind, Phase, positions
+from tests.replays.logs import played, store
+from tests.replays.test_replays import address, status
+from tests.table.cards import cards_in
+
+pytestmark = pytest.mark.django_db
+
+
+def jump(page, name):
+    found = re.search(rf'data-jump="{name}"[^>]* href="([^"]*)"', page.text)
+    return found and html.unescape(found[1])
+
+
+def listed(page):
+    rows = re.findall(r'<li data-move="(\d+)">(.*?)</li>', page.text)
+    return {int(number): row for number, row in rows}
+
+
+def query(state):
+    return f"?hand={state.hand_number}&move={len(state.hand.moves)}"
+
+
+@pytest.mark.parametrize("seat", range(4))
+def test_a_seats_page_holds_exactly_the_cards_that_it_had_seen(client, seat):
+    record = played(open_exchange=False)
+    game = store(record)
+    states = [state for state in positions(record) if state.hand_number == 2]
+    assert states[0].phase is Phase.EXCHANGE
+    for state in (*states[:4], states[20]):
+        exchange = state.hand.exchange
+        seen = set(state.hand.held[seat])
+        for move in state.hand.moves:
+            if move.action is Action.PLAY or seat in (exchange.first, exchange.last):
+                seen.update(move.cards)
+        page = client.get(f"{address(game)}{query(state)}&seat={seat}")
+        assert cards_in(page.text) == seen
+        assert '<button class="card"' not in page.text
+
+
+def test_every_link_to_a_position_keeps_the_seat(client):
+    page = client.get(address(store(played())) + "?hand=2&move=5&seat=0")
+    links = re.findall(r'<a (?!id="view-)[^>]*href="(\?[^"]*)"', page.text)
+    assert len(links) > 15
+    assert all(link.endswith("&amp;seat=0") for link in links)
+
+
+@pytest.mark.parametrize("seat", ["4", "-1", "x", ""])
+def test_an_unknown_seat_shows_every_card(client, seat):
+    assert len(cards_in(client.get(f"{address(store(played(1)))}?seat={seat}").text)) == 54
+
+
+@pytest.mark.parametrize(("view", "points"), [("", 4), ("&seat=1", 2)])
+def test_the_chart_shows_a_seat_no_later_scores(client, view, points):
+    page = client.get(f"{address(store(played(3, teams=True)))}?hand=2{view}")
+    curves = re.findall(r'<polyline[^>]* points="([^"]*)"', page.text)
+    assert [len(curve.split()) for curve in curves] == [points, points]
+
+
+def is_bomb(state):
+    pile = state.hand.pile
+    return bool(pile) and pile.kind in (Kind.BOMB, Kind.FLUSH) and not state.hand.passed
+
+
+def is_exchange(state):
+    moves = state.hand.moves
+    given = len(moves) == 2 and moves[1].action is Action.GIVE
+    return given or (not moves and state.hand_number > 1 and state.phase is Phase.PLAY)
+
+
+@pytest.mark.parametrize(
+    ("landmark", "is_one"),
+    [
+        ("hand", lambda state: not state.hand.moves),
+        ("round", lambda state: state.phase is Phase.PLAY and state.hand.pile is None),
+        ("bomb", is_bomb),
+        ("exchange", is_exchange),
+    ],
+)
+def test_jumps_visit_every_landmark_in_both_directions(client, landmark, is_one):
+    record = played(20 if landmark == "bomb" else 3, target=99)
+    game = store(record)
+    marks = [query(state) for state in positions(record) if is_one(state)]
+    assert len(marks) > 1
+    for before, here, after in zip([None, *marks], marks, [*marks[1:], None], strict=False):
+        page = client.get(address(game) + here)
+        assert jump(page, f"previous-{landmark}") == before
+        assert jump(page, f"next-{landmark}") == after
+
+
+def test_the_list_marks_the_clock_and_stand_ins_but_not_a_bot_in_its_own_seat(client):
+    record = played(1)
+    game = store(record)
+    game.moves.filter(seq=1).update(by=Mover.CLOCK)
+    game.moves.filter(seq__in=(2, 3)).update(by=Mover.BOT)
+    bot = record.hands[0].moves[2].seat
+    game.seats.filter(number=bot).update(occupant=Occupant.BOT, bot_level="easy")
+    rows = listed(client.get(address(game)))
+    assert len(rows) == len(record.hands[0].moves)
+    marks = [re.findall(r'data-by="(\w+)"', rows[number]) for number in (1, 2, 3, 4)]
+    assert marks == [["clock"], ["bot"], [], []]
+
+
+@pytest.mark.parametrize(
+    ("kind", "label", "timed"),
+    [
+        (GameKind.PRIVATE, [], True),
+        (GameKind.IMPORTED, ["Imported"], False),
+        (GameKind.TRIAL, ["Trial"], True),
+    ],
+)
+def test_uncounted_games_are_labelled_and_imported_ones_have_no_times(client, kind, label, timed):
+    page = client.get(address(store(played(), kind)) + "?hand=2")
+    assert re.findall(r'<p id="kind"[^>]*>(\w+)', page.text) == label
+    assert (">2.5 s<" in listed(page)[5]) == timed
+
+
+def test_the_link_preview_names_the_moment(client):
+    game = store(played())
+    page = client.get(address(game) + "?hand=2&move=7&seat=3")
+    preview = dict(re.findall(r'property="og:(\w+)" content="([^"]*)"', page.text))
+    assert preview["description"].startswith("Hand 2, move 7 · ")
+    assert preview["url"].endswith(address(game) + "?hand=2&amp;move=7&amp;seat=3")
+
+
+def fault(page):
+    assert page.status_code == 200
+    found = re.search(r'id="fault".*?hand="(\d+)" data-move="(\d+)" data-cause="(\w+)"', page.text)
+    return int(found[1]), int(found[2]), found[3]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause", "record_status"),
+    [
+        ({"action": "play", "cards": "BJ RJ 3S"}, "cards_not_held", 200),
+        ({"action": "give"}, "wrong_phase", 200),
+        ({"cards": "1X"}, "unreadable", 409),
+        ({"action": "burn"}, "unreadable", 409),
+        (None, "missing", 409),
+    ],
+)
+def test_a_damaged_move_ends_the_replay_and_is_named(client, change, cause, record_status):
+    game = store(played())
+    row = game.moves.filter(seq=6)
+    row.update(**change) if change else row.delete()
+    page = client.get(address(game) + "?hand=2")
+    assert fault(page) == (1, 6, cause)
+    assert status(page)["seq"] == "5"
+    assert client.get(address(game) + "record.json").status_code == record_status
+
+
+def test_a_lost_last_move_is_noticed(client):
+    game = store(played(1))
+    game.moves.filter(seq=game.seq).delete()
+    assert fault(client.get(address(game))) == (1, game.seq, "missing")
+
+
+@pytest.mark.parametrize("hand", [1, 2])
+@pytest.mark.parametrize(
+    ("deal", "cause"),
+    [
+        ([["3S"], [], [], []], "bad_deal"),
+        ([["nonsense"]], "unreadable"),
+        ([[3]], "unreadable"),
+        (7, "unreadable"),
+        (None, "missing"),
+    ],
+)
+def test_a_damaged_deal_is_named_even_if_it_is_the_first(client, hand, deal, cause):
+    game = store(played())
+    type(game).objects.update(has_proof=True)
+    row = game.hands.filter(number=hand)
+    row.update(deal=deal) if deal else row.delete()
+    page = client.get(address(game))
+    assert fault(page) == (hand, 0, cause)
+    assert bool(cards_in(page.text)) == (hand == 2)
+
+
+@pytest.mark.parametrize("rules", [{"target": "x"}, {"wild": True}, []])
+def test_damaged_rules_leave_nothing_to_replay(client, rules):
+    game = store(played(1))
+    game.rules = rules
+    game.save()
+    assert fault(client.get(address(game))) == (1, 0, "unreadable")
