@@ -1,6 +1,6 @@
 // Holds a replay's proof against what this browser noted. A custom element survives htmx's swaps.
 
-import { noted } from "./seeds.js";
+import { noted } from "./site.js";
 
 function judge({ game, commitment, seeds }) {
   const mine = noted(game);

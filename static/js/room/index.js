@@ -2,7 +2,6 @@
 
 import "./connection.js";
 import "./seed.js";
-import "./invite.js";
 import "./hand.js";
 import "./order.js";
 import "./pointer.js";
@@ -12,7 +11,11 @@ import "./actions.js";
 import "./countdown.js";
 import "./motion.js";
 import "./alerts.js";
-import "./tips.js";
-import { emit } from "./page.js";
+import { $, emit } from "./page.js";
+
+// A request costs more than a small module, and a first quick game needs neither of these.
+const { kind } = $("#room").dataset;
+if (kind === "private") await import("./invite.js");
+if (kind === "practice") await import("./tips.js");
 
 emit("update");

@@ -1,6 +1,6 @@
 // Adds this browser's seed to the room's next game, and notes what it saw for the replay's check.
 
-import { newSeed, note, noted } from "../seeds.js";
+import { newSeed, note, noted } from "../site.js";
 import { send } from "./connection.js";
 import { $, on } from "./page.js";
 
@@ -17,7 +17,8 @@ note("/", null);
 if (!(Date.now() - offer?.at < OFFER_LASTS_MS)) offer = null;
 
 function noteGame() {
-  const { game, commitment, kind } = $("#stage").dataset;
+  const { kind } = $("#room").dataset;
+  const { game, commitment } = $("#stage").dataset;
   if (!commitment || game === notedGame) return;
   notedGame = game;
   if (!noted(game)) {
