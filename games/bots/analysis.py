@@ -63,16 +63,12 @@ def _flushes(view: View) -> list[tuple[Card, ...]]:
     return [p.cards for p in legal_plays(view.cards, None, view.rules) if p.kind is Kind.FLUSH]
 
 
-def shapes_of(moves: Sequence[Move], view: View) -> Array:
-    return np.array([shapes.of_move(move, view.rules) for move in moves])
-
-
 @networks.on_one_thread()
 def outcomes(
     view: View, moves: Sequence[Move], rng: random.Random, deals: int, effort: int
 ) -> Array:
     """The points of the seat's side, by move and sampled deal."""
     tables = sampling.sample(view, deals, np.random.default_rng(rng.getrandbits(64)))
-    points = roll_out(networks.trained(), tables, shapes_of(moves, view), effort)
+    points = roll_out(networks.trained(), tables, shapes.of_moves(moves, view.rules), effort)
     side = next(side for side in view.rules.sides if view.seat in side)
     return np.asarray(points[:, :, side].sum(axis=2))

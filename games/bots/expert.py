@@ -7,19 +7,18 @@ import numpy as np
 
 from games.rules import Move, Phase, View
 
-from .analysis import candidates, outcomes, shapes_of
-from .learned import networks, sampling
-from .learned.packing import Array
+from .analysis import candidates, outcomes
 from .manners import is_courteous
+from .opinion import opinion_of
 
 MOST_CANDIDATES: Final = 4
 ROLL_OUTS: Final = 192
 EFFORT: Final = 4000
 """Choices weighed in one search. Counted, never timed, so that a seed reproduces its move."""
 
-_HOPELESS: Final = -4.5
+_HOPELESS: Final = -7
 """A move that the policy thinks this much less of, in logits, is not searched."""
-_POINTS_PER_LOGIT: Final = 0.03
+_POINTS_PER_LOGIT: Final = 0.02
 """The policy's opinion, against the noise of a short search."""
 _GROAN: Final = 2.0
 """In logits: a move that would annoy the table needs this much of a reason."""
@@ -32,19 +31,11 @@ def expert_move(view: View, rng: random.Random) -> Move:
     going_out = (move for move in moves if len(move.cards) == len(view.cards))
     if view.phase is Phase.PLAY and (last := next(going_out, None)):
         return last
-    opinion = opinion_of(view, moves)
+    opinion = opinion_of(view, moves) - _GROAN * ~np.array(is_courteous(view, moves))
+    opinion -= opinion.max()
     picked = [int(i) for i in np.argsort(-opinion)[:MOST_CANDIDATES] if opinion[i] > _HOPELESS]
     if len(picked) == 1:
         return moves[picked[0]]
     points = outcomes(view, [moves[i] for i in picked], rng, ROLL_OUTS // len(picked), EFFORT)
     scores = points.mean(axis=1) + _POINTS_PER_LOGIT * opinion[picked]
     return moves[picked[int(scores.argmax())]]
-
-
-@networks.on_one_thread()
-def opinion_of(view: View, moves: list[Move]) -> Array:
-    """Logits, of which the best is 0."""
-    rows = np.zeros(len(moves), dtype=int)
-    logits = networks.trained().logits(sampling.any_table(view), rows, shapes_of(moves, view))
-    logits -= _GROAN * ~np.array(is_courteous(view, moves))
-    return np.asarray(logits - logits.max())

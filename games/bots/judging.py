@@ -10,8 +10,9 @@ import numpy as np
 
 from games.rules import Move, View
 
-from .analysis import candidates, outcomes, shapes_of
-from .expert import opinion_of
+from .analysis import candidates, outcomes
+from .learned import shapes
+from .opinion import opinion_of
 
 MISTAKE_POINTS: Final = 0.2
 MISTAKE_ERRORS: Final = 3
@@ -47,7 +48,7 @@ def is_decision(view: View) -> bool:
 def judge(view: View, made: Move, seed: str) -> Verdict:
     rng = random.Random(seed)
     moves = candidates(view)
-    others = np.flatnonzero(shapes_of(moves, view) != shapes_of([made], view))
+    others = np.flatnonzero(shapes.of_moves(moves, view.rules) != shapes.of_move(made, view.rules))
     rivals = [moves[i] for i in others[np.argsort(-opinion_of(view, moves)[others])[:_RIVALS]]]
     points = outcomes(view, [made, *rivals], rng, *_SCREENING)
     best = int(points.mean(axis=1).argmax())

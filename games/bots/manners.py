@@ -7,7 +7,7 @@ from games.rules import Action, Combination, Kind, Move, Phase, View
 
 from .appraisal import Appraisal
 
-_SURE: Final = 0.85
+SURE: Final = 0.85
 """A chance that is good enough to act on."""
 _FAIR: Final = 0.3
 _NEARLY_OUT: Final = 5
@@ -39,7 +39,7 @@ def is_courteous(view: View, moves: Sequence[Move]) -> list[bool]:
 
 def leads(view: View, plays: list[Combination], appraisal: Appraisal) -> list[Combination]:
     """The leads worth considering; never none."""
-    if winning := [play for play in plays if appraisal.runs_out(play) >= _SURE]:
+    if winning := [play for play in plays if appraisal.runs_out(play) >= SURE]:
         return winning
     partner = _partner(view)
     singles = [play for play in plays if play.kind is Kind.SINGLE]
@@ -70,7 +70,7 @@ def answers(view: View, plays: list[Combination], appraisal: Appraisal) -> Optio
         if shuts_out or view.pile_seat != partner:
             return Options(blocks + [play for play in plays if play.power], may_pass=False)
     if view.pile_seat == partner:
-        plays = [play for play in plays if appraisal.runs_out(play) >= _SURE]
+        plays = [play for play in plays if appraisal.runs_out(play) >= SURE]
     return Options(plays, may_pass=True)
 
 

@@ -5,8 +5,11 @@ from typing import Final
 from games.rules import Action, Move, Phase, View
 
 from .appraisal import WEIGHTS, Appraisal, Weights
-from .manners import answers, leads
+from .manners import SURE, answers, leads
+from .opinion import opinion_of
 
+_BLUNDER: Final = -11
+"""In logits, below the policy's own choice. Nearer to 0, medium would be nearer to expert."""
 _GIFT_PER_RANK: Final = 0.04
 """What each rank of a gift is worth to whoever gets it."""
 
@@ -24,13 +27,22 @@ def medium_move(view: View, weights: Weights = WEIGHTS) -> Move:
             return Move(seat, Action.PLAY, play.cards)
     appraisal = Appraisal(view, weights)
     if view.pile is None:
-        best = max(leads(view, plays, appraisal), key=appraisal.of_lead)
-        return Move(seat, Action.PLAY, best.cards)
-    plays, may_pass = answers(view, plays, appraisal)
-    answer = max(plays, key=appraisal.of_follow, default=None)
-    if answer is None or (may_pass and appraisal.of_pass() > appraisal.of_follow(answer)):
-        return Move(seat, Action.PASS)
-    return Move(seat, Action.PLAY, answer.cards)
+        plays, may_pass, worth_of = leads(view, plays, appraisal), False, appraisal.of_lead
+    else:
+        (plays, may_pass), worth_of = answers(view, plays, appraisal), appraisal.of_follow
+    if winning := [play for play in plays if appraisal.runs_out(play) >= SURE]:
+        return Move(seat, Action.PLAY, max(winning, key=worth_of).cards)
+    worths = {Move(seat, Action.PLAY, play.cards): worth_of(play) for play in plays}
+    if may_pass:
+        worths[Move(seat, Action.PASS)] = appraisal.of_pass()
+    return max(_without_blunders(view, list(worths)), key=worths.__getitem__)
+
+
+def _without_blunders(view: View, moves: list[Move]) -> list[Move]:
+    if len(moves) == 1:
+        return moves
+    opinion = opinion_of(view, moves)
+    return [move for move, logit in zip(moves, opinion, strict=True) if logit > _BLUNDER]
 
 
 def _gift(view: View, appraisal: Appraisal) -> Move:

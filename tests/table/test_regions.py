@@ -22,7 +22,13 @@ def page(state, viewer):
     """The room's page for a seat or a spectator. Each player's id is their seat."""
     seats = tuple(
         SeatSnapshot(
-            name=name, player_id=seat, bot_level="", attendance=Attendance.PRESENT, timeouts=0
+            name=name,
+            avatar="",
+            has_profile=False,
+            player_id=seat,
+            bot_level="",
+            attendance=Attendance.PRESENT,
+            timeouts=0,
         )
         for seat, name in enumerate(PLAYERS)
     )
@@ -49,6 +55,10 @@ def page(state, viewer):
         host_id=0,
         rules=state.rules,
         turn_seconds=15,
+        bot_level="medium",
+        commitment="",
+        ratings={},
+        long_absent=frozenset(),
         starts_at=None,
         seats=tuple(Sitter(seat.name, seat.player_id, True, "", True, False) for seat in seats),
         removed=frozenset(),

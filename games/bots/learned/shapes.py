@@ -1,5 +1,6 @@
 """Every move, with suits forgotten, as a number. The tables are filled in by the rules."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Final
 
@@ -70,6 +71,10 @@ def of_move(move: Move, rules: Rules) -> int:
         return GIVE + move.cards[0].rank
     play = classify(move.cards, rules)
     return of_play(play) if play else PASS
+
+
+def of_moves(moves: Iterable[Move], rules: Rules) -> Array:
+    return np.array([of_move(move, rules) for move in moves])
 
 
 def has_run(ranks: Array) -> Array:
