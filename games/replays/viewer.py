@@ -75,6 +75,7 @@ def viewer_context(
         "rules": scene.view.rules,
         "moment": moment,
         "seat": seat,
+        "playable": scene.view.turn is not None,
         "query": moment.query(seat),
         "moves": timeline.moves_in(moment.hand),
         "jumps": jumps,
