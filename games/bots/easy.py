@@ -9,6 +9,8 @@ from .manners import is_courteous
 
 _SECOND_THOUGHT: Final = 0.3
 """The chance of skipping the obvious move for the next one."""
+_NEARLY_OUT: Final = 3
+"""Even a beginner pays attention once someone holds so few cards."""
 
 
 def easy_move(view: View, rng: random.Random) -> Move:
@@ -24,7 +26,11 @@ def easy_move(view: View, rng: random.Random) -> Move:
         polite = [move for move in polite if not _splits_a_set(move, view)] or polite
     by_ranks = {tuple(card.rank for card in move.cards): move for move in reversed(polite)}
     obvious = sorted(by_ranks.values(), key=_obviousness)
-    return obvious[1] if len(obvious) > 1 and rng.random() < _SECOND_THOUGHT else obvious[0]
+    if view.pile_seat == view.rules.partner(moves[0].seat) and obvious[-1].action is Action.PASS:
+        return obvious[-1]
+    tense = any(0 < count <= _NEARLY_OUT for count in view.counts)
+    dithers = len(obvious) > 1 and not tense and rng.random() < _SECOND_THOUGHT
+    return obvious[1] if dithers else obvious[0]
 
 
 def _splits_a_set(move: Move, view: View) -> bool:
