@@ -14,7 +14,7 @@ from .analysis import candidates, outcomes
 from .learned import shapes
 from .opinion import opinion_of
 
-MISTAKE_POINTS: Final = 0.2
+MISTAKE_POINTS: Final = 0.3
 MISTAKE_ERRORS: Final = 3
 """A mistake costs at least so many points, and so many standard errors of that cost."""
 

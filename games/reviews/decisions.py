@@ -16,8 +16,9 @@ class Decision(NamedTuple):
 
 
 def decisions_of(game: Game) -> list[Decision]:
-    """Forced moves are no decisions, and neither are those that the clock made."""
-    record = log.read_log(game, log.seats_of(game))
+    """Forced moves are no decisions, and neither are those of the clock or of a stand-in."""
+    seats = log.seats_of(game)
+    record = log.read_log(game, seats)
     movers = iter(game.moves.values_list("by", flat=True))
     found = []
     before = None
@@ -25,10 +26,11 @@ def decisions_of(game: Game) -> list[Decision]:
         if isinstance(state, Fault):
             break
         assert state.hand is not None
-        if before and state.hand.moves and next(movers) != Mover.CLOCK:
+        if before and state.hand.moves:
             made = state.hand.moves[-1]
             view = before.view(made.seat)
-            if is_decision(view):
+            own = next(movers) == (Mover.BOT if seats[made.seat].bot_level else Mover.PLAYER)
+            if own and is_decision(view):
                 found.append(Decision(state.hand_number, len(state.hand.moves), view, made))
         before = state
     return found

@@ -8,7 +8,8 @@ from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
-from games.play.models import Ending, Game
+from games.play.models import Game
+from games.replays.reading import read_until_damage
 from games.reviews.decisions import decisions_of
 from games.reviews.models import Review
 
@@ -31,7 +32,7 @@ def ask_for_review(game: Game, player: Player, now: datetime) -> Obstacle | None
         return None
     if obstacle := _limit_reached(player, now):
         return obstacle
-    count = 0 if game.ending == Ending.DAMAGED else len(decisions_of(game))
+    count = 0 if read_until_damage(game).damage else len(decisions_of(game))
     if not 0 < count <= MOST_DECISIONS:
         return Obstacle.TOO_LONG if count else Obstacle.NOTHING
     with transaction.atomic():

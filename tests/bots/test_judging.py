@@ -17,7 +17,7 @@ def test_the_best_move_loses_nothing():
 
 
 @pytest.mark.parametrize(
-    ("loss", "error", "mistake"), [(0.3, 0.05, True), (0.3, 0.11, False), (0.15, 0.01, False)]
+    ("loss", "error", "mistake"), [(0.4, 0.05, True), (0.4, 0.14, False), (0.25, 0.01, False)]
 )
 def test_a_mistake_is_both_large_and_well_beyond_noise(loss, error, mistake):
     assert Verdict(1, loss, error, None).is_mistake == mistake

@@ -2,14 +2,15 @@ import pytest
 from django.test import Client
 
 from games.bots.judging import Verdict
+from games.play.attendance import set_attendance
 from games.play.deadlines import serve_deadline
-from games.play.models import Move
+from games.play.models import Attendance, Move
 from games.reviews import requesting, runner
 from games.reviews.decisions import decisions_of
 from games.reviews.models import Review
 from games.reviews.requesting import Obstacle, ask_for_review
 from games.rules import View
-from tests.play.games import NOW, later, new_game, person, play_until, row
+from tests.play.games import NOW, later, new_game, person, play_until, row, stored
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -41,6 +42,19 @@ def test_a_move_by_the_clock_is_not_held_against_the_player():
     assert decisions_of(game)[0].move > 1
     Move.objects.filter(seq=1).update(by="player")
     assert decisions_of(game)[0].move == 1
+
+
+def test_a_stand_ins_moves_are_not_either_but_a_bots_own_are():
+    game = new_game(people=2, target=1)
+    set_attendance(game.id, game.seats[1].player_id, Attendance.LEFT, NOW)
+    game = row(play_until(stored(game)))
+    assert {decision.made.seat for decision in decisions_of(game)} == {0, 2, 3}
+
+
+def test_an_unreadable_log_has_nothing_to_review():
+    game = ended_game()
+    Move.objects.filter(seq=3).update(cards="ZZ")
+    assert ask_for_review(game, person(), NOW) is Obstacle.NOTHING
 
 
 def test_a_game_is_reviewed_once_whoever_asks():
@@ -88,7 +102,7 @@ def test_the_report_lists_a_seats_mistakes_worst_first_and_links_to_the_moment_b
     ask_for_review(game, person(), NOW)
     review = runner.next_review()
     small, unsure, large, *_ = (d for d in runner.unjudged(review) if d.made.seat == 2)
-    for decision, loss, error in ((small, 0.25, 0.01), (unsure, 0.9, 0.5), (large, 0.5, 0.01)):
+    for decision, loss, error in ((small, 0.35, 0.01), (unsure, 0.9, 0.5), (large, 0.5, 0.01)):
         runner.store(review, decision, Verdict(1, loss, error, decision.view.legal_moves()[-1]))
     finish_all()
     page = Client().get(f"/games/{game.public_id}/review/?seat=2")
