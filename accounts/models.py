@@ -93,3 +93,49 @@ class Follow(models.Model):
 
     def __str__(self) -> str:
         return f"{self.follower_id} follows {self.followed_id}"
+
+
+class Avoidance(models.Model):
+    """One player has muted another, for themselves alone."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="avoidances", db_index=False)
+    avoided = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    blocked = models.BooleanField(default=False, help_text="Quick play keeps them apart too.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(name="avoid_once", fields=["player", "avoided"]),
+            models.CheckConstraint(
+                name="avoid_someone_else", condition=~models.Q(player=models.F("avoided"))
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.player_id} avoids {self.avoided_id}"
+
+
+class SanctionKind(models.TextChoices):
+    WARNING = "warning", _("Warning")
+    MUTE = "mute", _("Muted in chat")
+    BAN = "ban", _("Ban")
+    NAME_RESET = "name", _("Name reset")
+    BIO_RESET = "bio", _("Bio reset")
+    COOL_DOWN = "cool-down", _("Quick-play cool-down")
+
+
+class Sanction(models.Model):
+    player = models.ForeignKey(Player, models.CASCADE, related_name="sanctions")
+    kind = models.CharField(max_length=10, choices=SanctionKind)
+    reason = models.CharField(max_length=300, blank=True, help_text="Empty for a cool-down.")
+    removed = models.CharField(max_length=200, blank=True, help_text="The name or bio, if reset.")
+    given_at = models.DateTimeField()
+    until = models.DateTimeField(null=True, blank=True, help_text="Empty: for good.")
+    lifted_at = models.DateTimeField(null=True, blank=True)
+    seen_at = models.DateTimeField(null=True, blank=True, help_text="By the player.")
+
+    class Meta:
+        ordering = ("-given_at", "-id")
+
+    def __str__(self) -> str:
+        return f"{self.kind} of {self.player_id}"

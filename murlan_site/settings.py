@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "games.transfer",
     "games.reviews",
     "games.profiles",
+    "games.moderation",
 ]
 
 MIDDLEWARE = [

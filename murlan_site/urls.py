@@ -13,6 +13,8 @@ urlpatterns = [
     path("games/", include("games.replays.urls")),
     path("accounts/", include("accounts.urls")),
     path("accounts/settings/", include("games.membership.urls")),
+    path("", include("games.moderation.public.urls")),
+    path("moderation/", include("games.moderation.urls")),
     path("rules/", guide.rules, name="rules"),
     path("language/", choose_language, name="choose_language"),
     path("manifest.webmanifest", install.manifest, name="manifest"),

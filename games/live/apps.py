@@ -26,7 +26,7 @@ class LiveConfig(AppConfig):
                 hub.session_ended(key)
 
         sessions_ended.connect(end_sessions, weak=False)
-        broadcast.listen(hub.room_changed)
-        broadcast.listen(lambda _code: clock.wake())
+        broadcast.listen(hub.hear)
+        broadcast.listen(lambda _announcement: clock.wake())
         user_logged_in.connect(end_session, weak=False)
         user_logged_out.connect(end_session, weak=False)

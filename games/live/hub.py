@@ -10,6 +10,7 @@ from games.live.database import in_database
 from games.play.snapshots import GameSnapshot
 from games.rooms.models import Room
 from games.rooms.snapshots import RoomSnapshot, load_room
+from games.table.broadcast import Announcement
 
 logger = logging.getLogger(__name__)
 
@@ -99,10 +100,11 @@ class Hub:
                 if (revision, game_revision or 0) > (feed.room.revision, shown):
                     await self.reload(code)
 
-    def room_changed(self, code: str) -> None:
+    def hear(self, announcement: Announcement) -> None:
         """May be called from any thread."""
-        if self._loop and code in self._feeds:
-            self._loop.call_soon_threadsafe(self._spawn, self.reload(code))
+        topic, key = announcement
+        if self._loop and topic == "room" and key in self._feeds:
+            self._loop.call_soon_threadsafe(self._spawn, self.reload(key))
 
     def session_ended(self, session_key: str | None) -> None:
         """May be called from any thread."""

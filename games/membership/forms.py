@@ -11,9 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.avatars import AVATARS
 from accounts.countries import countries
 from accounts.fields import AddressField, NewPasswordField, PasswordGuardedForm
+from accounts.text import is_hidden
 
-# Emoji and some scripts need the joiners, and the flags of Britain's nations need the tags.
-_HARMLESS: Final = frozenset({"\u200c", "\u200d", *map(chr, range(0xE0020, 0xE0080))})
 _NOT_OFFERED: Final = {"invalid_choice": _("Choose one from the list.")}
 
 
@@ -21,7 +20,7 @@ class BioField(forms.CharField):
     def to_python(self, value: str | None) -> str:
         """One line, tidied before its length is counted."""
         text = " ".join(unicodedata.normalize("NFC", value or "").split())
-        if any(unicodedata.category(c) in ("Cc", "Cf", "Cs") and c not in _HARMLESS for c in text):
+        if any(map(is_hidden, text)):
             raise ValidationError(_("This text has hidden characters. Type it in afresh."))
         return text
 

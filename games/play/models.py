@@ -48,6 +48,8 @@ class Ending(models.TextChoices):
     """An imported record stops before anyone has won."""
     TRIED = "tried", "tried"
     """A trial's one hand is over."""
+    MODERATED = "moderated", "moderated"
+    """A moderator closed its room."""
 
 
 class Occupant(models.TextChoices):

@@ -1,5 +1,7 @@
 """A room holds four seats, and the game that they are playing or have just played."""
 
+from typing import Final
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -7,6 +9,8 @@ from django.urls import reverse
 from accounts.models import Player
 from games.play.models import Game, GameKind, new_secret
 from games.rooms import codes
+
+LONGEST_TEXT: Final = 300
 
 
 class Room(models.Model):
@@ -22,6 +26,7 @@ class Room(models.Model):
     secret = models.CharField(max_length=64, default=new_secret, help_text="For the next game.")
     starts_at = models.DateTimeField(null=True, blank=True, help_text="Quick play and rematches.")
     revision = models.PositiveIntegerField(default=0, help_text="Counts changes outside the game.")
+    locked = models.BooleanField(default=False, help_text="Nobody sits down or chats.")
     active_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True, blank=True)
 
@@ -97,14 +102,45 @@ class SpentOffer(models.Model):
 
 
 class Removal(models.Model):
-    """The host removed this person, who has not sat down again since."""
+    """The host or a moderator removed this person, who has not sat down again since."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="removals")
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     at = models.DateTimeField()
+    by_moderator = models.BooleanField(default=False, help_text="Then it is for good.")
 
     class Meta:
         constraints = (models.UniqueConstraint(name="removal_once", fields=["room", "player"]),)
 
     def __str__(self) -> str:
         return f"removal at {self.at}"
+
+
+class ChatMessage(models.Model):
+    """A quick phrase or free text. One without a player is a moderator's notice."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="messages")
+    player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
+    phrase = models.CharField(max_length=20, blank=True)
+    text = models.CharField(max_length=LONGEST_TEXT, blank=True)
+    aside_in = models.ForeignKey(
+        Game,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="A spectator said it during this game, whose players must not read it yet.",
+    )
+    sent_at = models.DateTimeField(db_index=True)
+    deleted_at = models.DateTimeField(null=True, blank=True, help_text="By a moderator.")
+
+    class Meta:
+        constraints = (
+            models.CheckConstraint(
+                name="message_is_a_phrase_or_text",
+                condition=(Q(phrase="") & ~Q(text="")) | (~Q(phrase="") & Q(text="")),
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"message {self.pk}"

@@ -20,6 +20,18 @@ class Problem(Enum):
     REMOVED = _("The host removed you. You can sit down again in a minute.")
     PRACTICE = _("This is someone's practice game. You can stay and watch.")
     BAD_SETTING = _("A room has no such setting.")
+    LOCKED = _("A moderator has locked this room.")
+    EXPELLED = _("A moderator removed you from this room.")
+    BANNED = _("You are banned, so you can only watch.")
+    MUTED = _("A moderator has muted you.")
+    NAMELESS = _("Choose a name to chat.")
+    PHRASES_FOR_GUESTS = _("Sign up to type messages at public tables.")
+    PHRASES_IN_HAND = _("In rated 2 vs 2 you can type between hands.")
+    CHAT_TOO_LONG = _("A message has at most 300 characters.")
+    CHAT_EMPTY = _("Type something first.")
+    CHAT_TOO_FAST = _("You are chatting too fast. Wait a few seconds.")
+    NOBODY = _("There is no such player.")
+    AVOIDS_TOO_MANY = _("You can mute or block at most 500 people.")
 
 
 class RoomError(Exception):

@@ -38,6 +38,10 @@ def join(
     with editing(code) as room:
         if room.seats.filter(player=player).exists():
             return
+        if room.locked:
+            raise RoomError(Problem.LOCKED)
+        if room.removals.filter(player=player, by_moderator=True).exists():
+            raise RoomError(Problem.EXPELLED)
         if room.kind in SOLITARY_KINDS:
             raise RoomError(Problem.PRACTICE)
         if room.is_playing:

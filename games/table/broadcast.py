@@ -1,19 +1,36 @@
-"""Tells whoever holds sockets that a room has changed."""
+"""Tells whoever holds sockets that a room, or a player's standing, has changed."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal, NamedTuple
 
 from django.db import transaction
 
-_listeners: list[Callable[[str], None]] = []
+
+class Announcement(NamedTuple):
+    """It says only what to read again, so losing or repeating one does no harm."""
+
+    topic: Literal["room", "player"]
+    key: str
 
 
-def listen(listener: Callable[[str], None]) -> None:
-    """Have `listener` called with the code of each changed room, from any thread."""
+_listeners: list[Callable[[Announcement], None]] = []
+
+
+def listen(listener: Callable[[Announcement], None]) -> None:
+    """Have `listener` called with each announcement, from any thread."""
     _listeners.append(listener)
 
 
 def announce(code: str) -> None:
-    """Announce a change after its transaction commits, never before."""
+    _after_commit(Announcement("room", code))
+
+
+def announce_player(player_id: int) -> None:
+    """Their sanctions, or whom they mute, have changed."""
+    _after_commit(Announcement("player", str(player_id)))
+
+
+def _after_commit(announcement: Announcement) -> None:
     for listener in _listeners:
-        transaction.on_commit(partial(listener, code), robust=True)
+        transaction.on_commit(partial(listener, announcement), robust=True)

@@ -67,7 +67,7 @@ def test_a_change_is_announced_after_its_commit_and_never_without_one(monkeypatc
     with transaction.atomic():
         seating.join(code, person("Ylli"), NOW)
         assert heard == []
-    assert heard == [code]
+    assert heard == [("room", code)]
 
 
 def test_a_late_comer_cannot_take_a_bots_seat_until_the_game_is_over():

@@ -1,0 +1,5 @@
+"""Routes for players."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,5 @@
+"""Routes for moderators, under /moderation/."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []
