@@ -34,7 +34,7 @@ document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   const focusedAt = held.indexOf(document.activeElement);
   byRank = fresh.map(codeOf);
   for (const card of held) if (!byRank.includes(codeOf(card))) card.remove();
-  hand.append(...fresh.filter((card) => !held.map(codeOf).includes(codeOf(card))));
+  detail.target.append(...fresh.filter((card) => !held.map(codeOf).includes(codeOf(card))));
   if (focusedAt >= 0 && !held[focusedAt].isConnected) {
     (cards()[focusedAt] ?? cards().at(-1))?.focus();
   }
