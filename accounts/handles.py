@@ -4,6 +4,8 @@ from functools import lru_cache
 
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from accounts.models import Player
+
 
 @lru_cache(maxsize=4096)
 def handle_of(player_id: int) -> str:
@@ -21,3 +23,9 @@ def player_id_of(handle: str) -> int | None:
         if handle.isascii() and constant_time_compare(handle, handle_of(player_id))
         else None
     )
+
+
+def find_by_handle(handle: str) -> Player | None:
+    """A deleted account is nobody."""
+    player_id = player_id_of(handle)
+    return Player.objects.filter(pk=player_id, deleted_at=None).first() if player_id else None

@@ -35,6 +35,7 @@ INSTALLED_APPS = [
     "games.reviews",
     "games.profiles",
     "games.moderation",
+    "games.moderation.public",
 ]
 
 MIDDLEWARE = [
@@ -52,6 +53,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "murlan_site.middleware.RateLimitMiddleware",
+    "games.moderation.public.bans.BanMiddleware",
 ]
 
 ROOT_URLCONF = "murlan_site.urls"

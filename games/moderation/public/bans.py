@@ -1,0 +1,73 @@
+"""What a ban leaves open on the site's pages."""
+
+from datetime import datetime
+from typing import Any, Final
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
+
+from accounts.models import Sanction, SanctionKind
+from accounts.players import find_player
+from accounts.standing import in_force, standing_of
+
+OPEN_TO_THE_BANNED: Final = frozenset(
+    {
+        "account_login",
+        "account_logout",
+        "account_reset_password",
+        "account_choose_password",
+        "choose_language",
+        "acknowledge",
+        "appeal",
+        "account_download",
+        "account_delete",
+    }
+)
+"""Any other route, a new one too, refuses their POST."""
+COOKIE: Final = "ban"
+_NOTED: Final = "murlan.ban"
+
+
+def ban_on(request: HttpRequest, now: datetime) -> Sanction | None:
+    """The visitor's ban; without a log-in, also that of whoever last logged out of this browser."""
+    player = find_player(request)
+    own = standing_of(player.pk, now).ban if player else None
+    if own or request.user.is_authenticated:
+        return own
+    noted = request.get_signed_cookie(COOKIE, default=None)
+    return in_force(now).filter(pk=noted, kind=SanctionKind.BAN).first() if noted else None
+
+
+class BanMiddleware(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
+        if request.method in ("GET", "HEAD", "OPTIONS"):
+            return None
+        ban = ban_on(request, timezone.now())
+        if ban is None:
+            return None
+        request.META[_NOTED] = ban
+        if request.resolver_match and request.resolver_match.view_name in OPEN_TO_THE_BANNED:
+            return None
+        player = find_player(request)
+        context = {"ban": ban, "own": player and player.pk == ban.player_id, "failed": True}
+        response = render(request, "moderation/public/banned.html", context, status=403)
+        if "HX-Request" in request.headers:
+            response["HX-Redirect"] = reverse("standing")
+        return response
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        # Logging out and deleting an account are POSTs, and both empty the session.
+        if ban := request.META.get(_NOTED):
+            response.set_signed_cookie(
+                COOKIE,
+                str(ban.pk),
+                max_age=ban.until - timezone.now() if ban.until else settings.SESSION_COOKIE_AGE,
+                secure=request.is_secure(),
+                httponly=True,
+                samesite="Lax",
+            )
+        return response

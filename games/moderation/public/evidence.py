@@ -1,0 +1,121 @@
+"""What goes with a report: a room, a position in a game, and a copy of the chat."""
+
+from datetime import timedelta
+from typing import Any, Final, NamedTuple
+
+from django.core import signing
+from django.db.models import Count, Q
+
+from accounts.models import Player
+from games.play.models import Game
+from games.rooms.models import ChatMessage, Room, RoomSeat
+
+LINES: Final = 50
+OWN_LINES: Final = 20
+"""Of the reported player, however much has been said since."""
+_PARTING_WORDS: Final = timedelta(minutes=10)
+_SEAL_LASTS: Final = timedelta(hours=2)
+
+
+class Setting(NamedTuple):
+    """Where the reported player was met."""
+
+    room_id: int | None = None
+    game_id: int | None = None
+    hand: int | None = None
+    move: int | None = None
+
+
+def at_table(player: Player, code: str) -> Setting | None:
+    """The room as it stands; None if the player has had no part in it."""
+    room = Room.objects.select_related("game").get(code=code)
+    took_part = (
+        room.seats.filter(player=player).exists()
+        or room.messages.filter(player=player).exists()
+        or room.removals.filter(player=player).exists()
+        or (room.game is not None and room.game.seats.filter(player=player).exists())
+    )
+    if not took_part:
+        return None
+    return Setting(room.pk, room.game.pk, *_position(room.game)) if room.game else Setting(room.pk)
+
+
+def in_game(player: Player, public_id: str, hand: int | None, move: int | None) -> Setting | None:
+    game = Game.objects.filter(public_id=public_id, seats__player=player).first()
+    return Setting(_room_of(game), game.pk, *_position(game, hand, move)) if game else None
+
+
+def last_shared(player: Player, reporter: Player) -> Setting:
+    """The latest game of the two, or a room where they have been together since."""
+    seat = RoomSeat.objects.filter(player=player, room__seats__player=reporter).first()
+    if seat and (setting := at_table(player, seat.room.code)):
+        return setting
+    shared = Game.objects.filter(seats__player=player).filter(seats__player=reporter)
+    game = shared.order_by("-started_at", "-pk").first()
+    heard = ChatMessage.objects.filter(
+        Q(room__in=ChatMessage.objects.filter(player=reporter).values("room"))
+        | Q(room__in=RoomSeat.objects.filter(player=reporter).values("room")),
+        player=player,
+    ).last()
+    room_id = _room_of(game) if game else None
+    if heard and (game is None or (heard.sent_at > game.started_at and heard.room_id != room_id)):
+        return Setting(heard.room_id)
+    return Setting(room_id, game.pk, *_position(game)) if game else Setting()
+
+
+def seal(setting: Setting, player: Player) -> str:
+    """Lets a form hold on to its table, where a rematch may start while the reporter types."""
+    return signing.dumps(setting, salt=f"report:{player.pk}")
+
+
+def unseal(sealed: str, player: Player) -> Setting | None:
+    try:
+        return Setting(*signing.loads(sealed, salt=f"report:{player.pk}", max_age=_SEAL_LASTS))
+    except signing.BadSignature:
+        return None
+
+
+def copy_chat(setting: Setting, player: Player) -> list[dict[str, Any]]:
+    said = ChatMessage.objects.filter(room=setting.room_id).select_related("player").order_by("-pk")
+    # While a room still shows a game's result, all that is said there is about that game.
+    game = Game.objects.filter(pk=setting.game_id, room=None).first() if setting.game_id else None
+    if game and game.ended_at:
+        said = said.filter(sent_at__lte=game.ended_at + _PARTING_WORDS)
+    lines = {*said[:LINES], *said.filter(player=player)[:OWN_LINES]}
+    return [
+        {
+            "player": line.player_id,
+            "name": line.player.name if line.player else "",
+            "phrase": line.phrase,
+            "text": line.text,
+            "sent_at": line.sent_at.isoformat(),
+        }
+        for line in sorted(lines, key=lambda line: line.pk)
+    ]
+
+
+def _position(game: Game, hand: int | None = None, move: int | None = None) -> tuple[int, int]:
+    """The nearest position that the log has; without a hand, its last."""
+    hands = game.hands.count()
+    if hand is None or hand > hands:
+        hand, move = hands, None
+    hand = max(hand, 1)
+    moves = game.moves.filter(hand_number=hand).count()
+    return hand, moves if move is None else min(move, moves)
+
+
+def _room_of(game: Game) -> int | None:
+    """A room knows only its latest game, so an earlier one's is where its players were talking."""
+    if room := Room.objects.filter(game=game).first():
+        return room.pk
+    if game.ended_at is None:
+        return None
+    said = ChatMessage.objects.filter(
+        player__seats__game=game,
+        room__kind=game.kind,
+        aside_in=None,
+        sent_at__range=(game.started_at, game.ended_at + _PARTING_WORDS),
+    )
+    during = Count("pk", filter=Q(sent_at__lte=game.ended_at))
+    rooms = said.values("room").annotate(during=during).order_by("-during", "room")
+    return rooms.values_list("room", flat=True).first()

@@ -1,0 +1,48 @@
+"""A report and an appeal."""
+
+from typing import Final
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from accounts.text import plain_line
+from games.moderation.models import Complaint
+from games.rooms.models import LONGEST_TEXT
+
+LONGEST_APPEAL: Final = 1000
+
+
+class LineField(forms.CharField):
+    default_error_messages = {
+        "required": _("Type something first."),
+        "max_length": _("Use at most %(limit_value)d characters."),
+    }
+
+    def to_python(self, value: str | None) -> str:
+        return plain_line(value or "")
+
+
+class ReportForm(forms.Form):
+    complaint = forms.ChoiceField(
+        label=_("What is wrong?"),
+        choices=[("", _("Choose a reason")), *Complaint.choices],
+        error_messages=dict.fromkeys(
+            ("required", "invalid_choice"), _("Choose one from the list.")
+        ),
+    )
+    details = LineField(
+        label=_("Details (optional)"),
+        required=False,
+        max_length=LONGEST_TEXT,
+        widget=forms.Textarea({"rows": 2}),
+    )
+    block = forms.BooleanField(required=False)
+
+
+class AppealForm(forms.Form):
+    text = LineField(
+        label=_("Why should it be lifted?"),
+        help_text=_("You can appeal once, in up to 1,000 characters."),
+        max_length=LONGEST_APPEAL,
+        widget=forms.Textarea({"rows": 4}),
+    )

@@ -1,0 +1,106 @@
+"""The form for a report: a page, or a fragment for a drawer at the table."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+from django.views.decorators.vary import vary_on_headers
+
+from accounts import players
+from accounts.forms import posted
+from accounts.handles import find_by_handle
+from accounts.limits import LimitReachedError, network_of
+from accounts.models import Player
+from games.moderation.public import evidence
+from games.moderation.public.bans import ban_on
+from games.moderation.public.evidence import Setting
+from games.moderation.public.forms import ReportForm
+from games.moderation.public.reporting import REPORTS, REPORTS_FROM_A_NETWORK, file_report
+from games.rooms import codes
+from games.rooms.avoiding import Distance, keep_distance
+from games.rooms.finding import find_room
+from games.rooms.problems import Problem, RoomError
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@vary_on_headers("HX-Request")
+@never_cache
+def report(request: HttpRequest, handle: str) -> HttpResponse:
+    player, viewer = find_by_handle(handle), players.find_player(request)
+    setting = _setting(request, player, viewer) if player else None
+    if player is None or setting is None:
+        if "HX-Request" not in request.headers:
+            raise Http404
+        return _answer(request, refusal=Problem.NOBODY.value)
+    shown = {"player": player, "back": _way_back(request, player, setting)}
+    if viewer == player:
+        return _answer(request, 403, refusal=_("You cannot report yourself."), **shown)
+    if ban_on(request, timezone.now()):
+        return _answer(request, 403, refusal=Problem.BANNED.value, **shown)
+    form = ReportForm(posted(request), auto_id="report-%s")
+    status = 422 if form.errors else 200
+    if form.is_valid():
+        try:
+            return _answer(request, sent=True, **_send(request, player, setting, form), **shown)
+        except LimitReachedError:
+            form.add_error(None, _("You have sent many reports. Try again in an hour."))
+            status = 429
+    sealed = evidence.seal(setting, player) if "room" in request.GET else ""
+    attached = setting != Setting()
+    return _answer(request, status, form=form, sealed=sealed, attached=attached, **shown)
+
+
+def _send(
+    request: HttpRequest, player: Player, setting: Setting, form: ReportForm
+) -> dict[str, Any]:
+    network, told = network_of(request.META.get("REMOTE_ADDR")), form.cleaned_data
+    REPORTS_FROM_A_NETWORK.check(network)
+    reporter = players.require_player(request)
+    REPORTS.spend(str(reporter.pk))
+    REPORTS_FROM_A_NETWORK.spend(network)
+    file_report(reporter, player, told["complaint"], told["details"], setting, timezone.now())
+    if told["block"]:
+        try:
+            keep_distance(reporter.pk, player.pk, Distance.BLOCK)
+        except RoomError as error:
+            return {"not_blocked": error.problem.value}
+    return {"blocked": told["block"]}
+
+
+def _setting(request: HttpRequest, player: Player, viewer: Player | None) -> Setting | None:
+    query = request.GET
+    if "room" in query:
+        if sealed := evidence.unseal(request.POST.get("sealed", ""), player):
+            return sealed
+        room = find_room(codes.read_code(query["room"]), request.META.get("REMOTE_ADDR"))
+        return evidence.at_table(player, room.code) if room else None
+    if "game" in query:
+        hand, move = _number(query.get("hand", "")), _number(query.get("move", ""))
+        game = query["game"]
+        return evidence.in_game(player, game, hand, move) if game.isalnum() else None
+    return evidence.last_shared(player, viewer) if viewer and viewer != player else Setting()
+
+
+def _number(text: str) -> int | None:
+    return int(text[:6]) if text.isascii() and text.isdigit() else None
+
+
+def _way_back(request: HttpRequest, player: Player, setting: Setting) -> str:
+    if "room" in request.GET:
+        code = codes.read_code(request.GET["room"])
+        return reverse("room", args=[code]) if code else reverse("home")
+    if game := request.GET.get("game"):
+        return f"{reverse('replay', args=[game])}?hand={setting.hand}&move={setting.move}"
+    return reverse("profile", args=[player.name]) if player.user_id else reverse("home")
+
+
+def _answer(request: HttpRequest, status: int = 200, **context: Any) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        # htmx would not swap a refusal in under its own status.
+        return render(request, "moderation/public/report_form.html", context | {"drawer": True})
+    return render(request, "moderation/public/report.html", context, status=status)
