@@ -8,6 +8,8 @@ from django.conf import settings
 from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
 
+from murlan_site.management.protocols import BoundedFactory, BoundedSocket
+
 PING_INTERVAL_SECONDS = 5
 PING_TIMEOUT_SECONDS = 10
 SHUTDOWN_SECONDS = 5
@@ -28,6 +30,12 @@ class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type informatio
             websocket_timeout=NO_TIMEOUT,
             **options,
         )
+
+    def listen_success(self, port: Any) -> None:
+        # Daphne makes its factories as it starts to run, and takes no others.
+        port.factory = BoundedFactory(self)
+        self.ws_factory.protocol = BoundedSocket
+        super().listen_success(port)
 
     def listen_error(self, failure: Failure) -> None:
         self.listen_failure = getattr(failure.value, "socketError", failure.value)

@@ -2,18 +2,23 @@
 
 import asyncio
 import sys
+import time
+from contextlib import suppress
 from socket import create_connection
 
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
+from autobahn.exception import Disconnected
 from django.conf import settings
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from murlan_site.management.protocols import FLOOD_FRAMES
 from murlan_site.management.server import SiteServer
 from tests.server import Server
 
 LIMIT = 1000
+POURED = 20_000
 
 
 async def application(scope, receive, send):
@@ -32,7 +37,14 @@ async def application(scope, receive, send):
         if text == "wait":
             # A thread that waits on the loop, as in any request behind synchronous middleware.
             await sync_to_async(async_to_sync(wait_for_ever))()
-        await send({"type": "websocket.send", "text": text})
+        if text == "pour":
+            for _ in range(POURED):
+                with suppress(Disconnected):
+                    await send({"type": "websocket.send", "text": "x" * LIMIT})
+                await asyncio.sleep(0)
+            print("poured")  # noqa: T201
+        if text != "ignore":
+            await send({"type": "websocket.send", "text": text})
 
 
 def main():
@@ -48,8 +60,8 @@ def server(tmp_path, monkeypatch, pytestconfig):
         yield server
 
 
-def open_socket(server):
-    return connect(f"ws://127.0.0.1:{server.port}/", proxy=None)
+def open_socket(server, **options):
+    return connect(f"ws://127.0.0.1:{server.port}/", proxy=None, **options)
 
 
 def test_a_message_over_the_limit_closes_the_socket(server):
@@ -59,6 +71,34 @@ def test_a_message_over_the_limit_closes_the_socket(server):
         socket.send("x" * (LIMIT + 1))
         with pytest.raises(ConnectionClosed):
             socket.recv(10)
+
+
+@pytest.mark.parametrize("way", ["send", "pong"])
+def test_a_flood_of_frames_drops_its_socket_and_no_other(server, way):
+    def flood(socket):
+        for _ in range(FLOOD_FRAMES):
+            getattr(socket, way)("ignore")
+        socket.send("still here")
+        socket.recv(10)
+
+    with open_socket(server) as other, open_socket(server) as socket:
+        with pytest.raises(ConnectionClosed):
+            flood(socket)
+        other.send("hello")
+        assert other.recv(10) == "hello"
+
+
+def test_a_peer_that_stops_reading_is_dropped_rather_than_buffered_for(server):
+    def read_all(socket):
+        for _ in range(POURED):
+            socket.recv(10)
+
+    with open_socket(server, max_queue=1) as socket:
+        socket.send("pour")
+        while "poured" not in server.log:
+            time.sleep(0.05)
+        with pytest.raises(ConnectionClosed):
+            read_all(socket)
 
 
 def test_it_stops_with_work_in_hand_and_browsers_will_reconnect(server):

@@ -1,0 +1,134 @@
+"""Bounds on what one connection can cost. Daphne has none, and a host may have no proxy."""
+
+# ruff: noqa: N802 (the methods are Twisted's)
+
+import time
+from typing import Any, Final
+
+from daphne.http_protocol import HTTPFactory, WebRequest
+from daphne.ws_protocol import WebSocketProtocol
+from django.http import HttpRequest, parse_cookie
+from django.template.loader import render_to_string
+from django.utils import translation
+
+LARGEST_BODY: Final = 4_000_000
+"""Above the largest import, whose page has better words for a file that is a little too large."""
+LINGER_SECONDS: Final = 2
+FLOOD_FRAMES: Final = 2000
+FLOOD_BYTES: Final = 2_000_000
+FLOOD_SECONDS: Final = 10
+MOST_UNREAD_BYTES: Final = 192 * 1024
+"""Beyond the 64 kB at which Twisted says that a reader is behind."""
+
+
+class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no type information.
+    """Drops a peer that floods, or that does not read. Its browser reconnects to a snapshot."""
+
+    _window_ends = 0.0
+    _frames = _bytes = 0
+    _unread: int | None = None
+    _dropped = False
+
+    def connectionMade(self) -> None:
+        super().connectionMade()
+        # This also lets go of the HTTP request that opened the socket.
+        self.transport.unregisterProducer()
+        self.transport.registerProducer(self, streaming=True)
+
+    def dataReceived(self, data: bytes) -> None:
+        if (now := time.monotonic()) > self._window_ends:
+            self._window_ends, self._frames, self._bytes = now + FLOOD_SECONDS, 0, 0
+        self._bytes += len(data)
+        if self._bytes > FLOOD_BYTES:
+            self._drop()
+        else:
+            super().dataReceived(data)
+
+    def onFrameEnd(self) -> bool | None:
+        # Frames, since pings and fragments cost as much to parse as messages do.
+        self._frames += 1
+        if self._frames > FLOOD_FRAMES:
+            self._drop()
+            return False
+        ended: bool | None = super().onFrameEnd()
+        return ended
+
+    def serverSend(self, content: str | bytes, binary: bool = False) -> None:
+        if self._unread is not None:
+            self._unread += len(content)
+            if self._unread > MOST_UNREAD_BYTES:
+                self._drop()
+        if not self._dropped:
+            super().serverSend(content, binary)
+
+    def pauseProducing(self) -> None:
+        self._unread = self._unread or 0
+
+    def resumeProducing(self) -> None:
+        self._unread = None
+
+    def stopProducing(self) -> None:
+        """The connection has gone, which `onClose` deals with."""
+
+    def _drop(self) -> None:
+        if not self._dropped:
+            self._dropped = True
+            self.dropConnection(abort=True)
+
+
+class BoundedRequest(WebRequest):  # type: ignore[misc]
+    """Refuses a large body as soon as its size is known, and keeps none of it."""
+
+    _received = 0
+    _refused = False
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args, parsePOSTFormSubmission=False)  # Django does that.
+
+    def gotLength(self, length: int | None) -> None:
+        if length is not None and length > LARGEST_BODY:
+            self._refuse()
+        super().gotLength(0 if self._refused else length)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self._received += len(data)
+        if self._received > LARGEST_BODY:
+            self._refuse()
+        if not self._refused:
+            super().handleContentChunk(data)
+
+    def process(self) -> None:
+        if not self._refused:
+            super().process()
+
+    def _refuse(self) -> None:
+        if self._refused:
+            return
+        self._refused = True
+        self.requestHeaders.removeHeader(b"Expect")
+        with translation.override(self._language()):
+            page = render_to_string("413.html").encode()
+        transport = self.channel.transport
+        transport.write(
+            b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\n"
+            b"Content-Type: text/html; charset=utf-8\r\nContent-Length: %d\r\n\r\n%b"
+            % (len(page), page)
+        )
+        # Closing at once would reset the connection before a browser has read the answer.
+        self.channel.callLater(LINGER_SECONDS, transport.abortConnection)
+
+    def _language(self) -> str:
+        request = HttpRequest()
+        request.META["HTTP_ACCEPT_LANGUAGE"] = self._header(b"Accept-Language")
+        request.COOKIES = parse_cookie(self._header(b"Cookie"))
+        return translation.get_language_from_request(request)
+
+    def _header(self, name: bytes) -> str:
+        return str((self.getHeader(name) or b"").decode("latin1"))
+
+
+class BoundedFactory(HTTPFactory):  # type: ignore[misc]
+    def buildProtocol(self, addr: Any) -> Any:
+        protocol = super().buildProtocol(addr)
+        protocol.requestFactory = BoundedRequest
+        return protocol
