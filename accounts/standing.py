@@ -1,11 +1,11 @@
-"""What stands against a player now, and whom they have muted."""
+"""What stands against a player now."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import F, Q, QuerySet
 
-from accounts.models import Avoidance, Sanction, SanctionKind
+from accounts.models import Sanction, SanctionKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,3 @@ def standing_of(player_id: int, now: datetime) -> Standing:
         cool_down=longest.get(SanctionKind.COOL_DOWN),
         unseen=max(unseen, key=lambda sanction: sanction.pk, default=None),
     )
-
-
-def muted_by(player_id: int) -> frozenset[int]:
-    return frozenset(Avoidance.objects.filter(player=player_id).values_list("avoided", flat=True))

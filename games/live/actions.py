@@ -7,6 +7,8 @@ from typing import Final
 
 from django.utils import timezone
 
+from accounts.handles import player_id_of
+from accounts.models import Sanction
 from accounts.players import session_is_live
 from games.live.messages import MalformedError, Message
 from games.live.notices import Cause, Trouble
@@ -14,11 +16,14 @@ from games.play.lifecycle import deal_next_hand
 from games.play.models import Mover
 from games.play.moves import record_move
 from games.play.snapshots import GameSnapshot
-from games.rooms import hosting, presence, seating, seeding, starting
+from games.rooms import chat, hosting, presence, seating, seeding, starting
+from games.rooms.avoiding import Distance, keep_distance
 from games.rooms.finishing import finish
+from games.rooms.phrases import SAYINGS
 from games.rooms.problems import Problem, RoomError
 from games.rooms.snapshots import RoomSnapshot
 from games.rules import Action, Move, Phase
+from games.table.broadcast import announce_player
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +33,31 @@ class Result:
     refused: Cause | None = None
 
 
+def _say(code: str, player_id: int, sent: Message, now: datetime) -> None:
+    phrase = sent.text("phrase")
+    if phrase and phrase not in SAYINGS:
+        raise MalformedError("phrase")
+    chat.say(code, player_id, now, phrase=phrase, text=sent.text("text"))
+
+
+def _avoid(_code: str, player_id: int, sent: Message, _now: datetime) -> None:
+    other, distance = player_id_of(sent.text("player")), sent.text("distance")
+    if other is None or distance not in tuple(Distance):
+        raise MalformedError("player")
+    keep_distance(player_id, other, Distance(distance))
+
+
+def _acknowledge(_code: str, player_id: int, sent: Message, now: datetime) -> None:
+    unseen = Sanction.objects.filter(player=player_id, pk=sent.number("sanction"), seen_at=None)
+    unseen.update(seen_at=now)
+    announce_player(player_id)
+
+
 _RoomAction = Callable[[str, int, Message, datetime], None]
 _ROOM_ACTIONS: Final[dict[str, _RoomAction]] = {
+    "say": _say,
+    "avoid": _avoid,
+    "acknowledge": _acknowledge,
     "start": lambda code, who, _, now: starting.start(code, who, now),
     "rematch": lambda code, who, _, now: starting.ask_rematch(code, who, now),
     "reopen": lambda code, who, _, now: starting.reopen(code, who, now),

@@ -10,47 +10,42 @@ from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.utils import timezone
 
-from accounts.limits import LimitReachedError
-from accounts.players import player_in_session
+from accounts.limits import network_of
 from games.live import actions, clock
+from games.live.admission import admit, has_space
 from games.live.advice import QUESTIONS, Advice
+from games.live.conversation import Conversation, render_result
 from games.live.database import in_database
 from games.live.display import Display
-from games.live.handshake import Handshake, read_handshake
+from games.live.handshake import read_handshake
 from games.live.hub import Feed, hub
 from games.live.messages import MalformedError, Message, read_message
 from games.live.notices import Cause, Trouble, render_notice
 from games.live.throttle import Throttle
+from games.live.viewer import Viewer, load_viewer
 from games.rooms import presence
-from games.rooms.finding import find_room
 from games.rooms.problems import Problem, RoomError
 from games.rooms.screens import scene_for, screen_for
-from games.rooms.snapshots import RoomSnapshot
 from games.rules import Reason, Refusal
 
 logger = logging.getLogger(__name__)
 
 HEARTBEAT: Final = "<!---->"
 QUIET_SECONDS: Final = 1.5
-MOST_SOCKETS_PER_PLAYER: Final = 12
-MOST_SOCKETS_PER_ROOM: Final = 500
-
-
-def _admit(handshake: Handshake) -> tuple[RoomSnapshot | None, int | None]:
-    try:
-        room = find_room(handshake.code, handshake.address)
-    except LimitReachedError:
-        return None, None
-    player = player_in_session(handshake.session_key) if handshake.session_key else None
-    return room, player.pk if player else None
+PEOPLE_QUESTIONS: Final = frozenset({"show-people", "hide-people"})
 
 
 class RoomConsumer(AsyncWebsocketConsumer):
     """Anyone with the code may watch; acting takes a live session with a seat."""
 
-    player_id: int | None = None
+    viewer: Viewer | None = None
+    watches_from: str | None = None
     session_key: str | None = None
     feed: Feed | None = None
+
+    @property
+    def player_id(self) -> int | None:
+        return self.viewer.player_id if self.viewer else None
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would hop to a thread before each message, to close connections that this
@@ -59,17 +54,20 @@ class RoomConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         handshake = read_handshake(self.scope)
-        room, player_id = await in_database(_admit, handshake) if handshake else (None, None)
+        room, self.viewer = await in_database(admit, handshake) if handshake else (None, None)
         if handshake is None or room is None:
             await self.close()
             return
-        self.player_id, self.session_key = player_id, handshake.session_key
+        player_id, network = self.player_id, network_of(handshake.address)
+        self.session_key = handshake.session_key
+        self.watches_from = None if room.sitter(player_id) else network
         self.language = handshake.language
         self.display = Display(handshake)
         self.advice = Advice()
+        self.conversation = Conversation(handshake.language)
         self.throttle = Throttle(time.monotonic())
         self.sent_at = self.warned_at = 0.0
-        if not self._has_space(room):
+        if not has_space(room, player_id, network):
             await self.close()
             return
         await self.accept()
@@ -81,14 +79,6 @@ class RoomConsumer(AsyncWebsocketConsumer):
         else:
             await hub.reload(room.code)  # It may have changed since it was read.
 
-    def _has_space(self, room: RoomSnapshot) -> bool:
-        """A crowd of spectators never keeps a player out."""
-        sockets = hub.sockets_in(room.code)
-        mine = sum(socket.player_id == self.player_id for socket in sockets)
-        if self.player_id is not None and mine >= MOST_SOCKETS_PER_PLAYER:
-            return False
-        return room.sitter(self.player_id) is not None or len(sockets) < MOST_SOCKETS_PER_ROOM
-
     async def disconnect(self, code: int) -> None:
         if feed := self.feed:
             self.feed = None
@@ -96,7 +86,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await self._depart(feed)
 
     async def _depart(self, feed: Feed) -> None:
-        player_id, self.player_id = self.player_id, None
+        player_id, self.viewer = self.player_id, None
         if player_id is None or not feed.room.sitter(player_id):
             return
         if all(socket.player_id != player_id for socket in feed.sockets):
@@ -121,22 +111,33 @@ class RoomConsumer(AsyncWebsocketConsumer):
         if message.action in QUESTIONS:
             await self._answer(message)
             return
+        if message.action in PEOPLE_QUESTIONS:
+            self.conversation.lists_people = message.action == "show-people"
+            await self.push()
+            return
         if message.action not in actions.ACTIONS:
             raise MalformedError("action")
-        if self.feed is None or self.player_id is None or self.session_key is None:
-            await self._refuse(Problem.NOT_SEATED)
-            return
-        room = self.feed.room
-        result = await in_database(actions.perform, room, self.session_key, self.player_id, message)
+        refused = await self._act(message)
+        if refused is Trouble.SESSION_ENDED:
+            await self.end_session()
+        elif message.action == "say":
+            await self._send(render_result(refused, self.language))
+        elif refused:
+            await self._refuse(refused)
+
+    async def _act(self, message: Message) -> Cause | None:
+        if self.feed is None or self.viewer is None or self.session_key is None:
+            return Problem.NAMELESS if message.action == "say" else Problem.NOT_SEATED
+        if self.viewer.standing.ban and message.action != "acknowledge":
+            return Problem.BANNED
+        room, player_id = self.feed.room, self.viewer.player_id
+        result = await in_database(actions.perform, room, self.session_key, player_id, message)
         if result.game:
             clock.expect(result.game.deadline)
             await hub.publish_game(room.code, result.game)
-        if result.refused is Trouble.SESSION_ENDED:
-            await self.end_session()
-        elif result.refused:
-            await self._refuse(result.refused)
-        elif result.game and room.game and result.game.seq > room.game.seq:
-            self.throttle.refund()
+        moved = result.game and room.game and result.game.seq > room.game.seq
+        self.throttle.settle(legal_move=bool(moved and not result.refused))
+        return result.refused
 
     async def _answer(self, question: Message) -> None:
         if question.action != "hint":
@@ -165,11 +166,19 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await self._depart(self.feed)
         await self._refuse(Trouble.SESSION_ENDED)
 
+    async def reload_viewer(self) -> None:
+        if self.viewer:
+            viewer = await in_database(load_viewer, self.viewer.player_id, timezone.now())
+            self.viewer = self.viewer and viewer  # The session may have ended meanwhile.
+            await self.push()
+
     async def push(self) -> None:
         await self._send(self._frame())
 
     async def beat(self) -> None:
         """Keep the line audibly alive, so that the browser notices when it is not."""
+        if self.viewer and self.viewer.is_outdated(timezone.now()):
+            await self.reload_viewer()
         if time.monotonic() - self.sent_at >= QUIET_SECONDS:
             await self._send(HEARTBEAT)
 
@@ -178,7 +187,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
             return ""
         room = self.feed.room
         screen = screen_for(room, self.player_id)
-        return self.display.frame(room, screen, self.advice.regions(screen.scene))
+        table = self.display.frame(room, screen, self.advice.regions(screen.scene))
+        return table + self.conversation.frame(room, self.viewer)
 
     async def _send(self, html: str) -> None:
         if html:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Coroutine, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Final, Protocol
@@ -16,9 +17,14 @@ logger = logging.getLogger(__name__)
 
 
 class Socket(Protocol):
-    player_id: int | None
     session_key: str | None
+    watches_from: str | None
+    """A spectator's network."""
 
+    @property
+    def player_id(self) -> int | None: ...
+
+    async def reload_viewer(self) -> None: ...
     async def push(self) -> None: ...
     async def beat(self) -> None: ...
     async def end_session(self) -> None: ...
@@ -53,6 +59,9 @@ class Hub:
 
     def __init__(self) -> None:
         self._feeds: dict[str, Feed] = {}
+        self._by_player: dict[int, set[Socket]] = {}
+        self._joined_as: dict[Socket, int] = {}
+        self._watching: Counter[str] = Counter()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -61,12 +70,29 @@ class Hub:
         feed = self._feeds.setdefault(room.code, Feed(room))
         feed.update(room)
         feed.sockets.add(socket)
+        if socket.player_id is not None:
+            self._joined_as[socket] = socket.player_id
+            self._by_player.setdefault(socket.player_id, set()).add(socket)
+        if socket.watches_from:
+            self._watching[socket.watches_from] += 1
         return feed
 
     def leave(self, feed: Feed, socket: Socket) -> None:
         feed.sockets.discard(socket)
         if not feed.sockets:
             self._feeds.pop(feed.room.code, None)
+        if (player_id := self._joined_as.pop(socket, None)) is not None:
+            self._by_player[player_id].discard(socket)
+            if not self._by_player[player_id]:
+                del self._by_player[player_id]
+        if socket.watches_from:
+            self._watching -= Counter([socket.watches_from])
+
+    def sockets_of(self, player_id: int) -> set[Socket]:
+        return self._by_player.get(player_id, set())
+
+    def watching_from(self, network: str | None) -> int:
+        return self._watching[network] if network else 0
 
     def sockets_in(self, code: str) -> set[Socket]:
         return self._feeds[code].sockets if code in self._feeds else set()
@@ -105,6 +131,12 @@ class Hub:
         topic, key = announcement
         if self._loop and topic == "room" and key in self._feeds:
             self._loop.call_soon_threadsafe(self._spawn, self.reload(key))
+        elif self._loop and topic == "player" and int(key) in self._by_player:
+            self._loop.call_soon_threadsafe(self._spawn, self._reload_viewer(int(key)))
+
+    async def _reload_viewer(self, player_id: int) -> None:
+        for socket in list(self.sockets_of(player_id)):
+            await socket.reload_viewer()
 
     def session_ended(self, session_key: str | None) -> None:
         """May be called from any thread."""

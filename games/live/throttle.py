@@ -3,7 +3,9 @@
 from typing import Final
 
 MESSAGES_PER_SECOND: Final = 20
-BURST: Final = 100
+BURST: Final = 200
+ACTION_COST: Final = 4
+"""In messages."""
 
 
 class Throttle:
@@ -21,6 +23,6 @@ class Throttle:
         self._tokens -= 1
         return True
 
-    def refund(self) -> None:
-        """A legal move is never too fast: the game itself limits those."""
-        self._tokens += 1
+    def settle(self, *, legal_move: bool) -> None:
+        """After an action that reached the database. The game itself limits legal moves."""
+        self._tokens += 1 if legal_move else 1 - ACTION_COST

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from games.play.lifecycle import BOT_NAMES
 from games.play.models import Game, GameKind
@@ -14,6 +14,8 @@ from games.rooms.models import Room
 from games.rooms.seeding import commitment_to
 from games.rules import Rules
 
+CHAT_SHOWN: Final = 50
+
 
 class Sitter(NamedTuple):
     name: str
@@ -22,6 +24,17 @@ class Sitter(NamedTuple):
     bot_level: str
     online: bool
     wants_rematch: bool
+
+
+class Said(NamedTuple):
+    """A chat message."""
+
+    id: int
+    player_id: int | None
+    name: str
+    phrase: str
+    text: str
+    aside_in: int | None
 
 
 class NewRating(NamedTuple):
@@ -45,7 +58,11 @@ class RoomSnapshot:
     """To the next game's secret, which itself stays in the database."""
     starts_at: datetime | None
     seats: tuple[Sitter | None, ...]
+    locked: bool
     removed: frozenset[int]
+    expelled: frozenset[int]
+    """Removed by a moderator."""
+    chat: tuple[Said, ...]
     game: GameSnapshot | None
     ratings: Mapping[int | None, NewRating]
     """By player, after a rated game."""
@@ -75,7 +92,7 @@ def load_room(code: str) -> RoomSnapshot | None:
         )
         for seat in room.seats.select_related("player")
     }
-    removals = room.removals.values_list("player", flat=True) if room.is_waiting else ()
+    removals = list(room.removals.values_list("player", "by_moderator"))
     return RoomSnapshot(
         code=room.code,
         kind=GameKind(room.kind),
@@ -88,10 +105,22 @@ def load_room(code: str) -> RoomSnapshot | None:
         commitment=commitment_to(room.secret),
         starts_at=room.starts_at,
         seats=tuple(map(sitters.get, range(4))),
-        removed=frozenset(removals),
+        locked=room.locked,
+        removed=frozenset(player for player, by_moderator in removals if not by_moderator),
+        expelled=frozenset(player for player, by_moderator in removals if by_moderator),
+        chat=_latest_chat(room),
         game=load_game(room.game) if room.game else None,
         ratings=_new_ratings(room.game) if room.game and room.game.rated else {},
         long_absent=_long_absent(room.game) if room.game and room.is_playing_rated else frozenset(),
+    )
+
+
+def _latest_chat(room: Room) -> tuple[Said, ...]:
+    latest = room.messages.filter(deleted_at=None).order_by("-pk")[:CHAT_SHOWN]
+    rows = latest.values_list("pk", "player", "player__name", "phrase", "text", "aside_in")
+    return tuple(
+        Said(pk, player, name or "", phrase, text, aside_in)
+        for pk, player, name, phrase, text, aside_in in reversed(rows)
     )
 
 

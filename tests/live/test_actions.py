@@ -1,7 +1,7 @@
 import json
 
 from games.live.messages import LONGEST_MESSAGE
-from games.live.throttle import BURST, MESSAGES_PER_SECOND, Throttle
+from games.live.throttle import ACTION_COST, BURST, MESSAGES_PER_SECOND, Throttle
 from games.play.models import Game
 from games.rooms.models import Room
 from tests.live.tables import gather
@@ -143,8 +143,10 @@ def test_the_throttle_allows_a_burst_then_a_steady_rate_and_saves_nothing_up():
         return sum(throttle.allow(now) for _ in range(2 * BURST))
 
     assert [allowed(0), allowed(1), allowed(3600)] == [BURST, MESSAGES_PER_SECOND, BURST]
-    throttle.refund()
+    throttle.settle(legal_move=True)
     assert allowed(3600) == 1
+    throttle.settle(legal_move=False)
+    assert allowed(3601) == MESSAGES_PER_SECOND - ACTION_COST + 1
 
 
 def test_the_waiting_room_is_set_up_over_the_socket_and_everyone_sees_it(visit, in_database):

@@ -3,7 +3,8 @@ from autobahn.exception import Disconnected
 from django.contrib.sessions.models import Session
 from websockets.exceptions import InvalidStatus
 
-from games.live.consumer import HEARTBEAT, MOST_SOCKETS_PER_PLAYER, RoomConsumer
+from games.live.admission import MOST_SOCKETS_PER_PLAYER
+from games.live.consumer import HEARTBEAT, RoomConsumer
 from games.live.handshake import read_handshake
 from games.rooms.models import Room
 from tests.accounts.forms import PASSWORD

@@ -22,9 +22,11 @@ htmx.createWebSocket = (url) => {
   return socket;
 };
 
-/** Send something that is worthless later, and so is never queued. */
+/** Send something that is worthless later, and so is never queued. Says whether it went. */
 export function send(message) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  const open = socket?.readyState === WebSocket.OPEN;
+  if (open) socket.send(JSON.stringify(message));
+  return open;
 }
 
 function reconnect() {
@@ -101,7 +103,7 @@ document.addEventListener("htmx:wsBeforeMessage", (event) => {
 // A snapshot mostly repeats the page. Leaving those parts alone keeps focus, and taps under way.
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   const fresh = detail.fragment.firstElementChild;
-  const isEvent = fresh.matches("#notice, #clock, #hint");
+  const isEvent = fresh.matches("#notice, #clock, #hint, #chat-result");
   if (!isEvent && fresh.isEqualNode(detail.target)) detail.shouldSwap = false;
 });
 

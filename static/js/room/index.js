@@ -11,6 +11,7 @@ import "./actions.js";
 import "./countdown.js";
 import "./motion.js";
 import "./alerts.js";
+import "./chat.js";
 import { $, emit } from "./page.js";
 
 // A request costs more than a small module, and a first quick game needs neither of these.

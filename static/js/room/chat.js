@@ -1,0 +1,84 @@
+// The chat drawer, and bubbles at the seats.
+
+import { send } from "./connection.js";
+import { $, $$, keep, on, recall } from "./page.js";
+
+const field = $("#chat-form input");
+const room = location.pathname;
+let shownResult = $("#chat-result");
+let sent = null;
+
+const draft = recall("draft");
+if (draft?.room === room) field.value = draft.text;
+const keepDraft = () => keep("draft", field.value ? { room, text: field.value } : null);
+field.addEventListener("input", keepDraft);
+
+function say(message) {
+  if (sent) return;
+  if (send({ action: "say", ...message })) sent = message;
+}
+
+$("#chat-form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  say({ text: field.value });
+});
+
+document.addEventListener("click", ({ target }) => {
+  const { phrase, open } = target.closest("[data-phrase], [data-open]")?.dataset ?? {};
+  if (phrase) say({ phrase });
+  if (open === "chat") delete $("#room").dataset.unread;
+  if (open === "people") send({ action: "show-people" });
+  if (open === "report") $("#report-body").replaceChildren();
+});
+
+$("#people").addEventListener("close", () => send({ action: "hide-people" }));
+
+on("open", () => {
+  sent = null;
+  if ($("#people").open) send({ action: "show-people" });
+});
+
+function showBubble(line) {
+  const { at } = line.dataset;
+  const seat = $(`.seat[data-at="${at}"], #seats [data-seat="${at}"]`);
+  if (!seat) return;
+  const bubble = document.createElement("p");
+  bubble.className = "bubble";
+  bubble.append(line.querySelector(".words").cloneNode(true));
+  bubble.dataset.line = line.dataset.line;
+  seat.querySelector(".bubble")?.remove();
+  seat.append(bubble);
+  setTimeout(() => bubble.remove(), 3500 + 40 * Math.min(100, bubble.textContent.length));
+}
+
+function greet(line) {
+  delete line.dataset.fresh;
+  showBubble(line);
+  if (line.matches(".mine") || $("#chat").open) return;
+  $("#room").dataset.unread = "";
+  const words = line.querySelector(".words");
+  const note = document.createElement("p");
+  note.dataset.line = line.dataset.line;
+  note.append(`${line.firstElementChild.textContent}: `, words.cloneNode(true));
+  const seatsAreCovered = $("#standings:not([hidden])");
+  if (line.matches(".official") || seatsAreCovered) $("#chat-toast").replaceChildren(note);
+  else $("#announcements").append(note);
+}
+
+on("update", () => {
+  $$("#chat-log [data-fresh]").forEach(greet);
+  // A message that is deleted or muted leaves its seat too.
+  for (const bubble of $$("p[data-line]")) {
+    if (!$(`#chat-log [data-line="${bubble.dataset.line}"]`)) bubble.remove();
+  }
+  const result = $("#chat-result");
+  if (result === shownResult) return;
+  shownResult = result;
+  if (sent && "said" in result.dataset) {
+    if (sent.phrase) $("#chat").close();
+    // They may have typed on while it travelled.
+    else if (field.value.startsWith(sent.text)) field.value = field.value.slice(sent.text.length);
+    keepDraft();
+  }
+  sent = null;
+});

@@ -1,0 +1,56 @@
+from playwright.sync_api import expect
+
+from tests.browser.positions import following_a_pair
+from tests.browser.table import button, press, reach, select
+
+
+def test_chat_shows_at_the_seat_and_no_push_eats_a_half_typed_message(page, staged):
+    lines = staged(page, following_a_pair(), names=("Bora", "Dritan", "Era"))
+    field, log = page.locator("#chat-form input"), page.locator("#chat-log")
+
+    lines[1].send("say", phrase="luck")
+    expect(page.locator('.seat[data-at="1"] .bubble')).to_have_text("Good luck!")
+    expect(page.locator("#room")).to_have_attribute("data-unread", "")
+
+    select(page, "9S 9H")
+    press(button(page, "play"))
+    reach(page, 4)
+    press(page.locator('.bar [data-open="chat"]'))
+    field.press_sequentially("half a tho")
+    lines[1].reach(4)
+    lines[1].move("pass")
+    lines[2].send("say", text="<b>plain</b>")
+    expect(log).to_contain_text("<b>plain</b>")
+    reach(page, 5)
+    page.keyboard.type("ught")
+    expect(field).to_have_value("half a thought")
+
+    page.reload()
+    press(page.locator('.bar [data-open="chat"]'))
+    expect(log.locator("li")).to_have_count(2)
+    press(button(page, "say"))
+    lines[3].until("half a thought")
+    expect(field).to_have_value("")
+
+    press(page.locator('#chat [data-open="people"]'))
+    mute = page.locator("#people-list li", has_text="Dritan").locator('[data-action="mute-player"]')
+    press(mute)
+    expect(mute).to_have_attribute("aria-pressed", "true")
+    expect(log).not_to_contain_text("plain")
+
+
+def test_a_refused_message_stays_in_its_field_with_the_reason(page):
+    page.goto("/")
+    press(button(page, "create-room"))
+    page.wait_for_selector("#room[data-connected]", state="attached")
+    press(page.locator('[data-open="chat"]'))
+    field = page.locator("#chat-form input")
+    for count in range(1, 7):
+        field.fill("again")
+        field.press("Enter")
+        expect(page.locator("#chat-log li")).to_have_count(count)
+        expect(field).to_have_value("")
+    field.fill("one too many")
+    field.press("Enter")
+    expect(page.locator("#chat-result")).to_contain_text("too fast")
+    expect(field).to_have_value("one too many")
