@@ -8,20 +8,25 @@ import numpy as np
 from games.rules import Move, Phase, View
 
 from .analysis import candidates, outcomes
+from .learned.packing import Array
 from .manners import is_courteous
 from .opinion import opinion_of
 
 MOST_CANDIDATES: Final = 4
-ROLL_OUTS: Final = 192
-EFFORT: Final = 4000
-"""Choices weighed in one search. Counted, never timed, so that a seed reproduces its move."""
+SCREENING: Final = (24, 2400)
+DECIDING: Final = (96, 5000)
+"""Sampled deals, and choices weighed. Counted, never timed, so that a seed reproduces its move."""
 
-_HOPELESS: Final = -7
+_HOPELESS: Final = -20
 """A move that the policy thinks this much less of, in logits, is not searched."""
 _POINTS_PER_LOGIT: Final = 0.02
 """The policy's opinion, against the noise of a short search."""
+_MOST_DOUBT: Final = -5
+"""The policy is too sure of itself, so its opinion counts down to this many logits only."""
 _GROAN: Final = 2.0
 """In logits: a move that would annoy the table needs this much of a reason."""
+_CLEAR: Final = 0.1
+"""Points by which the policy's choice must lead the screening for the search to end there."""
 
 
 def expert_move(view: View, rng: random.Random) -> Move:
@@ -31,11 +36,23 @@ def expert_move(view: View, rng: random.Random) -> Move:
     going_out = (move for move in moves if len(move.cards) == len(view.cards))
     if view.phase is Phase.PLAY and (last := next(going_out, None)):
         return last
-    opinion = opinion_of(view, moves) - _GROAN * ~np.array(is_courteous(view, moves))
-    opinion -= opinion.max()
-    picked = [int(i) for i in np.argsort(-opinion)[:MOST_CANDIDATES] if opinion[i] > _HOPELESS]
-    if len(picked) == 1:
-        return moves[picked[0]]
-    points = outcomes(view, [moves[i] for i in picked], rng, ROLL_OUTS // len(picked), EFFORT)
-    scores = points.mean(axis=1) + _POINTS_PER_LOGIT * opinion[picked]
-    return moves[picked[int(scores.argmax())]]
+    groans = _GROAN * ~np.array(is_courteous(view, moves))
+    opinion = opinion_of(view, moves)
+    ranked = np.argsort(groans - opinion)[:MOST_CANDIDATES]
+    picked = ranked[opinion[ranked] - opinion[ranked[0]] > _HOPELESS]
+    leanings = _POINTS_PER_LOGIT * (np.maximum(opinion, _MOST_DOUBT) - groans)
+    return _search(view, [moves[i] for i in picked], leanings[picked], rng)
+
+
+def _search(view: View, moves: list[Move], leanings: Array, rng: random.Random) -> Move:
+    """A short look at every move, then a longer one at the policy's, the first, and its rival."""
+    if len(moves) == 1:
+        return moves[0]
+    screened = outcomes(view, moves, rng, *SCREENING)
+    scores = screened.mean(axis=1) + leanings
+    if scores[0] - scores[1:].max() >= _CLEAR:
+        return moves[0]
+    finalists = [0, 1 + int(scores[1:].argmax())]
+    decided = outcomes(view, [moves[i] for i in finalists], rng, *DECIDING)
+    scores = np.hstack([screened[finalists], decided]).mean(axis=1) + leanings[finalists]
+    return moves[finalists[int(scores.argmax())]]
