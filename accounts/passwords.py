@@ -27,7 +27,10 @@ def send_reset_link(request: HttpRequest, address: str) -> None:
     if user is None:
         mail.send(request, address, "no_account", purpose=purpose)
         return
+    mail.send(request, address, "reset", purpose=purpose, user=user, link=reset_link(request, user))
+
+
+def reset_link(request: HttpRequest, user: User) -> str:
+    """It works for a day, or until the account logs in or changes its password."""
     path = reverse("account_choose_password", args=[user.pk, tokens.make_token(user)])
-    mail.send(
-        request, address, "reset", purpose=purpose, user=user, link=mail.link_to(request, path)
-    )
+    return mail.link_to(request, path)

@@ -1,11 +1,15 @@
 """What players tell moderators, and what moderators have done."""
 
+from typing import Any, NoReturn
+
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from accounts import names
 from accounts.models import Player, Sanction
 from games.play.models import Game
+from games.rooms import codes
 from games.rooms.models import LONGEST_TEXT, Room
 
 
@@ -72,3 +76,91 @@ class Appeal(models.Model):
 
     def __str__(self) -> str:
         return f"appeal {self.pk}"
+
+
+class Act(models.TextChoices):
+    NOTICE = "notice", _("Notice sent")
+    DELETE_MESSAGE = "delete-message", _("Message deleted")
+    REMOVE = "remove", _("Removed from a room")
+    LOCK = "lock", _("Room locked")
+    UNLOCK = "unlock", _("Room unlocked")
+    CLOSE = "close", _("Room closed")
+    # These five have the values of the sanctions that they give.
+    WARNING = "warning", _("Warning")
+    MUTE = "mute", _("Muted in chat")
+    BAN = "ban", _("Ban")
+    NAME_RESET = "name", _("Name reset")
+    BIO_RESET = "bio", _("Bio reset")
+    LIFT = "lift", _("Sanction lifted")
+    RESOLVE = "resolve", _("Report resolved")
+    DISMISS = "dismiss", _("Report dismissed")
+    GRANT = "grant", _("Appeal granted")
+    REFUSE = "refuse", _("Appeal refused")
+    RESET_LINK = "reset-link", _("Password link issued")
+    APPOINT = "appoint", _("Moderator appointed")
+    APPOINT_ADMIN = "appoint-admin", _("Admin appointed")
+    REVOKE = "revoke", _("Role revoked")
+
+
+class AppendOnlyError(Exception):
+    """Something tried to change or delete an entry of the audit log."""
+
+
+class AuditEntries(models.QuerySet["AuditEntry"]):
+    def update(self, **kwargs: Any) -> NoReturn:
+        raise AppendOnlyError
+
+    def delete(self) -> NoReturn:
+        raise AppendOnlyError
+
+
+class AuditEntry(models.Model):
+    """One act. Triggers refuse changes too, and a migration that remakes the table must renew them.
+
+    It holds copies instead of foreign keys, so that nothing deleted elsewhere reaches it.
+    """
+
+    at = models.DateTimeField()
+    act = models.CharField(max_length=20, choices=Act, db_index=True)
+    moderator_id = models.BigIntegerField(null=True, blank=True, help_text="A user's id.")
+    moderator_name = models.CharField(
+        max_length=names.LONGEST, blank=True, help_text="Empty: the command line."
+    )
+    player_id = models.BigIntegerField(null=True, blank=True, db_index=True)
+    player_name = models.CharField(max_length=names.LONGEST, blank=True, help_text="At the time.")
+    room_code = models.CharField(max_length=codes.LENGTH, blank=True, db_index=True)
+    sanction_id = models.BigIntegerField(null=True, blank=True, db_index=True)
+    until = models.DateTimeField(null=True, blank=True, help_text="Of a mute or a ban.")
+    reason = models.CharField(max_length=LONGEST_TEXT)
+    detail = models.CharField(
+        max_length=LONGEST_TEXT,
+        blank=True,
+        help_text="A notice, a new name, or the number of a report or a message.",
+    )
+
+    objects = AuditEntries.as_manager()
+
+    class Meta:
+        verbose_name_plural = "audit entries"
+        ordering = ("-id",)
+        base_manager_name = "objects"
+        default_permissions = ("view",)
+        permissions = (
+            ("oversee", "Can open the moderation pages"),
+            ("act_on_rooms", "Can send notices, delete messages, remove players and close rooms"),
+            ("sanction_players", "Can give and lift sanctions, and decide appeals"),
+            ("decide_reports", "Can resolve and dismiss reports"),
+            ("issue_reset_link", "Can issue a password-reset link"),
+        )
+        constraints = (models.CheckConstraint(name="act_has_a_reason", condition=~Q(reason="")),)
+
+    def __str__(self) -> str:
+        return f"{self.act} {self.pk}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.pk is not None:
+            raise AppendOnlyError
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise AppendOnlyError

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from games.play import log
-from games.play.models import Attendance, Game, Mover, Seat
+from games.play.models import Attendance, Ending, Game, Mover, Seat
 from games.ratings.models import Outcome
 from games.rules import Action, GameState, Kind, Record, classify, replay
 
@@ -33,9 +33,11 @@ def read_game(game: Game) -> Reading:
     record = log.read_log(game, seats)
     state = replay(record).game
     movers = movers_of(game)
+    # A game that a moderator stopped is held against nobody.
+    answerable = [] if game.ending == Ending.MODERATED else seats
     abandoned = frozenset(
         seat.number
-        for seat in seats
+        for seat in answerable
         if not seat.bot_level and _abandoned(seat, movers[seat.number], won=bool(state.winners))
     )
     return Reading(seats, state, abandoned, tuple(figures_of(record, state, n) for n in range(4)))

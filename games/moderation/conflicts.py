@@ -1,0 +1,63 @@
+"""What a moderator must leave to someone else. The command line, given as None, has no stake."""
+
+from django.db.models import Q, QuerySet
+
+from accounts.models import Player, User
+from games.moderation.models import Report
+from games.moderation.refusals import ActRefusedError, Conflict
+from games.moderation.roles import moderators
+from games.play.models import Seat
+from games.rooms.models import ChatMessage, Room, RoomSeat
+
+
+def over_room(moderator: User | None, room: Room) -> Conflict | None:
+    own = moderator is not None and _tables_of(moderator).filter(pk=room.pk).exists()
+    return Conflict.OWN_TABLE if own else None
+
+
+def over_person(moderator: User | None, player: Player) -> Conflict | None:
+    if moderator is None:
+        return None
+    if player.user_id == moderator.pk:
+        return Conflict.SELF
+    if moderators().filter(player=player).exists():
+        return Conflict.MODERATOR
+    together = _tables_of(moderator).filter(closed_at=None, seats__player=player)
+    return Conflict.TABLEMATE if together.exists() else None
+
+
+def over_message(moderator: User | None, message: ChatMessage) -> Conflict | None:
+    """A notice is nobody's own, so any moderator may take it back."""
+    over_author = over_person(moderator, message.player) if message.player else None
+    return over_room(moderator, message.room) or over_author
+
+
+def over_report(moderator: User | None, report: Report) -> Conflict | None:
+    return None if reports_for(moderator).contains(report) else Conflict.REPORT
+
+
+def reports_for(moderator: User | None) -> QuerySet[Report]:
+    """Those that they may read and decide. Reports about a moderator are for admins."""
+    if moderator is None:
+        return Report.objects.all()
+    own_games = Seat.objects.filter(player__user=moderator).values("game")
+    own_room = RoomSeat.objects.filter(player__user=moderator).values("room")
+    out_of_reach = moderators().filter(pk=moderator.pk) if moderator.is_superuser else moderators()
+    return (
+        Report.objects.exclude(game__in=own_games)
+        .exclude(room__in=own_room)
+        .exclude(player__user__in=out_of_reach)
+    )
+
+
+def refuse(conflict: Conflict | None) -> None:
+    if conflict:
+        raise ActRefusedError(conflict)
+
+
+def _tables_of(moderator: User) -> QuerySet[Room]:
+    """Giving up a seat does not make its game someone else's."""
+    return Room.objects.filter(
+        Q(pk__in=RoomSeat.objects.filter(player__user=moderator).values("room"))
+        | Q(game__in=Seat.objects.filter(player__user=moderator).values("game"))
+    )

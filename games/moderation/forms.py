@@ -1,0 +1,139 @@
+"""What a moderator fills in."""
+
+from datetime import timedelta
+from typing import Any, Final
+
+from django import forms
+from django.db.models import Count, Max, Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from accounts.text import plain_line
+from games.moderation.models import Act, AuditEntry, Report
+from games.rooms.codes import read_code
+from games.rooms.models import LONGEST_TEXT
+
+TERMS: Final = {
+    "hour": (_("1 hour"), timedelta(hours=1)),
+    "day": (_("1 day"), timedelta(days=1)),
+    "week": (_("7 days"), timedelta(days=7)),
+    "month": (_("30 days"), timedelta(days=30)),
+    "ever": (_("No end"), None),
+}
+_NOT_OFFERED: Final = dict.fromkeys(("required", "invalid_choice"), _("Choose one from the list."))
+LARGEST_ID: Final = 2**63 - 1
+
+
+class LineField(forms.CharField):
+    def to_python(self, value: str | None) -> str:
+        return plain_line(value or "")
+
+
+class ReasonForm(forms.Form):
+    reason = LineField(
+        label=_("Reason"),
+        help_text=_("It goes into the audit log."),
+        max_length=LONGEST_TEXT,
+        widget=forms.Textarea({"rows": 2}),
+        error_messages=dict.fromkeys(
+            ("required", "max_length"), _("Give a reason of at most 300 characters.")
+        ),
+    )
+
+
+class NoticeForm(ReasonForm):
+    text = LineField(
+        label=_("What the room will read"),
+        max_length=LONGEST_TEXT,
+        widget=forms.Textarea({"rows": 3}),
+        error_messages={
+            "required": _("Type something first."),
+            "max_length": _("A message has at most 300 characters."),
+        },
+    )
+    field_order = ["text", "reason"]
+
+
+class SharedReasonForm(ReasonForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["reason"].help_text = _("The player can read it, and it goes into the log.")
+
+
+class ReportsForm(ReasonForm):
+    """Offers to close a person's open reports along with the act."""
+
+    def offer(self, reports: QuerySet[Report], *, ticked: bool) -> None:
+        found = reports.aggregate(count=Count("pk"), latest=Max("pk"))
+        if count := found["count"]:
+            label = ngettext(
+                "Also close %(count)d open report about this person",
+                "Also close %(count)d open reports about this person",
+                count,
+            )
+            self.fields["reports"] = forms.BooleanField(
+                label=label % {"count": count}, required=False, initial=ticked
+            )
+            self.fields["through"] = forms.IntegerField(
+                required=False,
+                initial=found["latest"],
+                min_value=0,
+                max_value=LARGEST_ID,
+                widget=forms.HiddenInput,
+            )
+
+    @property
+    def through(self) -> int:
+        """The latest report to close; 0 for none."""
+        return (self.cleaned_data.get("reports") and self.cleaned_data["through"]) or 0
+
+
+class SanctionForm(SharedReasonForm, ReportsForm):
+    @property
+    def lasts(self) -> timedelta | None:
+        return TERMS[self.cleaned_data.get("term", "ever")][1]
+
+
+class TimedSanctionForm(SanctionForm):
+    term = forms.ChoiceField(
+        label=_("For how long"),
+        choices=[(key, label) for key, (label, _length) in TERMS.items()],
+        initial="day",
+        widget=forms.RadioSelect,
+        error_messages=_NOT_OFFERED,
+    )
+    field_order = ["term", "reason"]
+
+
+class SearchForm(forms.Form):
+    q = LineField(required=False, max_length=200)
+
+
+class LogFilterForm(forms.Form):
+    q = LineField(label=_("Name, room code or words"), required=False, max_length=200)
+    act = forms.ChoiceField(
+        label=_("Act"),
+        required=False,
+        choices=[("", _("All acts")), *Act.choices],
+        error_messages=_NOT_OFFERED,
+    )
+    player = forms.IntegerField(
+        required=False, min_value=1, max_value=LARGEST_ID, widget=forms.HiddenInput
+    )
+
+    def entries(self) -> QuerySet[AuditEntry]:
+        if not self.is_valid():
+            return AuditEntry.objects.none()
+        chosen, entries = self.cleaned_data, AuditEntry.objects.all()
+        if chosen["act"]:
+            entries = entries.filter(act=chosen["act"])
+        if chosen["player"]:
+            entries = entries.filter(player_id=chosen["player"])
+        if words := chosen["q"]:
+            entries = entries.filter(
+                Q(moderator_name__icontains=words)
+                | Q(player_name__icontains=words)
+                | Q(reason__icontains=words)
+                | Q(room_code=read_code(words) or words)
+            )
+        return entries

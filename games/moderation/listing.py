@@ -1,0 +1,92 @@
+"""What moderators browse. Each list costs the same few queries however large the site is."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, Final, NamedTuple
+
+from django.db.models import Case, Count, Exists, F, Min, OuterRef, Prefetch, Q, QuerySet, When
+
+from accounts.models import Player, User
+from accounts.names import name_key
+from games.moderation.models import Appeal, Complaint
+from games.moderation.report_acts import open_reports
+from games.rooms.codes import read_code
+from games.rooms.models import Room, RoomSeat
+
+MOST_FOUND: Final = 30
+
+_PLAYING: Final = Q(game__isnull=False, game__ended_at=None)
+STATES: Final = {"playing": _PLAYING, "waiting": ~_PLAYING}
+"""A room between two games is waiting."""
+
+
+class Suspect(NamedTuple):
+    """All the open reports about one person."""
+
+    player: Player
+    reporters: int
+    since: datetime
+    complaints: list[tuple[str, int]]
+
+
+def census() -> dict[str, int]:
+    rooms = Room.objects.filter(closed_at=None).aggregate(
+        **{state: Count("pk", filter=condition) for state, condition in STATES.items()}
+    )
+    return {**rooms, "people": RoomSeat.objects.filter(online=True).exclude(player=None).count()}
+
+
+def open_rooms(moderator: User, state: str) -> QuerySet[Room]:
+    """Reported rooms come first, then the newest."""
+    rooms = Room.objects.filter(STATES.get(state, Q()), closed_at=None)
+    return _listed(rooms, moderator).order_by("-reported", "-pk")
+
+
+def find_rooms(moderator: User, text: str) -> QuerySet[Room]:
+    return _listed(Room.objects.filter(code=read_code(text) or ""), moderator)
+
+
+def find_people(text: str) -> QuerySet[Player]:
+    """Whole names first, and of those whoever is at a table."""
+    named = Q(name__icontains=text)
+    if key := name_key(text):
+        named |= Q(user__name_key__contains=key)
+    whole = Case(When(Q(name__iexact=text) | Q(user__name_key=key), then=0), default=1)
+    found = Player.objects.filter(named, deleted_at=None).select_related("roomseat__room")
+    return found.order_by(whole, F("roomseat").desc(nulls_last=True), "-pk")[:MOST_FOUND]
+
+
+def report_queue(moderator: User) -> QuerySet[Any, Any]:
+    """One row a person: most reporters first, so that one angry opponent cannot lead it."""
+    merged = open_reports(moderator).values("player")
+    counted = merged.annotate(reporters=Count("reporter", distinct=True), since=Min("created_at"))
+    return counted.order_by("-reporters", "since", "player")
+
+
+def suspects(moderator: User, page: Iterable[dict[str, Any]]) -> list[Suspect]:
+    rows = list(page)
+    players = Player.objects.in_bulk([row["player"] for row in rows])
+    complaints: dict[int, Counter[str]] = defaultdict(Counter)
+    reports = open_reports(moderator).filter(player__in=players)
+    for player_id, complaint in reports.values_list("player", "complaint"):
+        complaints[player_id][str(Complaint(complaint).label)] += 1
+    return [
+        Suspect(player, row["reporters"], row["since"], complaints[player.pk].most_common())
+        for row in rows
+        if (player := players.get(row["player"]))
+    ]
+
+
+def appeal_queue() -> QuerySet[Appeal]:
+    waiting = Appeal.objects.filter(decided_at=None)
+    return waiting.select_related("sanction__player").order_by("created_at", "pk")
+
+
+def _listed(rooms: QuerySet[Room], moderator: User) -> QuerySet[Room]:
+    people = RoomSeat.objects.exclude(player=None).select_related("player")
+    return (
+        rooms.annotate(reported=Exists(open_reports(moderator).filter(room=OuterRef("pk"))))
+        .select_related("game")
+        .prefetch_related(Prefetch("seats", people, to_attr="people"))
+    )

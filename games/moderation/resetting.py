@@ -1,0 +1,56 @@
+"""Taking an offensive name or bio away, and giving it back."""
+
+from django.db import IntegrityError, transaction
+
+from accounts import names
+from accounts.models import Player, Sanction, SanctionKind, User
+from games.moderation.models import Act, AuditEntry
+from games.moderation.refusals import ActRefusedError, Obstacle
+from games.rooms.logins import rename
+
+
+def at_stake(player: Player, kind: SanctionKind) -> str:
+    """The text that a sanction of this kind would remove."""
+    if kind is SanctionKind.BIO_RESET:
+        if player.user is None or not player.user.bio:
+            raise ActRefusedError(Obstacle.NO_BIO)
+        return player.user.bio
+    return player.name if kind is SanctionKind.NAME_RESET else ""
+
+
+def neutral_name(player: Player) -> str:
+    name = names.friendly_name()
+    if player.user is None:
+        return name
+    name = name.replace(" ", "")
+    while User.objects.filter(name_key=names.name_key(name)).exists():
+        name += names.friendly_name()[-1]
+    return name
+
+
+@transaction.atomic
+def set_name(player: Player, name: str) -> None:
+    if user := player.user:
+        user.username = name
+        user.save(update_fields=["username", "name_key"])
+    rename(player, name)
+
+
+def clear_bio(player: Player) -> None:
+    User.objects.filter(player=player).update(bio="")
+
+
+def restore(player: Player, sanction: Sanction) -> bool:
+    """False if the player has replaced it since, or someone else has taken the name."""
+    if sanction.kind == SanctionKind.BIO_RESET:
+        return bool(User.objects.filter(player=player, bio="").update(bio=sanction.removed))
+    if sanction.kind != SanctionKind.NAME_RESET:
+        return True
+    reset = AuditEntry.objects.filter(sanction_id=sanction.pk, act=Act.NAME_RESET)
+    if not reset.filter(detail=player.name).exists():
+        return False
+    try:
+        set_name(player, sanction.removed)
+    except IntegrityError:
+        return False
+    return True

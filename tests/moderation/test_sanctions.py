@@ -1,0 +1,177 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from accounts.models import Player, Sanction, User
+from accounts.standing import standing_of
+from games.membership.deleting import delete_player
+from games.moderation.models import AuditEntry
+from games.play.models import Attendance
+from games.rooms import seating
+from games.rooms.logins import rename
+from games.rooms.snapshots import load_room
+from games.table import broadcast
+from tests.moderation.desk import Desk, appeal, logged, sanction
+from tests.play.games import NOW, person
+from tests.ratings.tables import member, play, table
+from tests.rooms.rooms import names, playing_room, waiting_room
+
+pytestmark = pytest.mark.django_db
+
+
+def test_a_mute_lasts_for_its_term_or_until_it_is_lifted():
+    desk, guest = Desk(), person()
+    desk.do("mute", guest.pk, term="hour", reason="Insults")
+    mute = standing_of(guest.pk, timezone.now()).mute
+    assert (mute.reason, mute.until - mute.given_at) == ("Insults", timedelta(hours=1))
+    assert AuditEntry.objects.first().until == mute.until
+    desk.do("lift", mute.pk)
+    assert standing_of(guest.pk, timezone.now()).mute is None
+    assert desk.post("lift", mute.pk).status_code == 409
+    assert logged() == ["mute", "lift"]
+
+
+def test_a_ban_takes_the_seat_and_leaves_the_session():
+    desk, culprit, browser = Desk(), member(), Client()
+    browser.force_login(culprit.user)
+    code = table(member(), culprit)
+    desk.do("ban", culprit.pk, term="ever")
+    assert Sanction.objects.get(kind="ban").until is None
+    assert seating.room_of(culprit) is None
+    assert load_room(code).game.seats[1].attendance is Attendance.GONE
+    assert browser.get("/rules/").wsgi_request.user == culprit.user
+
+
+def test_sockets_are_told_of_a_sanction_and_of_its_lifting(
+    monkeypatch, django_capture_on_commit_callbacks
+):
+    desk, guest, heard = Desk(), person(), []
+
+    def listener(announcement):
+        heard.append(announcement)
+
+    monkeypatch.setattr(broadcast, "_listeners", [listener])
+    with django_capture_on_commit_callbacks(execute=True):
+        desk.do("warn", guest.pk)
+        desk.do("lift", Sanction.objects.get().pk)
+    assert heard == [("player", str(guest.pk))] * 2
+
+
+def test_a_bad_term_is_refused_and_the_reason_is_kept():
+    response = Desk().post("ban", person().pk, term="century", reason="A long story")
+    assert "Choose one from the list." in response.text
+    assert "A long story" in response.text
+    assert not Sanction.objects.exists()
+
+
+def test_a_guests_name_is_reset_at_the_table_and_comes_back():
+    desk = Desk()
+    code, (guest,) = playing_room(1)
+    desk.do("reset_name", guest.pk)
+    assert load_room(code).game.seats[0].name != guest.name
+    desk.do("lift", Sanction.objects.get().pk)
+    assert load_room(code).game.seats[0].name == guest.name
+
+
+def test_an_accounts_name_is_reset_to_a_free_one(monkeypatch):
+    monkeypatch.setattr("accounts.names.friendly_name", lambda: "Bufi 77")
+    desk, culprit = Desk(), member("Rude")
+    member("bufi77")
+    desk.do("reset_name", culprit.pk)
+    culprit = Player.objects.get(pk=culprit.pk)
+    assert culprit.name == culprit.user.username == "Bufi777"
+    desk.do("lift", Sanction.objects.get().pk)
+    assert User.objects.get(name_key="rude").player.name == "Rude"
+
+
+def test_lifting_never_takes_a_name_from_someone_else():
+    desk, culprit = Desk(), member("Rude")
+    desk.do("reset_name", culprit.pk)
+    member("rude")
+    desk.do("lift", Sanction.objects.get().pk)
+    assert Sanction.objects.get().lifted_at
+    assert Player.objects.get(pk=culprit.pk).name != "Rude"
+    assert "so it stays away" in desk.read("person", culprit.pk)
+
+
+def test_lifting_leaves_a_name_that_was_chosen_since():
+    desk = Desk()
+    code, (guest,) = waiting_room(1)
+    desk.do("reset_name", guest.pk)
+    rename(guest, "Polite")
+    desk.do("lift", Sanction.objects.get().pk)
+    assert names(code)[0] == "Polite"
+
+
+@pytest.mark.parametrize(("since", "after"), [("", "Rude words"), ("Kind words", "Kind words")])
+def test_a_reset_bio_comes_back_unless_there_is_a_new_one(since, after):
+    desk, culprit = Desk(), member()
+    account = User.objects.filter(player=culprit)
+    account.update(bio="Rude words")
+    desk.do("reset_bio", culprit.pk)
+    assert account.get().bio == ""
+    assert desk.post("reset_bio", culprit.pk).status_code == 409
+    account.update(bio=since)
+    desk.do("lift", Sanction.objects.get().pk)
+    assert account.get().bio == after
+
+
+def test_a_deleted_account_gets_no_new_name():
+    desk, gone = Desk(), member()
+    delete_player(gone, NOW)
+    assert desk.post("reset_name", gone.pk).status_code == 409
+    assert "Deleted player" in desk.read("person", gone.pk)
+
+
+@pytest.mark.parametrize(
+    ("route", "granted", "acts"),
+    [("grant", True, ["grant", "lift"]), ("refuse", False, ["refuse"])],
+)
+def test_an_appeal_is_decided_once_and_granting_lifts(route, granted, acts):
+    desk, plea = Desk(), appeal(sanction(person(), "ban"))
+    assert plea.text in desk.read("appeals")
+    desk.do(route, plea.pk, reason="We looked again")
+    assert desk.post("grant", plea.pk).status_code == 409
+    plea.refresh_from_db()
+    assert (plea.granted, plea.answer) == (granted, "We looked again")
+    assert bool(Sanction.objects.get().lifted_at) == granted
+    assert plea.text not in desk.read("appeals")
+    assert logged() == acts
+
+
+def test_lifting_a_sanction_grants_the_appeal_that_waits():
+    plea = appeal(sanction(person()))
+    Desk().do("lift", plea.sanction_id)
+    plea.refresh_from_db()
+    assert plea.granted
+
+
+def test_a_persons_page_counts_abandoned_games():
+    quitter = member()
+    code = table(member(), quitter, target=3)
+    seating.leave(code, quitter.pk, NOW)
+    game = play(code)
+    page = Desk().read("person", quitter.pk)
+    assert "1 of 1 in all" in page
+    assert game.public_id in page
+
+
+def test_an_admins_link_sets_a_password_and_stays_out_of_the_log():
+    admin, forgetful = Desk(admin=True), member()
+    link = re.search(r">(http[^<]+)</code>", admin.post("reset_link", forgetful.pk).text)[1]
+    assert logged() == ["reset-link"]
+    assert link.split("/")[-2] not in str(list(AuditEntry.objects.values()))
+    Client().post(link, {"new_password": "a fresh start"})
+    assert User.objects.get(player=forgetful).check_password("a fresh start")
+
+
+def test_a_link_is_only_from_an_admin_and_for_an_account_without_email():
+    admin, reachable = Desk(admin=True), member()
+    User.objects.filter(player=reachable).update(email="a@example.org")
+    assert Desk("Genti").post("reset_link", member().pk).status_code == 403
+    assert admin.post("reset_link", reachable.pk).status_code == 409
+    assert admin.post("reset_link", person().pk).status_code == 409
+    assert logged() == []
