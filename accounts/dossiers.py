@@ -1,4 +1,4 @@
-"""What higher layers keep about a player. They register here, since no lower one may import them."""
+"""What higher layers keep about a player. They register here, as lower ones cannot import them."""
 
 from collections.abc import Iterable
 from datetime import datetime

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import names
 from accounts.fields import LONGEST_ADDRESS, AddressField, NewPasswordField
 from accounts.models import User
+from accounts.reset_names import account_once_called, was_reset
 
 NAME_TAKEN: Final = _("That name, or one that looks just like it, is taken.")
 
@@ -20,7 +21,7 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 
 def _refuse_if_taken(name: str) -> None:
-    if User.objects.filter(name_key=names.name_key(name)).exists():
+    if User.objects.filter(name_key=names.name_key(name)).exists() or was_reset(name):
         raise ValidationError(NAME_TAKEN)
 
 
@@ -86,6 +87,7 @@ class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
             user = User.objects.filter(email=self.typed_email).first()
         else:
             user = User.objects.filter(name_key=names.name_key(typed)).first()
+            user = user or account_once_called(typed)
         return user.username if user else typed
 
     def user_credentials(self) -> dict[str, str]:

@@ -139,3 +139,20 @@ class Sanction(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} of {self.player_id}"
+
+
+class Strike(models.Model):
+    """An abandoned quick game that counts towards a cool-down."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="strikes", db_index=False)
+    game = models.CharField(max_length=12, help_text="Its public id.")
+    at = models.DateTimeField()
+    cool_down = models.OneToOneField(
+        Sanction, models.SET_NULL, null=True, blank=True, related_name="+", help_text="If earned."
+    )
+
+    class Meta:
+        constraints = (models.UniqueConstraint(name="strike_once", fields=["player", "game"]),)
+
+    def __str__(self) -> str:
+        return f"strike of {self.player_id}"

@@ -1,22 +1,25 @@
-"""The end of an account. Its Player stays, nameless, so that others' games stay whole."""
+"""The end of an account or a guest. The Player stays, nameless, to keep others' games whole."""
 
+from contextlib import suppress
 from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Q
 
-from accounts.models import Follow, Player, User
-from accounts.players import player_of
+from accounts import dossiers
+from accounts.models import Avoidance, Follow, Player, User
 from accounts.sessions import end_sessions
 from games.play.attendance import refresh_seats
 from games.ratings.rebuilding import unlist
 from games.rooms import seating
-from games.rooms.models import Room
+from games.rooms.editing import editing
+from games.rooms.models import ChatMessage, Room
+from games.rooms.problems import RoomError
 
 
 @transaction.atomic
-def delete_account(user: User, now: datetime) -> None:
-    player = player_of(user)
+def delete_player(player: Player, now: datetime) -> None:
+    user = player.user
     Player.objects.filter(pk=player.pk).update(user=None, name="", avatar="", deleted_at=now)
     # A table that they left earlier still shows the name.
     still_open = Room.objects.filter(closed_at=None, game__seats__player=player)
@@ -26,5 +29,20 @@ def delete_account(user: User, now: datetime) -> None:
         seating.free_player(player, now, give_up=room.code)
     unlist(player)
     Follow.objects.filter(Q(follower=player) | Q(followed=player)).delete()
-    end_sessions(user)
-    User.objects.filter(pk=user.pk).delete()
+    Avoidance.objects.filter(Q(player=player) | Q(avoided=player)).delete()
+    _delete_chat(player)
+    player.sanctions.update(removed="")
+    for dossier in dossiers.registered:
+        dossier.erase(player)
+    if user:
+        end_sessions(user)
+        User.objects.filter(pk=user.pk).delete()
+
+
+def _delete_chat(player: Player) -> None:
+    said = ChatMessage.objects.filter(player=player)
+    still_shown = Room.objects.filter(closed_at=None, pk__in=said.values("room"))
+    for code in still_shown.values_list("code", flat=True):
+        with suppress(RoomError), editing(code) as room:
+            said.filter(room=room).delete()
+    said.delete()

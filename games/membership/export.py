@@ -1,19 +1,20 @@
-"""Everything that the site keeps about an account, as one JSON document in pieces."""
+"""Everything that the site keeps about a player, as one JSON document in pieces."""
 
 import json
 from collections.abc import Iterable, Iterator
 from typing import Any, Final
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import Model
+from django.db.models import F, Model
 
+from accounts import dossiers
 from accounts.limits import Limit
-from accounts.models import Follow, Player, User
-from accounts.players import player_of
+from accounts.models import Follow, Player
 from games.play.log import export_record
 from games.play.models import Seat
 from games.play.streaming import batched
 from games.ratings.models import Figures, MonthlyGain, Rating, Result
+from games.rooms.models import ChatMessage
 
 DOWNLOADS: Final = Limit("downloads", most=3, seconds=3600)
 _ACCOUNT: Final = (
@@ -24,11 +25,14 @@ _RESULT: Final = (
     "seat", "ended_at", "kind", "teams", "outcome", "rating", "change",
     *(field.name for field in Figures._meta.fields),
 )  # fmt: skip
+_MESSAGE: Final = ("phrase", "text", "sent_at", "deleted_at")
+_SANCTION: Final = ("id", "kind", "reason", "removed", "given_at", "until", "lifted_at", "seen_at")
 
 
-def everything_of(user: User) -> Iterator[str]:
-    player = player_of(user)
-    account = {"name": user.username, "avatar": player.avatar, **_fields(user, _ACCOUNT)}
+def everything_of(player: Player) -> Iterator[str]:
+    account = {"name": player.name, "avatar": player.avatar}
+    if player.user:
+        account |= _fields(player.user, _ACCOUNT)
     yield f'{{"account": {_json(account)}'
     for name, items in _lists(player).items():
         yield f',\n"{name}": ['
@@ -43,7 +47,8 @@ def _lists(player: Player) -> dict[str, Iterable[object]]:
     results = Result.objects.filter(player=player).select_related("settlement__game")
     # A game in progress would give away the others' cards.
     seats = Seat.objects.filter(player=player, game__ended_at__isnull=False).select_related("game")
-    return {
+    said = ChatMessage.objects.filter(player=player).select_related("room")
+    lists: dict[str, Iterable[object]] = {
         "follows": ({"name": f.followed.name, "since": f.created_at} for f in batched(follows)),
         "ratings": Rating.objects.filter(player=player).values("teams", "mu", "sigma", "games"),
         "months": MonthlyGain.objects.filter(player=player).values(
@@ -54,7 +59,16 @@ def _lists(player: Player) -> dict[str, Iterable[object]]:
             for result in batched(results)
         ),
         "games": (export_record(seat.game) for seat in batched(seats)),
+        "chat": ({"room": line.room.code, **_fields(line, _MESSAGE)} for line in batched(said)),
+        "avoidances": player.avoidances.values(
+            "blocked", name=F("avoided__name"), since=F("created_at")
+        ),
+        "sanctions": player.sanctions.values(*_SANCTION),
+        "strikes": player.strikes.values("game", "at"),
     }
+    for dossier in dossiers.registered:
+        lists |= dossier.export(player)
+    return lists
 
 
 def _fields(row: Model, names: Iterable[str]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The forms of the settings."""
 
 import unicodedata
-from typing import Final
+from typing import Any, Final
 
 from django import forms
 from django.conf import settings
@@ -12,6 +12,7 @@ from accounts.avatars import AVATARS
 from accounts.countries import countries
 from accounts.fields import AddressField, NewPasswordField, PasswordGuardedForm
 from accounts.text import is_hidden
+from games.rooms.problems import Problem
 
 _NOT_OFFERED: Final = {"invalid_choice": _("Choose one from the list.")}
 
@@ -50,6 +51,16 @@ class ProfileForm(forms.Form):
         choices=[("", _("As in the browser")), *settings.LANGUAGES],
         error_messages=_NOT_OFFERED,
     )
+
+    def __init__(self, *args: Any, muted: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.muted = muted
+
+    def clean_bio(self) -> str:
+        bio: str = self.cleaned_data["bio"]
+        if self.muted and bio not in ("", self.initial["bio"]):
+            raise ValidationError(Problem.NAME_FROZEN.value)
+        return bio
 
 
 class PasswordForm(PasswordGuardedForm):

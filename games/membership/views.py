@@ -1,7 +1,9 @@
 """The pages of the settings."""
 
+from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -14,13 +16,14 @@ from accounts import addresses
 from accounts.fields import PasswordGuardedForm
 from accounts.forms import posted
 from accounts.language import remember_language
-from accounts.models import User
+from accounts.models import Player, User
 from accounts.passwords import change_password
-from accounts.players import player_of
+from accounts.players import find_player, player_of
 from accounts.preferences import CHOICES, save_preference
 from accounts.sessions import note_login
+from accounts.standing import standing_of
 from games.membership import export
-from games.membership.deleting import delete_account
+from games.membership.deleting import delete_player
 from games.membership.forms import EmailForm, PasswordForm, ProfileForm
 from games.play.streaming import json_attachment
 from games.rooms.logins import change_avatar
@@ -37,7 +40,8 @@ def settings_page(request: HttpRequest) -> HttpResponse:
     user = _user(request)
     player = player_of(user)
     own = {"country": user.country, "bio": user.bio, "language": user.language}
-    form = ProfileForm(posted(request), initial=own | {"avatar": player.avatar})
+    muted = standing_of(player.pk, timezone.now()).mute is not None
+    form = ProfileForm(posted(request), initial=own | {"avatar": player.avatar}, muted=muted)
     if not form.is_valid():
         return render(request, "account/settings.html", {"form": form})
     chosen = form.cleaned_data
@@ -104,24 +108,31 @@ def resend_link(request: HttpRequest) -> HttpResponse:
     return redirect("account_settings")
 
 
+def _account_or_guest(request: HttpRequest) -> Player | None:
+    return player_of(request.user) if isinstance(request.user, User) else find_player(request)
+
+
 @never_cache
-@login_required
 def download(request: HttpRequest) -> HttpResponseBase:
+    player = _account_or_guest(request)
+    if player is None:
+        return redirect_to_login(request.path)
     if request.method != "POST":  # Whoever had to log in first comes back with a GET.
-        return redirect("account_settings")
-    user = _user(request)
-    export.DOWNLOADS.spend(str(user.pk))
-    return json_attachment(request, f"murlan-{user.username}.json", export.everything_of(user))
+        return redirect("account_settings" if player.user else "privacy")
+    export.DOWNLOADS.spend(str(player.pk))
+    return json_attachment(request, f"murlan-{player.name}.json", export.everything_of(player))
 
 
 @never_cache
-@login_required
 def delete_page(request: HttpRequest) -> HttpResponse:
-    user = _user(request)
-    form = PasswordGuardedForm(user, posted(request))
+    player = _account_or_guest(request)
+    if player is None:
+        return redirect_to_login(request.path)
+    user = player.user
+    form = PasswordGuardedForm(user, posted(request)) if user else forms.Form(posted(request))
     if not form.is_valid():
         return render(request, "account/delete.html", {"form": form})
-    delete_account(user, timezone.now())
+    delete_player(player, timezone.now())
     auth.logout(request)
-    messages.success(request, _("Your account is deleted."))
+    messages.success(request, _("Your account is deleted.") if user else _("Your data is deleted."))
     return redirect("home")

@@ -48,6 +48,8 @@ def at_public_tables(follower: Player) -> list[RoomSeat]:
 
 
 def recent_mates(player: Player, most: int) -> list[Player]:
-    """Registered players, the latest first."""
+    """Registered players whom they do not block, the latest first."""
+    blocked = player.avoidances.filter(blocked=True).values("avoided")
     pairings = Pairing.objects.filter(player=player, other__user__isnull=False)
+    pairings = pairings.exclude(other__in=blocked)
     return [row.other for row in pairings.select_related("other").order_by("-met_at")[:most]]

@@ -19,6 +19,7 @@ from games.profiles import boards, charts, following, history, statistics
 from games.profiles.people import find_account
 from games.ratings.models import PROVISIONAL_GAMES
 from games.ratings.settling import month_of
+from games.rooms.avoiding import blocked_with, distance_kept
 
 
 @require_safe
@@ -53,6 +54,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         suggested.append(viewer)
         context["duel"] = statistics.head_to_head(viewer, player)
         context["follows"] = following.follows(viewer, player)
+        context["distance"] = distance_kept(viewer.pk, player.pk)
     context["suggested"] = sorted({other.name for other in suggested if other.user_id})
     return render(request, "profiles/profile.html", context)
 
@@ -66,6 +68,8 @@ def follow(request: HttpRequest, name: str) -> HttpResponse:
     viewer = require_player(request)
     if request.POST.get("follow") == "no":
         following.unfollow(viewer, player)
+    elif blocked_with(viewer.pk, [player.pk]):
+        messages.error(request, _("You cannot follow this player."))
     elif viewer != player and not following.follow(viewer, player):
         refusal = _("You can follow up to %(most)d players. Unfollow someone first.")
         messages.error(request, refusal % {"most": following.MOST_FOLLOWED})

@@ -29,15 +29,21 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     if game.ended_at is None:
         return render(request, "replays/in_progress.html", status=404)
     timeline = timeline_of(public_id)
+    seats = log.seats_of(game)
     labels = tuple(
         Label(seat.name, seat.bot_level, avatar=seat.avatar, has_profile=seat.has_profile)
-        for seat in map(SeatSnapshot.of, log.seats_of(game))
+        for seat in map(SeatSnapshot.of, seats)
     )
     player = find_player(request)
     context = {
         "my_room": room_of(player) if player else None,
         "game": game,
         "names": [label.name for label in labels],
+        "others": [
+            seat.player
+            for seat in seats
+            if seat.player and seat.player != player and not seat.player.is_deleted
+        ],
         "damage": timeline.damage,
         "fault": timeline.damage and faults.describe(timeline.damage),
         "readable": timeline.readable,

@@ -1,11 +1,13 @@
 """Muting and blocking someone, for oneself."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from typing import Final
 
 from django.db import transaction
+from django.db.models import Q
 
-from accounts.models import Avoidance, Player
+from accounts.models import Avoidance, Follow, Player
 from games.rooms.problems import Problem, RoomError
 from games.table.broadcast import announce_player
 
@@ -32,4 +34,34 @@ def keep_distance(player_id: int, other_id: int, distance: Distance) -> None:
         Avoidance.objects.update_or_create(
             {"blocked": distance is Distance.BLOCK}, player_id=player_id, avoided_id=other_id
         )
+        if distance is Distance.BLOCK:
+            end_follows(player_id, other_id)
     announce_player(player_id)
+
+
+def distance_kept(player_id: int, other_id: int) -> Distance:
+    avoidance = Avoidance.objects.filter(player=player_id, avoided=other_id).first()
+    if avoidance is None:
+        return Distance.NONE
+    return Distance.BLOCK if avoidance.blocked else Distance.MUTE
+
+
+def end_follows(one: int, other: int) -> None:
+    Follow.objects.filter(follower__in=(one, other), followed__in=(one, other)).delete()
+
+
+def blocked_with(player_id: int, among: Collection[int]) -> set[int]:
+    """Those whom this player blocks, or who block this player."""
+    either = Q(player=player_id, avoided__in=among) | Q(player__in=among, avoided=player_id)
+    pairs = Avoidance.objects.filter(either, blocked=True).values_list("player", "avoided")
+    return {one for pair in pairs for one in pair} - {player_id}
+
+
+def unwelcome(together: Collection[int]) -> set[int]:
+    """Who must go so that no block is left among these players. The one who blocks stays."""
+    blocks = Avoidance.objects.filter(player__in=together, avoided__in=together, blocked=True)
+    going: set[int] = set()
+    for player, avoided in blocks.order_by("pk").values_list("player", "avoided"):
+        if player not in going:
+            going.add(avoided)
+    return going

@@ -1,24 +1,53 @@
-"""Clearing away guests who never played, and sessions that have expired."""
+"""Clearing away what has been kept for long enough: chat, guests who never played, sessions."""
 
 from datetime import datetime, timedelta
-from typing import Final
+from typing import Any, Final
 
 from django.contrib.sessions.models import Session
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
-from accounts.models import Player
+from accounts import dossiers
+from accounts.models import Player, Sanction, SanctionKind, Strike
+from accounts.standing import in_force
+from games.rooms import chat, cooling
+from games.rooms.models import ChatMessage
 
 GUESTS_WAIT: Final = timedelta(days=7)
+SANCTIONS_MATTER: Final = timedelta(days=365)
+"""To a moderator who weighs the next offence."""
 SECONDS: Final = 300
 """Between batches."""
 BATCH: Final = 200
 """Moves wait for the same database thread."""
+CHAT_BATCH: Final = 10_000
+"""Nothing points at a message, so this is one statement."""
 
 
 @transaction.atomic
 def clean(now: datetime) -> None:
+    old_chat = ChatMessage.objects.filter(sent_at__lte=now - chat.KEPT_FOR)
+    ChatMessage.objects.filter(pk__in=old_chat.values("pk")[:CHAT_BATCH]).delete()
+    _delete_some(Strike.objects.filter(at__lte=now - cooling.REMEMBERED_FOR))
+    for dossier in dossiers.registered:
+        dossier.clean(now, BATCH)
+    _delete_some(_unneeded_guests(now))
+    _delete_some(Session.objects.filter(expire_date__lte=now))
+
+
+def _unneeded_guests(now: datetime) -> QuerySet[Player]:
     guests = Player.objects.filter(user=None, deleted_at=None, created_at__lte=now - GUESTS_WAIT)
-    idle = guests.filter(seats=None, roomseat=None)
-    Player.objects.filter(pk__in=list(idle.values_list("pk", flat=True)[:BATCH])).delete()
-    expired = Session.objects.filter(expire_date__lte=now)
-    Session.objects.filter(pk__in=list(expired.values_list("pk", flat=True)[:BATCH])).delete()
+    binding = in_force(now).filter(kind__in=(SanctionKind.BAN, SanctionKind.MUTE))
+    recent = Sanction.objects.filter(given_at__gt=now - SANCTIONS_MATTER)
+    idle = guests.filter(seats=None, roomseat=None).exclude(
+        Q(pk__in=binding.values("player"))
+        | Q(pk__in=recent.values("player"))
+        | Q(pk__in=ChatMessage.objects.filter(player__isnull=False).values("player"))
+    )
+    for dossier in dossiers.registered:
+        idle = dossier.unneeded(idle, now)
+    return idle
+
+
+def _delete_some(rows: QuerySet[Any]) -> None:
+    rows.model.objects.filter(pk__in=list(rows.values_list("pk", flat=True)[:BATCH])).delete()

@@ -16,10 +16,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts import players
 from accounts.forms import GuestNameForm
 from accounts.models import Player
+from accounts.standing import standing_of
 from games.play.lifecycle import DEFAULT_BOT
 from games.play.models import GameKind
 from games.rooms import codes, logins, opening, seating, seeding
 from games.rooms.finding import find_room
+from games.rooms.problems import Problem
 from games.rooms.views import sit_down, warns_of_other_seat
 from games.table.wording import BOT_LEVELS
 
@@ -118,6 +120,8 @@ def choose_name(request: HttpRequest) -> HttpResponse:
         request.POST if request.method == "POST" else None,
         initial={"name": guest.name if guest else ""},
     )
+    if form.is_valid() and guest and standing_of(guest.pk, timezone.now()).mute:
+        form.add_error("name", str(Problem.NAME_FROZEN.value))
     if form.is_valid():
         logins.rename(players.require_player(request), form.cleaned_data["name"])
         return redirect(back)

@@ -10,9 +10,10 @@ from django.utils import timezone
 from accounts import players
 from accounts.adapter import AccountAdapter
 from accounts.models import Player, User
+from accounts.standing import standing_of
 from games.play.attendance import refresh_seats, transfer_seats
 from games.ratings.rebuilding import transfer_results
-from games.rooms import seating
+from games.rooms import inheriting, seating
 from games.rooms.editing import editing
 from games.rooms.problems import RoomError
 
@@ -50,7 +51,7 @@ def _show_at_table(player: Player) -> None:
 
 @transaction.atomic
 def adopt(guest: Player, user: User, now: datetime) -> None:
-    """Make a guest's seat and games this account's."""
+    """Make a guest's seat, games and standing this account's."""
     heir = Player.objects.filter(user=user).first()
     if heir is None:
         guest.user = user
@@ -70,3 +71,6 @@ def adopt(guest: Player, user: User, now: datetime) -> None:
                     room.host = heir
     transfer_seats(guest, heir)
     transfer_results(guest, heir)
+    inheriting.hand_over(guest, heir)
+    if standing_of(heir.pk, now).ban and (seat := seating.room_of(heir)):
+        seating.free_player(heir, now, seat.code)

@@ -12,7 +12,8 @@ from games.play.models import GameKind
 from games.play.pacing import paced
 from games.ratings import skill
 from games.ratings.models import Rating
-from games.rooms.models import Room
+from games.rooms.avoiding import blocked_with
+from games.rooms.models import Removal, Room
 
 QUICK_WAIT_SECONDS: Final = 8
 FAR: Final = 200
@@ -35,7 +36,7 @@ def bot_level_for(players: Iterable[Player], *, teams: bool) -> str:
 
 
 def table_for(player: Player, now: datetime, *, teams: bool) -> Room | None:
-    """The waiting table nearest in rating; None to open a new one.
+    """Of the waiting tables that would have them, the nearest in rating; None to open a new one.
 
     A far table is passed over only while so many people are coming that both will fill in time.
     """
@@ -47,11 +48,16 @@ def table_for(player: Player, now: datetime, *, teams: bool) -> Room | None:
     }
     if own := next((room for room, seated in tables.items() if player in seated), None):
         return own
+    apart = blocked_with(player.pk, [one.pk for seated in tables.values() for one in seated])
+    removals = Removal.objects.filter(player=player, room__in=tables)
+    removed_from = set(removals.values_list("room", flat=True))
     rating = mean_rating([player], teams=teams)
     gaps = {
         room: abs(mean_rating(seated, teams=teams) - rating)
         for room, seated in tables.items()
         if seated
+        and not (room.locked or room.pk in removed_from)
+        and apart.isdisjoint(one.pk for one in seated)
     }
     if not gaps:
         return None

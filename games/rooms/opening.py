@@ -13,6 +13,7 @@ from games.play.lifecycle import DEFAULT_BOT
 from games.play.models import SOLITARY_KINDS, Game, GameKind
 from games.play.pacing import paced
 from games.rooms import codes, hosting, seating, seeding, starting
+from games.rooms.barring import refuse_if_barred
 from games.rooms.editing import editing
 from games.rooms.matching import QUICK_WAIT_SECONDS, table_for
 from games.rooms.models import Room
@@ -22,7 +23,6 @@ TURN_SECONDS: Final = 15
 NEW_ROOMS: Final = Limit("new-rooms", most=120, seconds=3600)
 
 
-@transaction.atomic
 def quick_play(
     player: Player,
     now: datetime,
@@ -33,13 +33,21 @@ def quick_play(
     seed: str = "",
 ) -> str:
     """Sit with whoever else is waiting for this kind of game. Returns the room's code."""
-    if room := table_for(player, now, teams=teams):
-        seating.join(room.code, player, now, give_up=give_up, seed=seed)
-        return room.code
-    code = _open(GameKind.QUICK, player, now, teams=teams, give_up=give_up, offer=offer, seed=seed)
-    with editing(code) as room:
-        room.starts_at = now + paced(QUICK_WAIT_SECONDS)
-    return code
+    refuse_if_barred(GameKind.QUICK, player.pk, now)
+    old = seating.room_of(player)
+    if old and old.kind == GameKind.QUICK and old.is_playing:
+        # Committed apart, or the cool-down that it may earn would be undone by its own refusal.
+        seating.move_on(player, now, give_up)
+    with transaction.atomic():
+        if room := table_for(player, now, teams=teams):
+            seating.join(room.code, player, now, give_up=give_up, seed=seed)
+            return room.code
+        code = _open(
+            GameKind.QUICK, player, now, teams=teams, give_up=give_up, offer=offer, seed=seed
+        )
+        with editing(code) as room:
+            room.starts_at = now + paced(QUICK_WAIT_SECONDS)
+        return code
 
 
 @transaction.atomic
@@ -107,7 +115,8 @@ def _open(
     offer: str = "",
     seed: str = "",
 ) -> str:
-    seating.free_player(player, now, give_up)
+    refuse_if_barred(kind, player.pk, now)
+    seating.move_on(player, now, give_up)
     NEW_ROOMS.spend(str(player.pk))
     code = codes.new_code()
     while Room.objects.filter(code=code).exists():

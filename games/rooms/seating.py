@@ -10,7 +10,9 @@ from games.play.attendance import set_attendance
 from games.play.lifecycle import close_game
 from games.play.models import SOLITARY_KINDS, Attendance, Ending, GameKind
 from games.ratings.settling import settle
-from games.rooms import starting
+from games.rooms import cooling, starting
+from games.rooms.avoiding import blocked_with
+from games.rooms.barring import bar_to, refuse_if_barred
 from games.rooms.editing import editing, people, seat_of
 from games.rooms.models import Room, RoomSeat
 from games.rooms.problems import Problem, RoomError, SeatedElsewhereError
@@ -24,7 +26,6 @@ def room_of(player: Player) -> Room | None:
     return Room.objects.filter(seats__player=player).select_related("game").first()
 
 
-@transaction.atomic
 def join(
     code: str,
     player: Player,
@@ -38,22 +39,35 @@ def join(
     with editing(code) as room:
         if room.seats.filter(player=player).exists():
             return
-        if room.locked:
-            raise RoomError(Problem.LOCKED)
-        if room.removals.filter(player=player, by_moderator=True).exists():
-            raise RoomError(Problem.EXPELLED)
-        if room.kind in SOLITARY_KINDS:
-            raise RoomError(Problem.PRACTICE)
-        if room.is_playing:
-            raise RoomError(Problem.STARTED)
-        if room.removals.filter(player=player, at__gt=now - REMOVAL_LASTS).exists():
-            raise RoomError(Problem.REMOVED)
+        _refuse_if_shut_out(room, player, now)
         free = free_numbers(room)
         if not free:
             raise RoomError(Problem.FULL)
-        free_player(player, now, give_up)
-        room.removals.filter(player=player).delete()
-        take_seat(room, player, number if number in free else free[0], now, seed)
+        move_on(player, now, give_up)
+        # Moving on may have earned a cool-down, which a refusal in here would roll back.
+        problem = bar_to(room.kind, player.pk, now)
+        if problem is None:
+            room.removals.filter(player=player).delete()
+            take_seat(room, player, number if number in free else free[0], now, seed)
+    if problem:
+        raise RoomError(problem)
+
+
+def _refuse_if_shut_out(room: Room, player: Player, now: datetime) -> None:
+    refuse_if_barred(room.kind, player.pk, now)
+    if room.locked:
+        raise RoomError(Problem.LOCKED)
+    if room.removals.filter(player=player, by_moderator=True).exists():
+        raise RoomError(Problem.EXPELLED)
+    if room.kind in SOLITARY_KINDS:
+        raise RoomError(Problem.PRACTICE)
+    if room.is_playing:
+        raise RoomError(Problem.STARTED)
+    if room.removals.filter(player=player, at__gt=now - REMOVAL_LASTS).exists():
+        raise RoomError(Problem.REMOVED)
+    seated = [seat.player_id for seat in people(room) if seat.player_id]
+    if room.kind == GameKind.QUICK and blocked_with(player.pk, seated):
+        raise RoomError(Problem.KEPT_APART)
 
 
 def take_seat(room: Room, player: Player, number: int, now: datetime, seed: str = "") -> None:
@@ -84,6 +98,15 @@ def free_player(player: Player, now: datetime, give_up: str) -> None:
         raise SeatedElsewhereError(old)
     with editing(old.code) as room:
         vacate(room, player.pk, now)
+
+
+@transaction.atomic
+def move_on(player: Player, now: datetime, give_up: str) -> None:
+    """As `free_player`, by their own choice, so that a running game counts as abandoned."""
+    old = room_of(player)
+    free_player(player, now, give_up)
+    if old and old.game and old.is_playing:
+        cooling.strike(player, old.game, now)
 
 
 def change_seat(code: str, player_id: int, number: int, now: datetime) -> None:
@@ -138,8 +161,11 @@ def pass_on_host(room: Room, leaving_id: int) -> None:
 
 def close(room: Room, ending: Ending, now: datetime) -> None:
     if room.game_id is not None:
+        was_running = room.is_playing
         close_game(room.game_id, ending, now)
         settle(room.game_id)
+        if was_running:
+            cooling.review_ended_game(room.game_id)
     room.seats.all().delete()
     room.removals.all().delete()
     room.closed_at = now

@@ -6,6 +6,8 @@ from typing import Final
 from games.play.attendance import set_attendance
 from games.play.lifecycle import start_game
 from games.play.models import Attendance, GameKind
+from games.rooms.avoiding import unwelcome
+from games.rooms.barring import refuse_if_barred
 from games.rooms.editing import editing, people, seat_of
 from games.rooms.matching import bot_level_for
 from games.rooms.models import Room, RoomSeat
@@ -20,6 +22,10 @@ _GONE_AFTER: Final = timedelta(seconds=3)
 
 def begin(room: Room, now: datetime) -> None:
     """Start a game in a room that is being edited. Bots fill the empty seats."""
+    if room.kind == GameKind.QUICK:
+        # A block may be newer than the seats: it is made at the table, as a rule.
+        seated = [seat.player_id for seat in people(room) if seat.player_id]
+        room.seats.filter(player__in=unwelcome(seated)).delete()
     seats = {seat.number: seat for seat in room.seats.select_related("player")}
     rules, level = Rules(**room.rules), room.bot_level
     if room.kind == GameKind.QUICK:
@@ -44,6 +50,7 @@ def start(code: str, player_id: int, now: datetime) -> None:
         if room.kind != GameKind.QUICK and room.host_id != player_id:
             raise RoomError(Problem.NOT_HOST)
         if room.is_waiting:
+            refuse_if_barred(room.kind, player_id, now)
             begin(room, now)
 
 
@@ -76,6 +83,7 @@ def ask_rematch(code: str, player_id: int, now: datetime) -> None:
             # Their press crossed with the start of the rematch.
             set_attendance(room.game_id, player_id, Attendance.PRESENT, now)
             return
+        refuse_if_barred(room.kind, player_id, now)
         room.seats.filter(player=player_id).update(wants_rematch=True)
         room.starts_at = room.starts_at or now + REMATCH_WAIT
         room.active_at = now

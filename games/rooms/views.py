@@ -13,9 +13,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts import players
-from games.rooms import codes, screens, seating
+from games.rooms import codes, cooling, screens, seating
 from games.rooms.finding import find_room
-from games.rooms.problems import RoomError, SeatedElsewhereError
+from games.rooms.models import Room
+from games.rooms.problems import Problem, RoomError, SeatedElsewhereError
 
 QUESTION_FIELDS = ("mode", "level", "seat", "code", "offer", "seed", "hand", "move")
 """What a form that sits down may carry, and must carry again after a warning."""
@@ -38,9 +39,22 @@ def warns_of_other_seat(view: _View[_P]) -> _View[_P]:
             return view(request, *args, **kwargs)
         except SeatedElsewhereError as elsewhere:
             fields = {name: request.POST[name] for name in QUESTION_FIELDS if name in request.POST}
-            return render(request, "rooms/give_up.html", {"old": elsewhere.room, "fields": fields})
+            context = {"old": elsewhere.room, "fields": fields, **_price(request, elsewhere.room)}
+            return render(request, "moderation/public/give_up.html", context)
+        except RoomError as error:
+            # The home page says why and until when, and offers what is still open.
+            messages.info(request, str(error.problem.value))
+            return redirect("home")
 
     return wrapper
+
+
+def _price(request: HttpRequest, old: Room) -> dict[str, int]:
+    player = players.find_player(request)
+    if player is None or old.game is None or not old.is_playing:
+        return {}
+    price = cooling.price_of_abandoning(player, old.game, timezone.now())
+    return {} if price is None else {"cool_down_minutes": int(price.total_seconds()) // 60}
 
 
 @require_safe
@@ -86,6 +100,8 @@ def sit_down(request: HttpRequest, code: str) -> HttpResponse:
             give_up=request.POST.get("give_up", ""),
         )
     except RoomError as error:
+        if error.problem is Problem.COOLING_DOWN:
+            raise
         messages.info(request, str(error.problem.value))
     return redirect("room", code)
 

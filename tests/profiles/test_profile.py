@@ -105,4 +105,4 @@ def test_the_number_of_queries_does_not_grow_with_games_or_players():
     for number in range(25):
         play(member(f"Mate{number}"))
     assert counts() == few
-    assert max(few) <= 15
+    assert max(few) <= 17

@@ -37,7 +37,7 @@ def report(request: HttpRequest, handle: str) -> HttpResponse:
         if "HX-Request" not in request.headers:
             raise Http404
         return _answer(request, refusal=Problem.NOBODY.value)
-    shown = {"player": player, "back": _way_back(request, player, setting)}
+    shown: dict[str, Any] = {"player": player, "back": _way_back(request, player, setting)}
     if viewer == player:
         return _answer(request, 403, refusal=_("You cannot report yourself."), **shown)
     if ban_on(request, timezone.now()):

@@ -22,7 +22,7 @@ def file_report(
 ) -> Report:
     """The same complaint about the same game, while it is open, adds to the first report."""
     # The lock makes a double tap one report.
-    Player.objects.select_for_update().get(pk=reporter.pk)
+    Player.objects.select_for_update(no_key=True).get(pk=reporter.pk)
     report, _ = Report.objects.get_or_create(
         {"hand": setting.hand, "move": setting.move, "created_at": now},
         reporter=reporter,

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from games.moderation.public import avoided_page, report_page, standing_page
+from games.moderation.public import avoided_page, privacy_page, report_page, standing_page
 
 urlpatterns = [
     path("report/<str:handle>/", report_page.report, name="report"),
@@ -11,4 +11,5 @@ urlpatterns = [
     path("standing/", standing_page.standing, name="standing"),
     path("standing/read/", standing_page.acknowledge, name="acknowledge"),
     path("standing/<int:sanction_id>/appeal/", standing_page.appeal, name="appeal"),
+    path("privacy/", privacy_page.privacy, name="privacy"),
 ]

@@ -1,0 +1,164 @@
+import re
+from datetime import UTC, datetime
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from accounts.models import Player, Sanction, User
+from games.moderation.models import Appeal, Report
+from games.rooms import opening, seating, starting
+from games.rooms.logins import rename
+from games.rooms.problems import Problem, RoomError
+from tests.accounts.forms import PASSWORD, log_in, logged_in_as, sign_up
+from tests.moderation.public import report_by, report_path, sanction
+from tests.play.conftest import _seeded_deals_and_real_pauses  # noqa: F401
+from tests.play.games import NOW, person
+from tests.profiles.pages import browser_of, html_of, member, words
+from tests.rooms.rooms import finished_room, refused, waiting_room
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def zana(client):
+    sign_up(client, "Zana")
+    return Player.objects.get()
+
+
+def has_notice(player):
+    return "standing-notice" in html_of("/", player)
+
+
+def read_form(player):
+    fields = re.findall(
+        r'name="(sanction|appeal|report)" value="(\d+)"', html_of("/standing/", player)
+    )
+    return {name: [pk for kind, pk in fields if kind == name] for name, _ in fields}
+
+
+def test_a_sanction_says_why_and_until_when_as_plain_text():
+    ana = person()
+    sanction(ana, "mute", until=datetime(2099, 5, 4, 18, 30, tzinfo=UTC))
+    for path in ("/", "/standing/"):
+        page = html_of(path, ana)
+        assert "Called &lt;b&gt;names" in page
+        assert re.search(r"Ends in \d+ years \( 4 May 2099, 18:30 UTC \)", words(page))
+    assert not has_notice(person())
+
+
+def test_reading_marks_only_what_was_shown_and_only_ones_own(monkeypatch):
+    announced = []
+    monkeypatch.setattr("games.moderation.public.news.announce_player", announced.append)
+    ana = person()
+    shown, others = sanction(ana, "warning"), sanction(person(), "warning")
+    form = read_form(ana)
+    sanction(ana, "warning")
+    browser_of(ana).post("/standing/read/", {"sanction": [*form["sanction"], others.pk, "x"]})
+    assert list(Sanction.objects.exclude(seen_at=None)) == [shown]
+    assert announced == [ana.pk]
+    assert has_notice(ana)
+    browser_of(ana).post("/standing/read/", read_form(ana))
+    assert not has_notice(ana)
+
+
+def test_a_banned_guest_appeals_once_and_reads_the_answer():
+    ana = person()
+    ban = sanction(ana, "ban")
+    client, path = browser_of(ana), f"/standing/{ban.pk}/appeal/"
+    assert browser_of(person()).post(path, {"text": "Not mine"}).status_code == 404
+    too_long = client.post(path, {"text": "x" * 1001})
+    assert (too_long.status_code, "x" * 1001 in too_long.text) == (422, True)
+    for text in ("Sorry", "Again"):
+        client.post(path, {"text": text})
+    assert Appeal.objects.get().text == "Sorry"
+    Appeal.objects.update(decided_at=NOW, granted=True, answer="Behave now")
+    Sanction.objects.update(lifted_at=NOW)
+    assert has_notice(ana)
+    assert "Behave now" in html_of("/standing/", ana)
+    client.post("/standing/read/", read_form(ana))
+    assert not has_notice(ana)
+
+
+def test_only_the_reporter_is_told_the_outcome():
+    ana, rude = person(), person("Rude")
+    report_by(ana, rude)
+    assert not has_notice(ana)
+    Report.objects.update(closed_at=NOW, upheld=True)
+    assert (has_notice(ana), has_notice(rude)) == (True, False)
+    assert "agreed with your report" in html_of("/standing/", ana)
+    assert "Ana" not in html_of("/standing/", rude)
+    assert Report.objects.get().told_at is None
+    browser_of(ana).post("/standing/read/", read_form(ana))
+    assert not has_notice(ana)
+
+
+def test_a_ban_refuses_changes_with_the_reason_and_leaves_the_rest(client, zana):
+    sanction(zana, "ban", hours=5)
+    rude = member("Rude")
+    closed = ("/play/", "/practice/", "/games/import/", "/accounts/settings/", report_path(rude))
+    for path in (*closed, "/players/Rude/follow/"):
+        answer = client.post(path)
+        assert answer.status_code == 403
+        assert re.search("Called <b>names</b> Ends in 5 hours", words(answer.text))
+    assert (
+        client.post(report_path(rude), headers={"HX-Request": "1"})["HX-Redirect"] == "/standing/"
+    )
+    assert client.get("/players/Rude/").status_code == 200
+    assert client.post("/language/", {"language": "en"}).status_code == 302
+    assert client.post("/accounts/settings/data/").status_code == 200
+    client.post("/accounts/settings/delete/", {"password": PASSWORD})
+    assert not User.objects.filter(username="Zana").exists()
+    assert client.post("/practice/").status_code == 403
+
+
+def test_logging_out_does_not_end_a_ban_in_that_browser(client, zana):
+    sign_up(Client(), "Sister")
+    sanction(zana, "ban")
+    client.post("/accounts/logout/")
+    answer = client.post("/play/")
+    assert (answer.status_code, "Called" in answer.text) == (403, False)
+    assert sign_up(client, "Zana2").status_code == 403
+    log_in(client, "Sister")
+    assert client.post("/practice/").status_code == 302
+    client.post("/accounts/logout/")
+    assert client.post("/play/").status_code == 403
+    Sanction.objects.update(lifted_at=timezone.now())
+    assert client.post("/play/").status_code == 302
+
+
+def test_seating_itself_refuses_the_banned():
+    banned, (code, _) = person(), waiting_room(1)
+    sanction(banned, "ban")
+    with refused(Problem.BANNED, code):
+        seating.join(code, banned, NOW)
+    for opener in (opening.quick_play, opening.practise, opening.create_room):
+        with pytest.raises(RoomError, match="BANNED"):
+            opener(banned, NOW, teams=True)
+    code, players = finished_room()
+    sanction(players[0], "ban")
+    with refused(Problem.BANNED, code):
+        starting.ask_rematch(code, players[0].pk, NOW)
+
+
+def test_the_muted_change_neither_name_nor_bio(client, zana):
+    guest = person()
+    sanction(guest, "mute")
+    sanction(zana, "mute")
+    assert "while you are muted" in browser_of(guest).post("/name/", {"name": "Loud"}).text
+    assert "while you are muted" in client.post("/accounts/settings/", {"bio": "Loud"}).text
+    client.post("/accounts/settings/", {"country": "AL"})
+    assert list(User.objects.values_list("country", "bio")) == [("AL", "")]
+    assert not Player.objects.filter(name="Loud").exists()
+
+
+def test_after_a_name_reset_the_old_name_still_logs_in_and_is_nobodys(zana):
+    User.objects.filter(pk=zana.user_id).update(username="Ariu12", name_key="arlul2")
+    rename(zana, "Ariu12")
+    sanction(zana, "name", removed="Zana")
+    assert "is taken" in sign_up(Client(), "zana").text
+    client = Client()
+    log_in(client, "Zana", "not the password")
+    assert logged_in_as(client) is None
+    log_in(client, "zana")
+    assert "Your name is now Ariu12" in words(client.get("/standing/").text)
