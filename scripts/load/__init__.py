@@ -1,0 +1,4 @@
+"""Many people playing on real servers, and what `scripts/bench` measures about them.
+
+`session`, `line`, `screen`, `player`, `table` and `crowd` only play; the rest measures.
+"""

@@ -1,0 +1,95 @@
+"""Measures the real server while tables of four play on it, then a bare Daphne that sends the
+same bytes (the floor). scripts/load/figures.py says what each figure includes.
+"""
+
+import argparse
+import asyncio
+import json
+import math
+import signal
+import sys
+from pathlib import Path
+from typing import Final
+
+from .figures import figures
+from .processes import allow_open_files
+from .profiling import find_py_spy
+from .runs import Plan, run_floor, run_site
+
+SECONDS_PER_MOVE: Final = 3
+HAND_MOVES: Final = 70
+SPARE_FILES: Final = 500
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    add = parser.add_argument
+    add("--tables", type=int, default=50, metavar="N", help="(default: %(default)s)")
+    add("--seconds", type=float, default=30, metavar="N", help="to measure (default: %(default)s)")
+    add(
+        "--rate",
+        type=float,
+        metavar="MOVES_PER_SECOND",
+        help=f"over all tables (default: tables / {SECONDS_PER_MOVE})",
+    )
+    add(
+        "--warm-up",
+        type=int,
+        default=HAND_MOVES,
+        metavar="MOVES",
+        help="each table first plays up to this many moves, and those with short games up to three"
+        " times as many (default: %(default)s, about a hand). Fewer is quicker, but leaves deals"
+        " and rematches out of a short run",
+    )
+    add(
+        "--selects",
+        action="store_true",
+        help="also send a `select` for each card tapped, as a real browser does (default: off)."
+        " The floor then sends the answers' bytes, but in the moves' frames",
+    )
+    add(
+        "--profile",
+        type=Path,
+        metavar="FILE",
+        help="record the server with py-spy: a flame graph if FILE ends in .svg, else stacks",
+    )
+    add("--json", action="store_true", help="print the figures as one line of JSON")
+    return parser
+
+
+async def _benchmark(plan: Plan) -> dict[str, object]:
+    # So that the server is stopped too.
+    if task := asyncio.current_task():
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    site = await run_site(plan)
+    return figures(plan, site, await run_floor(plan, site.window.sizes))
+
+
+def main() -> None:
+    parser = _parser()
+    given = parser.parse_args()
+    plan = Plan(
+        tables=given.tables,
+        seconds=given.seconds,
+        rate=given.tables / SECONDS_PER_MOVE if given.rate is None else given.rate,
+        warm_up=given.warm_up,
+        selects=given.selects,
+        profile=given.profile,
+    )
+    if not all(0 < size < math.inf for size in (plan.tables, plan.seconds, plan.rate)):
+        parser.error("--tables, --seconds and --rate must be above 0")
+    if plan.warm_up < 0:
+        parser.error("--warm-up must be 0 or more")
+    if plan.profile and not find_py_spy():
+        parser.error("--profile needs py-spy: .venv/bin/python -m pip install py-spy")
+    allow_open_files(4 * plan.tables + SPARE_FILES)
+    try:
+        found = asyncio.run(_benchmark(plan))
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        sys.exit("Stopped before the end.")
+    lines = (f"{name:<28}{value}" for name, value in found.items())
+    print(json.dumps(found) if given.json else "\n".join(lines))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""The figures of a benchmark.
+
+CPU per move is all the user and system time of the server and its children in the window, over
+the players' moves: heartbeats, pings, deals, rematches and the clock are paid for by the moves.
+
+`kb_per_socket` is the growth of the server's resident memory, over the sockets. It starts from a
+server that has seated everyone and on which one table has played and left, and ends as the window
+does. So it holds the games' state, and all that caches and the allocator have kept meanwhile, which
+weighs heavily on a small run; it does not hold the kernel's socket buffers or the bots' processes.
+`kb_per_idle_socket` ends sooner, with everyone in their waiting rooms. A kB is 1,000 bytes.
+
+A push is any frame but a heartbeat. A share of CPU is of one core.
+"""
+
+import math
+
+from .runs import Plan, Run
+from .window import Window
+
+
+def figures(plan: Plan, site: Run, floor: Run) -> dict[str, object]:
+    window, sockets = site.window, 4 * plan.tables
+    cpu, floor_cpu = _cpu_ms_per_move(window), _cpu_ms_per_move(floor.window)
+    idle_kb = site.rss_kb_connected - site.rss_kb_without_sockets
+    return {
+        "tables": plan.tables,
+        "seconds": round(window.seconds, 1),
+        "rate": round(plan.rate, 1),
+        "selects": plan.selects,
+        **_of_run(site, sockets),
+        "cpu_ms_per_move": round(cpu, 3),
+        "floor_ms_per_move": round(floor_cpu, 3),
+        # The kernel counts CPU in ticks, and a very short floor may not use one.
+        "ratio": round(cpu / floor_cpu, 2) if floor_cpu else None,
+        "refusals": dict(window.setbacks),
+        "hands_ended": window.counts["hands_ended"],
+        "games_ended": window.counts["games_ended"],
+        "kb_per_idle_socket": round(idle_kb / sockets, 1),
+        "rss_mb_by_minute": [round(kb / 1000, 1) for kb in window.rss_kb_by_minute],
+        **{f"floor_{name}": value for name, value in _of_run(floor, sockets).items()},
+    }
+
+
+def _of_run(run: Run, sockets: int) -> dict[str, float]:
+    window, counts = run.window, run.window.counts
+    latencies = sorted(window.latencies)
+    grown_kb = window.rss_kb_by_minute[-1] - run.rss_kb_without_sockets
+    return {
+        "moves": len(latencies),
+        "moves_wanted": window.wanted,
+        "p50_ms": _percentile_ms(latencies, 50),
+        "p99_ms": _percentile_ms(latencies, 99),
+        "max_ms": _percentile_ms(latencies, 100),
+        "kb_per_socket": round(grown_kb / sockets, 1),
+        "bytes_per_push": round(counts["bytes"] / counts["pushes"]),
+        "pushes_per_move": round(counts["pushes"] / len(latencies), 2),
+        "heartbeats_per_move": round(counts["heartbeats"] / len(latencies), 2),
+        "sockets_dropped": counts["drops"],
+        "server_cpu_share": round(window.server_cpu_seconds / window.seconds, 2),
+        "client_cpu_share": round(window.client_cpu_seconds / window.seconds, 2),
+    }
+
+
+def _cpu_ms_per_move(window: Window) -> float:
+    return 1000 * window.server_cpu_seconds / len(window.latencies)
+
+
+def _percentile_ms(ordered: list[float], percent: int) -> float:
+    return round(1000 * ordered[math.ceil(len(ordered) * percent / 100) - 1], 1)

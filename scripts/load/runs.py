@@ -1,0 +1,92 @@
+"""The two runs of a benchmark: the site, and then the floor."""
+
+import asyncio
+import sys
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from itertools import cycle
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from . import crowd
+from .floor_table import FloorTable
+from .processes import Running, running
+from .profiling import profiled
+from .table import Table
+from .window import Window, measure, settle
+
+FLOOR: Final = (sys.executable, "-m", f"{__package__}.floor_server")
+LONGEST_FLOOR_SECONDS: Final = 60
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Plan:
+    tables: int
+    seconds: float
+    rate: float
+    warm_up: int
+    selects: bool
+    profile: Path | None
+
+
+class Run(NamedTuple):
+    window: Window
+    rss_kb_without_sockets: float
+    rss_kb_connected: float
+    """With every socket open, and nothing played on them yet."""
+
+
+async def run_site(plan: Plan) -> Run:
+    with running() as server:
+        _say(f"Seating {plan.tables} tables")
+        tables, _ = await asyncio.gather(
+            crowd.seat_tables([server.url], plan.tables), _prime(server, plan.warm_up)
+        )
+        without_sockets = server.rss_kb()
+        async with _connected(tables):
+            connected = server.rss_kb()
+            depths = crowd.spread_depths(tables, plan.warm_up)
+            _say(f"Warming up with {sum(depths)} moves")
+            await crowd.start_and_play(tables, depths)
+            for table in tables:
+                table.taps = plan.selects
+            await settle(tables, plan.rate, plan.seconds)
+            _say(f"Measuring the site for {plan.seconds:g} s: pid {server.process.pid}")
+            with profiled(server.process.pid, plan.profile):
+                window = await measure(server, tables, plan.rate, plan.seconds)
+    return Run(window, without_sockets, connected)
+
+
+async def run_floor(plan: Plan, sizes: Sequence[list[int]]) -> Run:
+    seconds = min(plan.seconds, LONGEST_FLOOR_SECONDS)
+    with running(FLOOR) as server:
+        supply = cycle(sizes)
+        tables = [FloorTable(server.url, number, supply) for number in range(plan.tables)]
+        without_sockets = server.rss_kb()
+        async with _connected(tables):
+            connected = server.rss_kb()
+            await settle(tables, plan.rate, seconds)
+            _say(f"Measuring the floor for {seconds:g} s: pid {server.process.pid}")
+            window = await measure(server, tables, plan.rate, seconds)
+    return Run(window, without_sockets, connected)
+
+
+async def _prime(server: Running, hand_moves: int) -> None:
+    """One table plays and leaves, so that modules, templates and catalogues are loaded."""
+    tables = await crowd.seat_tables([server.url], 1)
+    async with _connected(tables):
+        await crowd.start_and_play(tables, [crowd.SHORT_GAME_HANDS * hand_moves])
+
+
+@asynccontextmanager
+async def _connected(tables: Sequence[Table | FloorTable]) -> AsyncIterator[None]:
+    try:
+        await crowd.few_at_once(table.connect() for table in tables)
+        yield
+    finally:
+        await asyncio.gather(*(line.close() for table in tables for line in table.lines))
+
+
+def _say(news: str) -> None:
+    print(news, file=sys.stderr)

@@ -1,0 +1,35 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from games.live import consumer
+from murlan_site.management import server
+from scripts.load import floor_server, line
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def test_the_benchmark_plays_legal_moves_and_its_floor_sends_the_same():
+    sizes = ["--tables", "3", "--seconds", "1.5", "--rate", "20", "--warm-up", "3"]
+    command = [sys.executable, "-m", "scripts.load.bench", *sizes, "--json"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert "ERROR" not in done.stderr
+
+    figures = json.loads(done.stdout.splitlines()[-1])
+    assert figures.keys() >= {"cpu_ms_per_move", "floor_ms_per_move", "kb_per_socket"}
+    assert figures["tables"] == 3
+    assert figures["refusals"] == {}
+    assert 0 < figures["moves"] <= figures["moves_wanted"] == figures["floor_moves_wanted"]
+    assert 0 < figures["p50_ms"] <= figures["p99_ms"]
+    assert figures["pushes_per_move"] >= 4
+    assert figures["floor_pushes_per_move"] == 4
+    assert 0.5 < figures["floor_bytes_per_push"] / figures["bytes_per_push"] < 2
+
+
+def test_the_floor_pings_and_beats_as_the_site_does():
+    assert floor_server.PING_INTERVAL_SECONDS == server.PING_INTERVAL_SECONDS
+    assert floor_server.PING_TIMEOUT_SECONDS == server.PING_TIMEOUT_SECONDS
+    assert floor_server.QUIET_SECONDS == consumer.QUIET_SECONDS
+    assert floor_server.HEARTBEAT == line.HEARTBEAT.decode() == consumer.HEARTBEAT
