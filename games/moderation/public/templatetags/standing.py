@@ -21,8 +21,10 @@ def standing_notice(player: Player) -> dict[str, Any]:
     now = timezone.now()
     cases = [case for case in news.cases_of(player, now) if case.matters]
     standing = standing_of(player.pk, now) if cases else Standing()
+    # Under a ban, what the lesser sanctions leave open is closed too.
+    shown = (standing.ban,) if standing.ban else (standing.mute, standing.cool_down)
     return {
-        "in_force": [one for one in (standing.ban, standing.mute, standing.cool_down) if one],
+        "in_force": [one for one in shown if one],
         "news": any(case.has_new_answer or not case.in_force for case in cases)
         or news.untold_reports(player).exists(),
     }
