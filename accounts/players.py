@@ -5,9 +5,8 @@ from typing import Final
 from django.contrib import auth
 from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.backends.db import SessionStore
-from django.contrib.sessions.models import Session
 from django.core.cache import cache
-from django.db import transaction
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -78,4 +77,11 @@ def player_in_session(session_key: str) -> Player | None:
 
 
 def session_is_live(session_key: str) -> bool:
-    return Session.objects.filter(pk=session_key, expire_date__gt=timezone.now()).exists()
+    # Every move asks this, and the ORM would take several times longer to build the statement.
+    database = connections[DEFAULT_DB_ALIAS]
+    with database.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM django_session WHERE session_key = %s AND expire_date > %s",
+            [session_key, database.ops.adapt_datetimefield_value(timezone.now())],
+        )
+        return cursor.fetchone() is not None

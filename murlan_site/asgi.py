@@ -12,12 +12,12 @@ _pages = get_asgi_application()
 # These import models, so they must follow Django's set-up.
 from twisted.internet import reactor  # noqa: E402
 
-from games.live import clock  # noqa: E402
+from games.live import running  # noqa: E402
 from games.live.routing import socket_routes  # noqa: E402
 from games.reviews import runner  # noqa: E402
 
 application = ProtocolTypeRouter({"http": _pages, "websocket": URLRouter(socket_routes)})
 
 # Daphne has no ASGI lifespan, and tables must go on after a restart before anyone connects.
-cast("Any", reactor).callLater(0, clock.start)
+cast("Any", reactor).callLater(0, running.start)
 cast("Any", reactor).callLater(0, runner.start)

@@ -8,6 +8,7 @@ from murlan_site.mail import read_mail
 
 DATA_DIR = environment.data_dir()
 MURLAN_PACE = environment.pace()
+REDIS_URL = os.environ.get("REDIS_URL", "")
 
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = os.environ.get("MURLAN_DEBUG") == "1"

@@ -5,13 +5,13 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.live import clock
+from games.live import running
 
 
 @require_safe
 @never_cache
 def health(request: HttpRequest) -> JsonResponse:
-    checks = {"database": _database_answers(), "clock": clock.is_running()}
+    checks = {"database": _database_answers(), "clock": running.is_running()}
     return JsonResponse(checks, status=200 if all(checks.values()) else 503)
 
 

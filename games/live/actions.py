@@ -72,8 +72,8 @@ _ROOM_ACTIONS: Final[dict[str, _RoomAction]] = {
         code, who, sent.text("setting"), sent.fields.get("value"), now
     ),
 }
-_GAME_ACTIONS: Final = frozenset({"play", "pass", "give", "next-hand"})
-ACTIONS: Final = _GAME_ACTIONS | _ROOM_ACTIONS.keys()
+GAME_ACTIONS: Final = frozenset({"play", "pass", "give", "next-hand"})
+ACTIONS: Final = GAME_ACTIONS | _ROOM_ACTIONS.keys()
 
 
 def perform(room: RoomSnapshot, session_key: str, player_id: int, message: Message) -> Result:
@@ -81,7 +81,7 @@ def perform(room: RoomSnapshot, session_key: str, player_id: int, message: Messa
     if not session_is_live(session_key):
         return Result(refused=Trouble.SESSION_ENDED)
     try:
-        if message.action in _GAME_ACTIONS:
+        if message.action in GAME_ACTIONS:
             return _in_game(room, player_id, message)
         _ROOM_ACTIONS[message.action](room.code, player_id, message, timezone.now())
     except RoomError as error:
@@ -108,5 +108,13 @@ def _in_game(room: RoomSnapshot, player_id: int, message: Message) -> Result:
     if action is Action.PLAY and game.state.phase is Phase.EXCHANGE:
         action = Action.GIVE
     move = Move(seat, action, () if action is Action.PASS else cards)
-    outcome = record_move(game.id, seq, move, by=Mover.PLAYER, now=timezone.now(), on_finish=finish)
+    outcome = record_move(
+        game.id,
+        seq,
+        move,
+        by=Mover.PLAYER,
+        now=timezone.now(),
+        on_finish=finish,
+        player_id=player_id,
+    )
     return Result(outcome.game, Trouble.STALE if outcome.stale else outcome.refusal)

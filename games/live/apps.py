@@ -13,20 +13,20 @@ class LiveConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.sessions import sessions_ended  # noqa: PLC0415
-        from games.live import clock  # noqa: PLC0415
-        from games.live.hub import hub  # noqa: PLC0415
+        from games.live import running  # noqa: PLC0415
+        from games.live.news import session_digest  # noqa: PLC0415
         from games.table import broadcast  # noqa: PLC0415
 
         def end_session(request: HttpRequest, **_: Any) -> None:
             # Logging in replaces the session too; the cookie still names the one that ends.
-            hub.session_ended(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+            if key := request.COOKIES.get(settings.SESSION_COOKIE_NAME):
+                end_sessions([key])
 
         def end_sessions(keys: list[str], **_: Any) -> None:
             for key in keys:
-                hub.session_ended(key)
+                running.announce(broadcast.Announcement("session", session_digest(key)))
 
         sessions_ended.connect(end_sessions, weak=False)
-        broadcast.listen(hub.hear)
-        broadcast.listen(lambda _announcement: clock.wake())
+        broadcast.listen(running.announce)
         user_logged_in.connect(end_session, weak=False)
         user_logged_out.connect(end_session, weak=False)

@@ -1,181 +1,121 @@
-"""The loop that serves deadlines, which are rows: turns, bots' moves, deals and starts."""
+"""Serves deadlines, which are rows: turns, bots' moves, deals and starts.
+
+The server that writes a deadline sets a timer for it. Every server also looks for deadlines that
+are overdue, since their writer may have died. Each is judged again under its lock.
+"""
 
 import asyncio
-import logging
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Final
 
-from django.db import Error
+from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from games.live import outages
 from games.live.database import in_database
-from games.live.hub import hub
+from games.live.news import publish_game
+from games.live.tasks import log_failure, spawn
 from games.live.thinking import pool
 from games.play.bot_turns import move_for_bot, search_for
-from games.play.deadlines import renew_clocks, serve_deadline
+from games.play.deadlines import serve_deadline
 from games.play.snapshots import GameSnapshot
-from games.rooms import cleaning, presence
 from games.rooms.finishing import finish
 from games.rooms.models import Room
 from games.rooms.problems import RoomError
 from games.rooms.starting import start_if_due
-from games.rooms.sweeping import sweep
-from games.rules import Move
-
-logger = logging.getLogger(__name__)
 
 POLL: Final = timedelta(seconds=1)
-"""The longest sleep, so that a deadline written by another process is found."""
-RETRY: Final = timedelta(seconds=5)
-SWEEP_SECONDS: Final = 15
-_BATCH: Final = 50
+RETRY: Final = timedelta(seconds=2)
+_LOOK_AGAIN: Final = timedelta(seconds=outages.BEAT_SECONDS / 2)
+_MOST_POLLED: Final = 500
 
-_Due = tuple[datetime, str, int | None]
-"""When, the room's code, and the game's id; without a game it is the room's start."""
+_Due = tuple[str, datetime | None, int | None]
+"""A room's code, when, and its game's id; without a game it is the room's start."""
 
 
-class _Clock:
+class Clock:
+    """Used on the event loop alone."""
+
     def __init__(self) -> None:
-        self.loop = asyncio.get_event_loop()
-        self.alarm = asyncio.Event()
-        self.sleeps_until: datetime | None = None
-        self.failing: dict[str, datetime] = {}
-        self.searches: dict[str, asyncio.Task[None]] = {}
-        self.tasks = [
-            self.loop.create_task(work)
-            for work in (
-                self._serve_for_ever(),
-                _repeat(_beat, 1),
-                _repeat(hub.heal, 2),
-                _repeat(_sweep, SWEEP_SECONDS),
-                _repeat(lambda: in_database(cleaning.clean, timezone.now()), cleaning.SECONDS),
-            )
-        ]
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._serving: set[str] = set()
+        self._failed_at: dict[str, datetime] = {}
 
-    async def _serve_for_ever(self) -> None:
-        after_outage = True
-        while True:
-            self.alarm.clear()
-            self.sleeps_until = None
-            try:
-                if after_outage:
-                    await in_database(renew_clocks, timezone.now())
-                    after_outage = False
-                self.sleeps_until = await self._serve_due()
-            except Exception:
-                logger.exception("The clock cannot serve deadlines")
-                after_outage = True
-                await asyncio.sleep(POLL.total_seconds())
-                continue
-            with suppress(TimeoutError):
-                async with asyncio.timeout((self.sleeps_until - timezone.now()).total_seconds()):
-                    await self.alarm.wait()
+    def expect(self, code: str, at: datetime | None, game_id: int | None) -> None:
+        if timer := self._timers.pop(code, None):
+            timer.cancel()
+        if at is not None:
+            seconds = (at - timezone.now()).total_seconds()
+            loop = asyncio.get_running_loop()
+            self._timers[code] = loop.call_later(seconds, self._ring, code, game_id)
 
-    async def _serve_due(self) -> datetime:
-        """Serve what is due, and say when to look again."""
+    async def look_at(self, code: str) -> None:
+        """This server has changed the room."""
+        for due in await in_database(_deadlines, Room.objects.filter(code=code)):
+            self.expect(*due)
+
+    async def poll(self) -> None:
         now = timezone.now()
-        self.failing = {code: until for code, until in self.failing.items() if until > now}
-        soon = await in_database(_upcoming, now + POLL, [*self.failing, *self.searches])
-        look_again = now if len(soon) >= _BATCH else now + POLL
-        for due_at, code, game_id in soon:
-            if due_at > timezone.now():
-                return min(look_again, due_at) if len(soon) < _BATCH else due_at
-            if following := await self._serve(code, game_id):
-                look_again = min(look_again, following)
-        return look_again
+        self._failed_at = {code: at for code, at in self._failed_at.items() if now - at < RETRY}
+        # Among several servers, a deadline's writer gets the time to serve it first.
+        horizon = now - POLL if settings.REDIS_URL else now + POLL
+        for code, at, game_id in await in_database(_due_by, horizon):
+            if code not in self._failed_at and code not in self._serving:
+                self.expect(code, at, game_id)
 
-    async def _serve(self, code: str, game_id: int | None) -> datetime | None:
+    def _ring(self, code: str, game_id: int | None) -> None:
+        del self._timers[code]
+        if code not in self._serving:
+            self._serving.add(code)
+            spawn(self._serve(code, game_id))
+
+    async def _serve(self, code: str, game_id: int | None) -> None:
         try:
             if game_id is None:
                 with suppress(RoomError):
                     await in_database(lambda: start_if_due(code, timezone.now()))
-                return None
-            game = await in_database(
-                lambda: serve_deadline(game_id, timezone.now(), finish, may_search=True)
-            )
-        except Error:
-            raise
-        except Exception:
+            else:
+                await self._serve_game(code, game_id)
+        except Exception as error:  # noqa: BLE001
             # One broken table must neither stop nor crowd out the others.
-            logger.exception("Room %s cannot go on", code)
-            self.failing[code] = timezone.now() + RETRY
-            return None
-        await hub.publish_game(code, game)
-        if game.deadline and game.deadline <= timezone.now() and (search := search_for(game)):
-            self.searches[code] = self.loop.create_task(self._search(code, game, search))
-            return None
-        return game.deadline
-
-    async def _search(self, code: str, game: GameSnapshot, search: Callable[[], Move]) -> None:
-        """If the pool is busy or late, the seat gets a move that takes no search."""
-        try:
-            found = await pool.run(search)
-            moved = await in_database(lambda: move_for_bot(game, timezone.now(), finish, found))
-            await hub.publish_game(code, moved)
-        except Exception:
-            logger.exception("Room %s cannot go on", code)
-            self.failing[code] = timezone.now() + RETRY
-        else:
-            expect(moved.deadline)
+            log_failure(f"The clock of room {code}", error)
+            self._failed_at[code] = timezone.now()
         finally:
-            del self.searches[code]
+            self._serving.discard(code)
+
+    async def _serve_game(self, code: str, game_id: int) -> None:
+        game = await in_database(
+            lambda: serve_deadline(
+                game_id, timezone.now(), finish, may_search=True, calm=outages.calm
+            )
+        )
+        await publish_game(code, game)
+        if _is_due(game) and (search := search_for(game)):
+            # If the pool is busy or late, the seat gets a move that takes no search.
+            found = await pool.run(search)
+            game = await in_database(lambda: move_for_bot(game, timezone.now(), finish, found))
+            await publish_game(code, game)
+        unvouched = _is_due(game) and game.waits_for_person
+        self.expect(code, timezone.now() + _LOOK_AGAIN if unvouched else game.deadline, game_id)
 
 
-def _upcoming(until: datetime, skipped: list[str]) -> list[_Due]:
-    rooms = Room.objects.exclude(code__in=skipped)
-    games = rooms.filter(game__deadline__lte=until).order_by("game__deadline")
-    starts = rooms.filter(starts_at__lte=until).order_by("starts_at")
-    deadlines = games.values_list("game__deadline", "code", "game")[:_BATCH]
-    due: list[_Due] = [
-        *((at, code, game_id) for at, code, game_id in deadlines if at),
-        *((at, code, None) for at, code in starts.values_list("starts_at", "code")[:_BATCH] if at),
+def _is_due(game: GameSnapshot) -> bool:
+    return game.deadline is not None and game.deadline <= timezone.now()
+
+
+def _deadlines(rooms: QuerySet[Room]) -> list[_Due]:
+    rows = rooms.values_list("code", "starts_at", "game__deadline", "game")[:_MOST_POLLED]
+    return [
+        (code, deadline, game_id) if deadline else (code, starts_at, None)
+        for code, starts_at, deadline, game_id in rows
     ]
-    return sorted(due, key=lambda row: row[0])
 
 
-async def _repeat(work: Callable[[], Awaitable[None]], seconds: float) -> None:
-    while True:
-        await asyncio.sleep(seconds)
-        try:
-            await work()
-        except Exception:
-            logger.exception("A periodic task failed")
+def _due_by(horizon: datetime) -> list[_Due]:
+    games = Room.objects.filter(game__deadline__lte=horizon).order_by("game__deadline")
+    return _deadlines(games) + _deadlines(Room.objects.filter(starts_at__lte=horizon))
 
 
-async def _beat() -> None:
-    for _, socket in hub.sockets():
-        await socket.beat()
-
-
-async def _sweep() -> None:
-    connected = [(code, socket.player_id) for code, socket in hub.sockets() if socket.player_id]
-    await in_database(presence.confirm, connected, timezone.now())
-    await in_database(sweep, timezone.now())
-
-
-_running: list[_Clock] = []
-
-
-def start() -> None:
-    """Start this process's clock, on the server's event loop."""
-    if not _running:
-        _running.append(_Clock())
-
-
-def is_running() -> bool:
-    return any(not any(task.done() for task in clock.tasks) for clock in _running)
-
-
-def wake() -> None:
-    """Look for new deadlines now. May be called from any thread."""
-    for clock in _running:
-        clock.loop.call_soon_threadsafe(clock.alarm.set)
-
-
-def expect(deadline: datetime | None) -> None:
-    """A move has set this deadline; the clock is woken only if it would sleep past it."""
-    for clock in _running:
-        if deadline and (clock.sleeps_until is None or deadline < clock.sleeps_until):
-            clock.alarm.set()
+clock: Final = Clock()

@@ -1,26 +1,31 @@
 """One browser's socket to a room. Nothing that matters lives here, or dies with it."""
 
-import logging
+import asyncio
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Any, Final
 
 from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.utils import timezone
 
 from accounts.limits import network_of
-from games.live import actions, clock
+from games.live import actions
 from games.live.admission import admit, has_space
 from games.live.advice import QUESTIONS, Advice
+from games.live.clock import clock
 from games.live.conversation import Conversation, render_result
-from games.live.database import in_database
+from games.live.database import in_database, in_transaction
 from games.live.display import Display
 from games.live.handshake import read_handshake
 from games.live.hub import Feed, hub
 from games.live.messages import MalformedError, Message, read_message
+from games.live.news import publish_game, session_digest
 from games.live.notices import Cause, Trouble, render_notice
+from games.live.tasks import log_failure
 from games.live.throttle import Throttle
 from games.live.viewer import Viewer, load_viewer
 from games.rooms import presence
@@ -28,10 +33,10 @@ from games.rooms.problems import Problem, RoomError
 from games.rooms.screens import scene_for, screen_for
 from games.rules import Reason, Refusal
 
-logger = logging.getLogger(__name__)
-
 HEARTBEAT: Final = "<!---->"
 QUIET_SECONDS: Final = 1.5
+SERVER_FAULT: Final = 4011
+"""A close code. Daphne lets an application use none of the standard ones but 1000."""
 PEOPLE_QUESTIONS: Final = frozenset({"show-people", "hide-people"})
 
 
@@ -41,16 +46,31 @@ class RoomConsumer(AsyncWebsocketConsumer):
     viewer: Viewer | None = None
     watches_from: str | None = None
     session_key: str | None = None
+    session_digest = ""
     feed: Feed | None = None
 
     @property
     def player_id(self) -> int | None:
         return self.viewer.player_id if self.viewer else None
 
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would hop to a thread before each message, to close connections that this
-        # consumer never opens.
-        await getattr(self, get_handler_name(message))(message)
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Channels' own loop makes a task for each message, to race a channel layer that is not
+        # used here, and hops to a thread to close connections that are never opened.
+        self.scope, self.base_send = scope, send
+        try:
+            while True:
+                message = await receive()
+                await getattr(self, get_handler_name(message))(message)
+                await asyncio.sleep(0)  # A queue of messages must not keep other tables waiting.
+        except StopConsumer:
+            pass
+        except Exception as error:  # noqa: BLE001
+            log_failure("A socket", error)
+            with suppress(Disconnected):
+                await self.close(SERVER_FAULT)
+        finally:
+            if self.feed:
+                hub.leave(self.feed, self)
 
     async def connect(self) -> None:
         handshake = read_handshake(self.scope)
@@ -60,6 +80,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
             return
         player_id, network = self.player_id, network_of(handshake.address)
         self.session_key = handshake.session_key
+        self.session_digest = session_digest(self.session_key or "")
         self.watches_from = None if room.sitter(player_id) else network
         self.language = handshake.language
         self.display = Display(handshake)
@@ -89,7 +110,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
         player_id, self.viewer = self.player_id, None
         if player_id is None or not feed.room.sitter(player_id):
             return
-        if all(socket.player_id != player_id for socket in feed.sockets):
+        if not feed.holds(player_id):
             await in_database(presence.depart, feed.room.code, player_id, timezone.now())
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -103,8 +124,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await self._handle(read_message(text_data))
         except MalformedError:
             await self._refuse(Trouble.MALFORMED)
-        except Exception:
-            logger.exception("An action failed")
+        except Exception as error:  # noqa: BLE001
+            log_failure("An action", error)
             await self._refuse(Trouble.SERVER)
 
     async def _handle(self, message: Message) -> None:
@@ -131,10 +152,14 @@ class RoomConsumer(AsyncWebsocketConsumer):
         if self.viewer.standing.ban and message.action != "acknowledge":
             return Problem.BANNED
         room, player_id = self.feed.room, self.viewer.player_id
-        result = await in_database(actions.perform, room, self.session_key, player_id, message)
+        perform = partial(actions.perform, room, self.session_key, player_id, message)
+        if room.game and message.action in actions.GAME_ACTIONS:
+            result = await in_transaction(room.game.id, perform)
+        else:
+            result = await in_database(perform)
         if result.game:
-            clock.expect(result.game.deadline)
-            await hub.publish_game(room.code, result.game)
+            clock.expect(room.code, result.game.deadline, result.game.id)
+            await publish_game(room.code, result.game)
         moved = result.game and room.game and result.game.seq > room.game.seq
         self.throttle.settle(legal_move=bool(moved and not result.refused))
         return result.refused

@@ -14,11 +14,11 @@ from accounts.handles import handle_of
 from accounts.models import SanctionKind
 from games.live.notices import Cause, describe
 from games.live.viewer import Viewer
+from games.play.snapshots import SeatSnapshot
 from games.rooms.chat import Voice
 from games.rooms.phrases import PHRASES, REACTIONS
 from games.rooms.problems import Problem
 from games.rooms.snapshots import RoomSnapshot, Said, Sitter
-from games.play.snapshots import SeatSnapshot
 from games.table.fragments import Region, region, render
 
 

@@ -1,26 +1,114 @@
 """The thread on which sockets and the clock use the database.
 
-Channels' own wrapper reconnects for every call, which costs a third of a move.
+It keeps a connection of its own, so pages cannot starve it of the pool's, and it commits the moves
+that are waiting together. Jobs are answered in the order in which they were run.
 """
 
 import asyncio
+import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Final, ParamSpec, TypeVar
+from dataclasses import dataclass
+from functools import cache, partial
+from queue import SimpleQueue
+from typing import Any, Final, ParamSpec, TypeVar
 
-from django.db import Error, connection
+from django.db import DEFAULT_DB_ALIAS, DataError, Error, IntegrityError, connections, transaction
+
+from games.live.outages import SLOW_SECONDS, note_trouble
+
+LARGEST_BATCH: Final = 32
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
-_thread: Final = ThreadPoolExecutor(max_workers=1, thread_name_prefix="moves")
 
 
-async def in_database(work: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
-    def run() -> _T:
-        try:
-            return work(*args, **kwargs)
-        except Error:
-            connection.close()  # The next call starts on a new connection.
-            raise
+@dataclass(slots=True)
+class _Job:
+    work: Callable[[], Any]
+    answer: asyncio.Future[Any]
+    game_id: int | None
+    result: Any = None
+    error: Exception | None = None
 
-    return await asyncio.get_running_loop().run_in_executor(_thread, run)
+
+_jobs: Final[SimpleQueue[_Job]] = SimpleQueue()
+
+
+def in_database(work: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> asyncio.Future[_T]:
+    return _submit(partial(work, *args, **kwargs), None)
+
+
+def in_transaction(game_id: int, work: Callable[[], _T]) -> asyncio.Future[_T]:
+    """Work on one game, answered once it is committed. If others' work fails, it is run again."""
+    return _submit(work, game_id)
+
+
+def backlog() -> int:
+    return _jobs.qsize()
+
+
+def _submit(work: Callable[[], _T], game_id: int | None) -> asyncio.Future[_T]:
+    _start_thread()
+    answer: asyncio.Future[_T] = asyncio.get_running_loop().create_future()
+    _jobs.put(_Job(work, answer, game_id))
+    return answer
+
+
+@cache
+def _start_thread() -> None:
+    threading.Thread(target=_work_for_ever, name="moves", daemon=True).start()
+
+
+def _work_for_ever() -> None:
+    own = connections[DEFAULT_DB_ALIAS]
+    options = {key: value for key, value in own.settings_dict["OPTIONS"].items() if key != "pool"}
+    own.settings_dict = {**own.settings_dict, "OPTIONS": options}
+    held: _Job | None = None
+    while True:
+        batch, held = [held or _jobs.get()], None
+        while batch[0].game_id and len(batch) < LARGEST_BATCH and not (held or _jobs.empty()):
+            job = _jobs.get()
+            if job.game_id:
+                batch.append(job)
+            else:
+                held = job
+        # Servers that lock games in one order never wait for each other in a circle.
+        batch.sort(key=lambda job: job.game_id or 0)
+        _run(batch)
+
+
+def _run(batch: list[_Job]) -> None:
+    began = time.monotonic()
+    try:
+        if batch[0].game_id:
+            with transaction.atomic():
+                for job in batch:
+                    job.result = job.work()
+        else:
+            batch[0].result = batch[0].work()
+    except Exception as error:  # noqa: BLE001 (it is raised again for whoever waits)
+        if isinstance(error, Error) and not isinstance(error, IntegrityError | DataError):
+            note_trouble()
+            connections[DEFAULT_DB_ALIAS].close()  # The next job starts on a new connection.
+        elif len(batch) > 1:
+            for job in batch:
+                _run([job])
+            return
+        for job in batch:
+            job.error = error
+    if time.monotonic() - began > SLOW_SECONDS:
+        note_trouble()
+    loop = batch[0].answer.get_loop()
+    if not loop.is_closed():
+        loop.call_soon_threadsafe(_answer, batch)
+
+
+def _answer(batch: list[_Job]) -> None:
+    for job in batch:
+        if job.answer.cancelled():
+            continue
+        if job.error:
+            job.answer.set_exception(job.error)
+        else:
+            job.answer.set_result(job.result)

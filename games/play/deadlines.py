@@ -1,31 +1,44 @@
 """What happens when a game's deadline comes."""
 
-import logging
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Final
+from typing import Final, NamedTuple
 
 from django.db import transaction
+from django.db.models import Case, F, Value, When
 
 from games.play.bot_turns import move_for_bot, search_for
 from games.play.lifecycle import deal_next_hand
 from games.play.models import Game, Mover
 from games.play.moves import OnFinish, record_move
 from games.play.saving import save
-from games.play.snapshots import DamagedLogError, GameSnapshot, lock_game
-
-logger = logging.getLogger(__name__)
+from games.play.snapshots import GameSnapshot, lock_game
 
 OUTAGE: Final = timedelta(seconds=3)
 """A deadline that is served this late shows that the server, not the player, was absent."""
 
 
+class Calm(NamedTuple):
+    """The latest stretch of time in which all of the site is known to have worked."""
+
+    since: datetime
+    until: datetime
+
+
 def serve_deadline(
-    game_id: int, now: datetime, on_finish: OnFinish | None = None, *, may_search: bool = False
+    game_id: int,
+    now: datetime,
+    on_finish: OnFinish | None = None,
+    *,
+    may_search: bool = False,
+    calm: Callable[[datetime], Calm] | None = None,
 ) -> GameSnapshot:
     """Time out, move for a bot or deal, if that is still due at this moment.
 
     With `may_search`, a turn that needs a search is left due, for the caller to run elsewhere.
+    With `calm`, only a turn that the site served from start to end is timed out. One that it
+    failed in starts afresh, and one that it cannot vouch for yet is left due.
     """
     with transaction.atomic():
         game = lock_game(game_id)
@@ -35,8 +48,11 @@ def serve_deadline(
         if turn is None:
             return deal_next_hand(game_id, game.seq, now)
         if game.waits_for_person:
-            if now - game.deadline > OUTAGE:
+            since, until = calm(now) if calm else (game.turn_began_at, now)
+            if since > game.turn_began_at or now - game.deadline > OUTAGE:
                 return save(replace(game, turn_began_at=now), now)
+            if until < game.deadline:
+                return game
             move = game.state.view(turn).timeout_move()
             return record_move(
                 game_id, game.seq, move, by=Mover.CLOCK, now=now, on_finish=on_finish
@@ -46,12 +62,10 @@ def serve_deadline(
 
 
 def renew_clocks(now: datetime) -> None:
-    """After an outage, give every seat that is on the clock its full time again."""
-    for game_id in list(Game.objects.filter(deadline__isnull=False).values_list("pk", flat=True)):
-        try:
-            with transaction.atomic():
-                game = lock_game(game_id)
-                if game.deadline is not None:
-                    save(replace(game, turn_began_at=now, deserted_at=None), now)
-        except DamagedLogError:
-            logger.exception("A game cannot go on")
+    """After an outage, give every table its whole wait again."""
+    Game.objects.filter(deadline__isnull=False).update(
+        deadline=Value(now) + (F("deadline") - F("turn_began_at")),
+        turn_began_at=now,
+        deserted_at=Case(When(deserted_at__isnull=False, then=Value(now))),
+        revision=F("revision") + 1,
+    )

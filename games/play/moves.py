@@ -8,9 +8,10 @@ from typing import Final
 from django.db import transaction
 
 from games import rules
-from games.play.models import Attendance, Ending, Move, Mover
+from games.play.models import Attendance, Ending, Mover
 from games.play.saving import save, write_seat
 from games.play.snapshots import GameSnapshot, lock_game
+from games.play.statements import insert_move
 
 TIMEOUTS_BEFORE_STAND_IN: Final = 2
 
@@ -38,21 +39,24 @@ def record_move(
     by: Mover,
     now: datetime,
     on_finish: OnFinish | None = None,
+    player_id: int | None = None,
 ) -> Outcome:
     """Make a move on the position after `seq` moves. Of several such moves exactly one is made.
 
-    `on_finish` runs inside the transaction of the move that wins the game.
+    `on_finish` runs inside the transaction of the move that wins the game. A person who
+    moves must still hold the seat.
     """
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         game = lock_game(game_id)
-        if game.seq != seq:
+        if game.seq != seq or (player_id and game.seat_of(player_id) != move.seat):
             return Outcome(game, stale=True)
         if game.ending:
             return Outcome(game, refusal=rules.Refusal(reason=rules.Reason.GAME_OVER))
         moved = append_move(game, move, by, now)
         if isinstance(moved, rules.Refusal):
             return Outcome(game, refusal=moved)
-        game = save(_note_attendance(moved, move.seat, by, now), now)
+        noted = _note_attendance(moved, move.seat, by, now)
+        game = save(noted, now, step=move if noted is moved and not moved.ending else None)
         if game.ending and on_finish:
             on_finish(game)
         return Outcome(game)
@@ -65,16 +69,7 @@ def append_move(
     state = game.state.apply(move)
     if isinstance(state, rules.Refusal):
         return state
-    Move.objects.create(
-        game_id=game.id,
-        seq=game.seq + 1,
-        hand_number=state.hand_number,
-        seat=move.seat,
-        action=move.action,
-        cards=" ".join(card.code for card in sorted(move.cards)),
-        by=by,
-        made_at=now,
-    )
+    insert_move(game.id, game.seq + 1, state.hand_number, move, by, now)
     tried = game.branch is not None and state.turn is None
     ending = Ending.WON if state.winners else Ending.TRIED if tried else ""
     return replace(game, state=state, seq=game.seq + 1, turn_began_at=now, ending=ending)

@@ -6,32 +6,32 @@ from datetime import datetime
 from games.play.models import Attendance, AttendanceChange, Game, Seat
 from games.play.pacing import next_deadline
 from games.play.snapshots import GameSnapshot, remember
+from games.play.statements import advance_row
+from games.rules import Move
 
 
 class ConflictError(Exception):
     """The game changed although it was locked; the transaction must not commit."""
 
 
-def save(game: GameSnapshot, now: datetime) -> GameSnapshot:
+def save(game: GameSnapshot, now: datetime, *, step: Move | None = None) -> GameSnapshot:
     """Store a snapshot as the next revision, with the deadline that follows from it."""
     deserted = not any(seat.person_plays for seat in game.seats)
-    saved = replace(
-        game,
-        revision=game.revision + 1,
-        deadline=next_deadline(game),
-        deserted_at=(game.deserted_at or now) if deserted else None,
-    )
-    written = Game.objects.filter(pk=game.id, revision=game.revision).update(
-        revision=saved.revision,
-        seq=saved.seq,
-        turn_began_at=saved.turn_began_at,
-        deadline=saved.deadline,
-        deserted_at=saved.deserted_at,
-        **({"ending": saved.ending, "ended_at": now} if saved.ending else {}),
-    )
-    if not written:
+    deserted_at = (game.deserted_at or now) if deserted else None
+    deadline = next_deadline(game)
+    if not advance_row(game.id, game.revision, game.seq, game.turn_began_at, deadline, deserted_at):
         raise ConflictError(game.public_id)
-    return remember(saved)
+    if game.ending:
+        Game.objects.filter(pk=game.id).update(ending=game.ending, ended_at=now)
+    return remember(
+        replace(
+            game,
+            revision=game.revision + 1,
+            deadline=deadline,
+            deserted_at=deserted_at,
+            step=step if deserted_at == game.deserted_at else None,
+        )
+    )
 
 
 def write_seat(

@@ -11,7 +11,8 @@ from django.db import transaction
 
 from games.play import log
 from games.play.models import Attendance, Game, GameKind, Seat, Trial
-from games.rules import DealProof, GameState, replay
+from games.play.statements import lock_row
+from games.rules import DealProof, GameState, Move, replay
 
 _MOST_CACHED: Final = 4096
 
@@ -79,6 +80,8 @@ class GameSnapshot:
     # Kept out of the repr, so that no log line or traceback shows hidden cards.
     state: GameState = field(repr=False)
     proof: DealProof | None = field(repr=False)
+    step: Move | None = field(default=None, repr=False, compare=False)
+    """The move that leads here from the revision before, if nothing else has changed."""
 
     def seat_of(self, player_id: int | None) -> int | None:
         """The seat that this player holds; None for everyone else."""
@@ -102,8 +105,7 @@ _cache_lock: Final = threading.Lock()
 
 def lock_game(game_id: int) -> GameSnapshot:
     """The game as it stands, held still until the caller's transaction ends."""
-    rows = Game.objects.select_for_update().values_list("public_id", "revision")
-    public_id, revision = rows.get(pk=game_id)
+    public_id, revision = lock_row(game_id)
     cached = _cache.get(public_id)
     if cached is not None and cached.revision == revision:
         return cached
@@ -121,11 +123,11 @@ def load_game(game: Game) -> GameSnapshot:
 
 def remember(game: GameSnapshot) -> GameSnapshot:
     """Cache a snapshot once, and only if, its transaction commits."""
-    transaction.on_commit(partial(_store, game))
+    transaction.on_commit(partial(cache_committed, game))
     return game
 
 
-def _store(game: GameSnapshot) -> None:
+def cache_committed(game: GameSnapshot) -> None:
     with _cache_lock:
         cached = _cache.pop(game.public_id, game)
         _cache[game.public_id] = cached if cached.revision > game.revision else game

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Final
 
-from django.db.models import Prefetch
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
 from games.play.attendance import set_attendance
 from games.play.lifecycle import close_damaged_game
@@ -30,7 +30,7 @@ PRACTICE_IDLE_AFTER: Final = timedelta(days=1)
 
 def sweep(now: datetime) -> None:
     """Find the rooms that need attention, then judge each again under its lock."""
-    rooms = Room.objects.filter(closed_at=None).select_related("game")
+    rooms = _suspects(now).select_related("game")
     present = Seat.objects.filter(attendance=Attendance.PRESENT)
     for room in rooms.prefetch_related(
         Prefetch("seats", RoomSeat.objects.filter(player__isnull=False), "people"),
@@ -49,6 +49,23 @@ def sweep(now: datetime) -> None:
             except DamagedLogError:
                 logger.exception("Room %s cannot go on, and is closed", room.code)
                 _close_damaged(room.code, now)
+
+
+def _suspects(now: datetime) -> QuerySet[Room]:
+    """All the rooms that the checks below could pick, and none where everyone is playing."""
+    alone = Q(kind__in=SOLITARY_KINDS)
+    seats = RoomSeat.objects.filter(room=OuterRef("pk"), player__isnull=False)
+    silent = Exists(seats.filter(online=True, seen_at__lte=now - OFFLINE_AFTER))
+    absent = Exists(seats.filter(seen_at__lte=now - STAND_IN_AFTER))
+    deserted = Q(game__deserted_at__lte=now - DESERTED_AFTER)
+
+    def idle(time: timedelta) -> Q:
+        no_move = Q(game=None) | Q(game__turn_began_at__lte=now - time)
+        return Q(active_at__lte=now - time) & no_move
+
+    waits_a_day = alone & Q(game__isnull=False, game__ended_at=None) & Exists(seats)
+    stale = (idle(DESERTED_AFTER) & ~waits_a_day) | idle(PRACTICE_IDLE_AFTER)
+    return Room.objects.filter(silent | (absent & ~alone) | deserted | stale, closed_at=None)
 
 
 def _close_damaged(code: str, now: datetime) -> None:

@@ -10,7 +10,7 @@ from django.db import transaction
 class Announcement(NamedTuple):
     """It says only what to read again, so losing or repeating one does no harm."""
 
-    topic: Literal["room", "player"]
+    topic: Literal["room", "player", "session"]
     key: str
 
 

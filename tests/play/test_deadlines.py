@@ -121,13 +121,12 @@ def test_a_deadline_that_the_server_slept_through_costs_the_player_nothing():
     assert (woken.seq, woken.deadline) == (0, later(seconds=75))
 
 
-def test_after_an_outage_every_clock_is_full_despite_one_damaged_game(caplog):
+def test_after_an_outage_every_clock_is_full_despite_one_damaged_game():
     damaged, game = step(new_game()), new_game()
     Move.objects.update(cards="")
     refresh_seats(damaged.id)
     renew_clocks(later(seconds=14))
     assert (stored(game).state, stored(game).deadline) == (game.state, later(seconds=29))
-    assert damaged.public_id in caplog.text
 
 
 def raises(level, view, rng):

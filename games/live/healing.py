@@ -1,0 +1,52 @@
+"""Catching up with changes whose news was lost, or that a command made."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Final
+
+from django.contrib.sessions.models import Session
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import Sanction
+from games.live.database import in_database
+from games.live.hub import hub
+from games.live.tasks import chunks
+from games.rooms.models import Room
+
+_RECENT: Final = timedelta(minutes=1)
+
+
+async def heal_rooms() -> None:
+    for codes in chunks(list(hub.feeds())):
+        for code, revision, game_revision in await in_database(_revisions, codes):
+            if feed := hub.feeds().get(code):
+                shown = feed.room.game.revision if feed.room.game else 0
+                if (revision, game_revision or 0) > (feed.room.revision, shown):
+                    await hub.reload(code)
+
+
+async def heal_people() -> None:
+    """Only what is shown is at stake: every action is judged from the database."""
+    for sockets in chunks([socket for _, socket in hub.sockets() if socket.player_id]):
+        live = await in_database(_live_sessions, [socket.session_key for socket in sockets])
+        for socket in sockets:
+            if socket.session_key and socket.session_key not in live:
+                await socket.end_session()
+    for player_id in await in_database(_lately_sanctioned) if hub.feeds() else ():
+        await hub.reload_viewer(player_id)
+
+
+def _revisions(codes: Sequence[str]) -> list[tuple[str, int, int | None]]:
+    rooms = Room.objects.filter(code__in=codes)
+    return list(rooms.values_list("code", "revision", "game__revision"))
+
+
+def _live_sessions(keys: list[str | None]) -> set[str]:
+    return set(Session.objects.filter(pk__in=keys).values_list("pk", flat=True))
+
+
+def _lately_sanctioned() -> set[int]:
+    since = timezone.now() - _RECENT
+    changed = Sanction.objects.filter(Q(given_at__gt=since) | Q(lifted_at__gt=since))
+    return set(changed.values_list("player", flat=True))

@@ -1,0 +1,96 @@
+"""What a server does by itself, from its start."""
+
+import asyncio
+from typing import Final
+
+from django.conf import settings
+from django.utils import timezone
+
+from games.live import healing, news, outages
+from games.live.clock import POLL, clock
+from games.live.database import in_database
+from games.live.hub import hub
+from games.live.relay import relay
+from games.live.tasks import chunks, repeat, spawn
+from games.play.deadlines import renew_clocks
+from games.rooms import cleaning, presence
+from games.rooms.sweeping import sweep
+from games.table.broadcast import Announcement
+
+HEAL_SECONDS: Final = 2
+HEAL_WITHOUT_REDIS_SECONDS: Final = 0.4
+SWEEP_SECONDS: Final = 15
+_BEATS_AT_ONCE: Final = 16
+
+_tasks: Final[list[asyncio.Task[None]]] = []
+
+
+def start() -> None:
+    """On the server's event loop."""
+    if _tasks:
+        return
+    spawn(_resume())
+    if settings.REDIS_URL:
+        relay.start(settings.REDIS_URL, news.hear)
+    chores = (
+        (lambda: in_database(lambda: outages.beat(timezone.now())), outages.BEAT_SECONDS),
+        (clock.poll, POLL.total_seconds()),
+        (_send_heartbeats, 1),
+        (healing.heal_rooms, HEAL_SECONDS),
+        (_stand_in_for_redis, HEAL_WITHOUT_REDIS_SECONDS),
+        (_sweep, SWEEP_SECONDS),
+        (lambda: in_database(cleaning.clean, timezone.now()), cleaning.SECONDS),
+    )
+    _tasks.extend(spawn(repeat(*chore)) for chore in chores)
+
+
+def is_running() -> bool:
+    """The chores are being done, and have lately reached the database."""
+    alive = bool(_tasks) and not any(task.done() for task in _tasks)
+    return alive and outages.is_beating(timezone.now())
+
+
+def announce(announcement: Announcement) -> None:
+    """May be called from any thread. A process that is no server leaves it to the healing."""
+    if _tasks:
+        _tasks[0].get_loop().call_soon_threadsafe(_announce, announcement)
+
+
+def _announce(announcement: Announcement) -> None:
+    news.publish(announcement)
+    if announcement.topic == "room":
+        spawn(clock.look_at(announcement.key))
+
+
+async def _resume() -> None:
+    def resume() -> None:
+        if outages.is_alone(timezone.now()):
+            renew_clocks(timezone.now())
+        outages.beat(timezone.now())
+
+    await in_database(resume)
+    await clock.poll()
+
+
+async def _send_heartbeats() -> None:
+    for count, (_, socket) in enumerate(hub.sockets(), 1):
+        await socket.beat()
+        if count % _BEATS_AT_ONCE == 0:
+            await asyncio.sleep(0)  # Moves come first.
+
+
+async def _stand_in_for_redis() -> None:
+    if settings.REDIS_URL and not relay.is_up:
+        await healing.heal_rooms()
+        await healing.heal_people()
+
+
+async def _sweep() -> None:
+    connected = [(code, socket.player_id) for code, socket in hub.sockets() if socket.player_id]
+    for some in chunks(connected):
+        await in_database(presence.confirm, some, timezone.now())
+    await healing.heal_people()
+    now = timezone.now()
+    # After trouble, every server first gets the time to say who is still there.
+    if (now - (await in_database(outages.calm, now)).since).total_seconds() > 2 * SWEEP_SECONDS:
+        await in_database(sweep, now)
