@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from django.conf import settings
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
@@ -15,18 +16,24 @@ _View = Callable[[HttpRequest], HttpResponse]
 def content_security_policy(get_response: _View) -> _View:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        # Django's debug pages are styled inline, and a 400 may be about the host name itself.
-        if response.status_code == 400 or (settings.DEBUG and response.status_code >= 404):
-            return response
-        # Older Safari does not count a WebSocket to the page's own host as 'self'.
-        socket = f"{'wss' if request.is_secure() else 'ws'}://{request.get_host()}"
+        status = response.status_code
+        if settings.DEBUG and (status == 400 or status >= 404):
+            return response  # Django's debug pages are styled inline.
         response.headers["Content-Security-Policy"] = (
-            f"default-src 'self'; img-src 'self' data:; connect-src 'self' {socket}; "
+            f"default-src 'self'; img-src 'self' data:; connect-src {_connections(request)}; "
             "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
         )
         return response
 
     return middleware
+
+
+def _connections(request: HttpRequest) -> str:
+    """Older Safari does not count a WebSocket to the page's own host as 'self'."""
+    try:
+        return f"'self' {'wss' if request.is_secure() else 'ws'}://{request.get_host()}"
+    except DisallowedHost:
+        return "'self'"
 
 
 class RateLimitMiddleware(MiddlewareMixin):
