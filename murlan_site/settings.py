@@ -17,6 +17,7 @@ ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
 INSTALLED_APPS = [
     "murlan_site",
     "daphne",
+    "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Final
 
 from django.core.files.base import ContentFile
@@ -35,6 +35,10 @@ class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
             self.save(name, ContentFile(text.encode()))
         rewritten: _Sources = {name: (self, name) for name in whole}
         yield from super().post_process(paths | rewritten, dry_run, **options)
+
+    def compress_files(self, paths: Iterable[str]) -> Any:
+        """Admin's files, which few people load, would take longer than all the others together."""
+        return super().compress_files(path for path in paths if not path.startswith("admin/"))
 
 
 def _with_imports(name: str, paths: _Sources) -> str:

@@ -2,6 +2,7 @@
 
 from django.urls import include, path
 
+from accounts.admin_site import site
 from murlan_site import guide, install, views
 from murlan_site.languages.switch import choose_language
 
@@ -15,6 +16,7 @@ urlpatterns = [
     path("accounts/settings/", include("games.membership.urls")),
     path("", include("games.moderation.public.urls")),
     path("moderation/", include("games.moderation.urls")),
+    path("admin/", site.urls),
     path("rules/", guide.rules, name="rules"),
     path("language/", choose_language, name="choose_language"),
     path("manifest.webmanifest", install.manifest, name="manifest"),

@@ -1,0 +1,121 @@
+"""Django's admin as this site runs it: for looking things up, behind the site's own log-in."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, ClassVar, Final
+
+from allauth.account import views
+from django.contrib import admin
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html, format_html_join
+from django.utils.text import capfirst
+
+from accounts.models import SanctionKind
+from accounts.standing import in_force
+
+if TYPE_CHECKING:
+    _ModelAdmin = admin.ModelAdmin[Any]
+else:
+    _ModelAdmin = admin.ModelAdmin
+
+_FILTER_LOOKUPS: Final = ("exact", "id__exact", "isnull", "isempty", "gte", "lt")
+
+
+class Site(admin.AdminSite):
+    site_header = site_title = "Murlan admin"
+    index_title = "Stored data"
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        bans = in_force(timezone.now()).filter(kind=SanctionKind.BAN)
+        return super().has_permission(request) and not bans.filter(player__user=request.user.pk)
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """Admin's own form would let passwords be guessed without a limit."""
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.GET.get("next", reverse("admin:index")))
+        if not self.has_permission(request):
+            raise PermissionDenied
+        return redirect("admin:index")
+
+    def logout(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return views.logout(request)
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return redirect("account_change_password")
+
+
+# Not the default site, on which other packages register tables that are unused here.
+site: Final = Site()
+
+
+class ReadOnlyAdmin(_ModelAdmin):
+    """An edit here would skip the rules, the open sockets and the audit log."""
+
+    withheld: tuple[str, ...] = ()
+    """Fields that no page shows as they are stored."""
+    computed: tuple[str, ...] = ()
+    """Methods whose results a row's page shows after its fields."""
+
+    ordering: ClassVar[tuple[str, ...]] = ("-pk",)
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+    list_per_page = 50
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        stored = [field.name for field in (*self.opts.fields, *self.opts.many_to_many)]
+        related = ["related_rows"] if any(self._referrers()) else []
+        return [*(name for name in stored if name not in self.withheld), *self.computed, *related]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return self.get_fields(request, obj)
+
+    def get_list_select_related(self, request: HttpRequest) -> list[str]:
+        """Django's default leaves out the keys that may be empty."""
+        return [name for name in self._keys() if name in self.list_display]
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django allows any field of the model: ?secret__startswith= would spell a secret out."""
+        filters = [spec[0] if isinstance(spec, tuple) else spec for spec in self.list_filter]
+        offered = [f"{name}__{kind}" for name in filters for kind in _FILTER_LOOKUPS]
+        return lookup in offered or lookup in self._keys()
+
+    @admin.display(description="Related")
+    def related_rows(self, row: Model) -> str:
+        links = (
+            (list_address(model), key, row.pk, capfirst(model._meta.verbose_name_plural), key)
+            for model, key in self._referrers()
+        )
+        return format_html_join(" · ", '<a href="{}?{}={}">{} ({})</a>', links)
+
+    def _keys(self) -> list[str]:
+        keys = (field.name for field in self.opts.fields if field.is_relation)
+        return [name for name in keys if name not in self.withheld]
+
+    def _referrers(self) -> Iterator[tuple[type[Model], str]]:
+        for relation in self.opts.get_fields(include_hidden=True):
+            model = relation.related_model
+            reverse_key = not relation.concrete and not relation.many_to_many
+            if reverse_key and isinstance(model, type) and site.is_registered(model):
+                yield model, relation.remote_field.name  # type: ignore[union-attr]
+
+
+def list_address(model: type[Model]) -> str:
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
+
+
+def moderation_link(route: str, key: int | str) -> str:
+    return format_html('<a href="{}">Open in moderation</a>', reverse(route, args=[key]))

@@ -1,0 +1,81 @@
+"""Whatever tells of a hidden card is shown only once its game has ended."""
+
+from typing import Final
+
+from django.contrib import admin
+
+from accounts.admin_site import ReadOnlyAdmin, site
+from games.play.models import AttendanceChange, Game, Hand, Move, Seat, Trial
+from games.rules import Action
+
+HIDDEN: Final = "Hidden while the game runs"
+
+
+@admin.register(Game, site=site)
+class GameAdmin(ReadOnlyAdmin):
+    withheld = ("secret", "seeds")
+    computed = ("revealed_secret", "revealed_seeds")
+    list_display = ("public_id", "kind", "rated", "seq", "started_at", "ended_at", "ending")
+    list_filter = (
+        "kind",
+        "rated",
+        ("ended_at", admin.EmptyFieldListFilter),
+        "ending",
+        "started_at",
+    )
+    search_fields = ("public_id__exact", "seats__player__name")
+
+    @admin.display(description="Secret")
+    def revealed_secret(self, game: Game) -> str:
+        return game.secret if game.ending else HIDDEN
+
+    @admin.display(description="Seeds")
+    def revealed_seeds(self, game: Game) -> str:
+        return str(game.seeds) if game.ending else HIDDEN
+
+
+@admin.register(Trial, site=site)
+class TrialAdmin(ReadOnlyAdmin):
+    list_display = ("game", "origin", "hand", "move", "seat")
+    list_filter = ("game__started_at",)
+    search_fields = ("game__public_id__exact", "origin__public_id__exact")
+
+
+@admin.register(Seat, site=site)
+class SeatAdmin(ReadOnlyAdmin):
+    list_display = ("id", "game", "number", "player", "name", "occupant", "attendance")
+    list_filter = ("occupant", "attendance")
+    search_fields = ("game__public_id__exact", "player__name", "name")
+
+
+@admin.register(AttendanceChange, site=site)
+class AttendanceChangeAdmin(ReadOnlyAdmin):
+    list_display = ("id", "game", "seat", "attendance", "after_seq", "at")
+    list_filter = ("attendance", "at")
+    search_fields = ("game__public_id__exact",)
+
+
+@admin.register(Hand, site=site)
+class HandAdmin(ReadOnlyAdmin):
+    withheld = ("deal",)
+    computed = ("revealed_deal",)
+    list_display = ("id", "game", "number", "dealt_at")
+    list_filter = ("game__kind", "dealt_at")
+    search_fields = ("game__public_id__exact",)
+
+    @admin.display(description="Deal")
+    def revealed_deal(self, hand: Hand) -> str:
+        return "\n".join(map(" ".join, hand.deal)) if hand.game.ending else HIDDEN
+
+
+@admin.register(Move, site=site)
+class MoveAdmin(ReadOnlyAdmin):
+    withheld = ("cards",)
+    computed = ("revealed_cards",)
+    list_display = ("id", "game", "seq", "seat", "action", "revealed_cards", "by", "made_at")
+    list_filter = ("action", "by", "made_at")
+    search_fields = ("game__public_id__exact",)
+
+    @admin.display(description="Cards")
+    def revealed_cards(self, move: Move) -> str:
+        return move.cards if move.action != Action.GIVE or move.game.ending else HIDDEN
