@@ -1,0 +1,135 @@
+"""Who may do what. A new route, action or question needs a row here.
+
+anonymous  has no session
+guest      has no account, and sits at the table
+player     has an account, sits at the table and is its host
+spectator  has an account and no seat
+banned     has an account, and sits at the table as if the ban had failed to free the seat
+moderator  has no seat
+admin      has no seat, and is a moderator too
+"""
+
+# G: a GET shows it. P: a well-formed POST has an effect. Whoever lacks the P changes nothing.
+_ROUTES = """
+                          anonymous  guest  player  spectator  banned  moderator  admin
+home                      G          G      G       G          G       G          G
+rules                     G          G      G       G          G       G          G
+privacy                   G          G      G       G          G       G          G
+health                    G          G      G       G          G       G          G
+manifest                  G          G      G       G          G       G          G
+service_worker            G          G      G       G          G       G          G
+choose_language           P          P      P       P          P       P          P
+
+quick_play                P          P      P       P          -       P          P
+practice                  P          P      P       P          -       P          P
+create_room               P          P      P       P          -       P          P
+join_by_code              P          P      P       P          -       P          P
+join                      P          P      P       P          -       P          P
+leave                     -          P      P       -          -       -          -
+room                      G          G      G       G          G       G          G
+table_call                G          G      G       G          G       G          G
+choose_name               GP         GP     -       -          -       -          -
+
+games                     G          G      G       G          G       G          G
+replay                    G          G      G       G          G       G          G
+record                    G          G      G       G          G       G          G
+review                    GP         GP     GP      GP         G       GP         GP
+review_progress           G          G      G       G          G       G          G
+try_it                    P          P      P       P          -       P          P
+import_game               GP         GP     GP      GP         G       GP         GP
+export_games              -          -      G       -          G       -          -  # own games
+
+profile                   G          G      G       G          G       G          G
+leaderboard               G          G      G       G          G       G          G
+follow                    -          -      P       P          -       P          P
+
+account_signup            GP         GP     -       -          -       -          -
+account_login             GP         GP     -       -          -       -          -
+account_logout            -          -      GP      GP         GP      GP         GP
+account_inactive          G          G      G       G          G       G          G
+account_reset_password    GP         GP     GP      GP         GP      GP         GP
+account_reset_sent        G          G      G       G          G       G          G
+account_choose_password   GP         GP     GP      GP         GP      GP         GP  # with a link
+account_confirm_email     GP         GP     GP      GP         G       GP         GP  # with a link
+account_settings          -          -      GP      GP         G       GP         GP
+account_preference        -          -      P       P          -       P          P
+account_change_password   -          -      GP      GP         G       GP         GP
+account_email             -          -      GP      GP         G       GP         GP
+account_resend_link       -          -      P       P          -       P          P
+account_download          -          P      P       P          P       P          P
+account_delete            -          GP     GP      GP         GP      GP         GP
+
+report                    GP         GP     GP      GP         -       GP         GP
+avoided                   G          G      G       G          G       G          G
+avoid                     P          P      P       P          -       P          P
+standing                  G          G      G       G          G       G          G
+acknowledge               -          -      -       -          P       -          -  # the ban
+appeal                    -          -      -       -          P       -          -  # the ban
+
+moderation                -          -      -       -          -       G          G
+moderation_search         -          -      -       -          -       G          G
+moderation_reports        -          -      -       -          -       G          G
+moderation_appeals        -          -      -       -          -       G          G
+moderation_log            -          -      -       -          -       G          G
+moderation_room           -          -      -       -          -       G          G
+moderation_person         -          -      -       -          -       G          G
+moderation_notice         -          -      -       -          -       GP         GP
+moderation_lock           -          -      -       -          -       GP         GP
+moderation_unlock         -          -      -       -          -       GP         GP
+moderation_close          -          -      -       -          -       GP         GP
+moderation_remove         -          -      -       -          -       GP         GP
+moderation_delete         -          -      -       -          -       GP         GP
+moderation_warn           -          -      -       -          -       GP         GP
+moderation_mute           -          -      -       -          -       GP         GP
+moderation_ban            -          -      -       -          -       GP         GP
+moderation_reset_name     -          -      -       -          -       GP         GP
+moderation_reset_bio      -          -      -       -          -       GP         GP
+moderation_lift           -          -      -       -          -       GP         GP
+moderation_resolve        -          -      -       -          -       GP         GP
+moderation_dismiss        -          -      -       -          -       GP         GP
+moderation_grant          -          -      -       -          -       GP         GP
+moderation_refuse         -          -      -       -          -       GP         GP
+moderation_reset_link     -          -      -       -          -       -          GP
+
+admin                     -          -      -       -          -       -          GP  # any route
+"""
+
+# A: the action changes something. Q: the question is not refused, and changes nothing.
+_SOCKET = """
+                          anonymous  guest  player  spectator  banned  moderator  admin
+start                     -          -      A       -          -       -          -
+set                       -          -      A       -          -       -          -
+add-bot                   -          -      A       -          -       -          -
+remove                    -          -      A       -          -       -          -
+reopen                    -          -      A       -          -       -          -
+sit                       -          A      A       -          -       -          -
+seed                      -          A      A       -          -       -          -
+return                    -          A      A       -          -       -          -
+rematch                   -          A      A       -          -       -          -
+
+play                      -          A      A       -          -       -          -
+pass                      -          A      A       -          -       -          -
+give                      -          A      A       -          -       -          -
+next-hand                 -          A      A       -          -       -          -
+
+say                       -          A      A       A          -       A          A
+avoid                     -          A      A       A          -       A          A
+acknowledge               -          -      -       -          A       -          -  # the ban
+
+hint                      -          Q      Q       -          Q       -          -
+select                    Q          Q      Q       Q          Q       Q          Q
+show-plays                Q          Q      Q       Q          Q       Q          Q
+hide-plays                Q          Q      Q       Q          Q       Q          Q
+show-people               Q          Q      Q       Q          Q       Q          Q
+hide-people               Q          Q      Q       Q          Q       Q          Q
+"""
+
+
+def _read(table):
+    lines = (line.partition("#")[0].split() for line in table.splitlines())
+    roles, *rows = filter(None, lines)
+    return {name: dict(zip(roles, cells, strict=True)) for name, *cells in rows}
+
+
+ROUTES, SOCKET = _read(_ROUTES), _read(_SOCKET)
+ROLES = tuple(ROUTES["home"])

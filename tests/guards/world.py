@@ -1,0 +1,172 @@
+"""A site with a row in every table, someone in every role, and markup in all that people type."""
+
+import json
+import random
+from contextlib import contextmanager
+from dataclasses import dataclass
+from types import SimpleNamespace
+from unittest import mock
+
+from django.db import connection, transaction
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.handles import handle_of
+from accounts.models import Follow, Player, Sanction, Strike, User
+from accounts.players import player_of
+from accounts.sessions import note_login
+from games.live.models import Server
+from games.moderation import roles
+from games.moderation.audit import Warrant
+from games.moderation.models import Appeal, Report
+from games.play import log
+from games.play.attendance import set_attendance
+from games.play.models import Attendance, Game
+from games.reviews.models import Judgement, Review
+from games.rooms import chat, opening, seating, seeding, starting
+from games.rooms.models import ChatMessage, Removal, Room
+from games.rooms.snapshots import load_room
+from tests.guards.who_may import ROLES
+from tests.ratings.tables import play, table
+
+PASSWORD = "a long password"
+MARKUP = "\"'xss=1><xss>"
+"""Unescaped, it makes an element in text and an attribute inside either kind of quotes."""
+OVERRIDE = "\u202e"
+TYPED = ("bio", "chat", "aside", "details", "reason", "appeal", "answer", "notice", "seat")
+# No form accepts these names. They are stored all the same, so that escaping is tested by itself.
+NAMED = ("Guest", "Host", "Culprit", "Keeper")
+
+
+def typed(label):
+    return f"{MARKUP}{OVERRIDE}{label}"
+
+
+@dataclass
+class Person:
+    player: Player | None
+    client: Client
+
+    def submit(self, route, *args, query="", **fields):
+        response = self.client.post(reverse(route, args=args) + query, fields)
+        assert response.status_code == 302 or "data-sent" in response.text, route
+        return response
+
+
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def contents():
+    """Every row of every table."""
+    with connection.cursor() as cursor:
+        tables = connection.introspection.table_names(cursor)
+        return {name: cursor.execute(f'SELECT * FROM "{name}"').fetchall() for name in tables}
+
+
+def build():
+    """`world.table` is still waiting; `begin` starts its game."""
+    rng = random.Random(1)
+    with mock.patch("secrets.token_hex", lambda size: rng.randbytes(size).hex()):
+        world = _people()
+        _games(world)
+        _rooms(world)
+        _moderation(world)
+    return world
+
+
+def begin(world):
+    starting.start(world.table, world.player.player.pk, timezone.now())
+    chat.say(world.table, world.spectator.player.pk, timezone.now(), text=typed("aside"))
+    return load_room(world.table).game
+
+
+def person(world, role):
+    return getattr(world, role)
+
+
+def _member(name, **columns):
+    user = User.objects.create_user(name, password=PASSWORD, **columns)
+    client = Client()
+    client.force_login(user)
+    note_login(user, client.session)
+    return Person(player_of(user), client)
+
+
+def _people():
+    world = SimpleNamespace(
+        anonymous=Person(None, Client()),
+        player=_member(f"{MARKUP}Host"),
+        spectator=_member("Shikues"),
+        banned=_member("Dritan"),
+        moderator=_member(f"{MARKUP}Keeper"),
+        admin=_member("Era"),
+        culprit=_member(f"{MARKUP}Culprit"),
+        outsider=_member("Bora", email="bora@example.org"),
+        guest=Person(None, Client()),
+    )
+    assert all(hasattr(world, role) for role in ROLES)
+    User.objects.update(pending_email="claimed@example.org")
+    world.guest.submit("choose_name", name="Mysafir")
+    Player.objects.filter(name="Mysafir").update(name=f"{MARKUP}Guest")
+    world.guest.player = Player.objects.get(user=None)
+    world.culprit.submit("account_settings", bio=f"{MARKUP}bio")
+    warrant = Warrant(None, "To look after the site", timezone.now())
+    roles.appoint(warrant, world.moderator.player.user)
+    roles.appoint(warrant, world.admin.player.user, admin=True)
+    Follow.objects.create(follower=world.player.player, followed=world.outsider.player)
+    return world
+
+
+def _games(world):
+    four = [one.player for one in (world.player, world.culprit, world.banned, world.outsider)]
+    world.ended = Game.objects.get(pk=play(table(*four, target=3)).id)
+    now = timezone.now()
+    review = Review.objects.create(game=world.ended, asked_at=now, decisions=1, finished_at=now)
+    figures = {"expected": 1.5, "loss": 0, "error": 0, "mistake": False}
+    Judgement.objects.create(review=review, hand=1, move=1, seat=0, **figures)
+    Strike.objects.create(player=world.culprit.player, game=world.ended.public_id, at=now)
+    record = log.export_record(world.ended)
+    world.record = json.dumps(record)
+    text = world.record.replace(json.dumps("Bora"), json.dumps(typed("seat")))
+    world.anonymous.submit("import_game", record=text)
+    world.imported = Game.objects.get(kind="imported")
+
+
+def _rooms(world):
+    now = timezone.now()
+    host, guest = world.player.player, world.guest.player
+    world.table = opening.create_room(host, now, teams=False, offer=seeding.new_offer().token)
+    for sitter in (guest, world.banned.player):
+        seating.join(world.table, sitter, now)
+    chat.say(world.table, world.culprit.player.pk, now, text=typed("chat"))
+    world.message = ChatMessage.objects.get()
+    Server.objects.create(name="first", beat_at=now)
+    world.waiting = opening.create_room(world.culprit.player, now, teams=False)
+    Removal.objects.create(room=Room.objects.get(code=world.table), player=host, at=now)
+    world.locked = opening.try_position(
+        world.outsider.player, now, world.ended, 1, 2, seat=None, level="easy"
+    )
+    set_attendance(load_room(world.locked).game.id, world.outsider.player.pk, Attendance.LEFT, now)
+
+
+def _moderation(world):
+    culprit, submit = world.culprit.player, world.moderator.submit
+    complaint = {"complaint": "insult", "details": typed("details")}
+    world.player.submit("report", handle_of(culprit.pk), query=f"?room={world.table}", **complaint)
+    world.report = Report.objects.get()
+    world.outsider.submit("avoid", handle_of(culprit.pk), distance="mute")
+    submit("moderation_lock", world.locked, reason=typed("reason"))
+    submit("moderation_notice", world.table, text=typed("notice"), reason=typed("reason"))
+    for _ in range(2):
+        submit("moderation_warn", culprit.pk, reason=typed("reason"))
+        world.culprit.submit("appeal", Sanction.objects.first().pk, text=typed("appeal"))
+    refused, world.appeal = Appeal.objects.order_by("pk")
+    submit("moderation_refuse", refused.pk, reason=typed("answer"))
+    world.ban = Sanction.objects.create(
+        player=world.banned.player, kind="ban", reason=f"{MARKUP}reason", given_at=timezone.now()
+    )
