@@ -4,6 +4,7 @@ same bytes (the floor). scripts/load/figures.py says what each figure includes.
 
 import argparse
 import asyncio
+import gc
 import json
 import math
 import signal
@@ -83,6 +84,7 @@ def main() -> None:
     if plan.profile and not find_py_spy():
         parser.error("--profile needs py-spy: .venv/bin/python -m pip install py-spy")
     allow_open_files(4 * plan.tables + SPARE_FILES)
+    gc.disable()  # The client's collections would be counted as the server's latency.
     try:
         found = asyncio.run(_benchmark(plan))
     except (KeyboardInterrupt, asyncio.CancelledError):

@@ -57,7 +57,8 @@ async def start_and_play(tables: Sequence[Table], depths: Sequence[int]) -> None
     async def move(table: Table) -> None:
         await asyncio.wait_for(table.ready(), PATIENCE_SECONDS)
         async with gate:
-            if setback := (await table.move()).setback:
+            # On a slow machine the clock may have moved first.
+            if (setback := (await table.move()).setback) not in (None, "stale"):
                 raise RuntimeError(f"A move in room {table.code} failed: {setback}")
 
     async def play(table: Table, depth: int) -> None:

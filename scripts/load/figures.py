@@ -7,9 +7,11 @@ the players' moves: heartbeats, pings, deals, rematches and the clock are paid f
 server that has seated everyone and on which one table has played and left, and ends as the window
 does. So it holds the games' state, and all that caches and the allocator have kept meanwhile, which
 weighs heavily on a small run; it does not hold the kernel's socket buffers or the bots' processes.
-`kb_per_idle_socket` ends sooner, with everyone in their waiting rooms. A kB is 1,000 bytes.
+`kb_per_idle_socket` ends sooner, with everyone in their waiting rooms; a small run understates it,
+since its sockets fit in memory that the set-up has freed. A kB is 1,000 bytes.
 
-A push is any frame but a heartbeat. A share of CPU is of one core.
+A push is any frame but a heartbeat. A share of CPU is of one core. `client_late_p99_ms` is how long
+the client kept its own timers waiting: latencies near it may be the client's, not the server's.
 """
 
 import math
@@ -47,7 +49,7 @@ def _of_run(run: Run, sockets: int) -> dict[str, float]:
     grown_kb = window.rss_kb_by_minute[-1] - run.rss_kb_without_sockets
     return {
         "moves": len(latencies),
-        "moves_wanted": window.wanted,
+        "moves_wanted": len(window.lateness),
         "p50_ms": _percentile_ms(latencies, 50),
         "p99_ms": _percentile_ms(latencies, 99),
         "max_ms": _percentile_ms(latencies, 100),
@@ -58,6 +60,7 @@ def _of_run(run: Run, sockets: int) -> dict[str, float]:
         "sockets_dropped": counts["drops"],
         "server_cpu_share": round(window.server_cpu_seconds / window.seconds, 2),
         "client_cpu_share": round(window.client_cpu_seconds / window.seconds, 2),
+        "client_late_p99_ms": _percentile_ms(sorted(window.lateness), 99),
     }
 
 

@@ -1,6 +1,7 @@
 """The least that Daphne can do for a table: pass bytes to four sockets. No Django, no rules."""
 
 import asyncio
+import gc
 import json
 import sys
 import time
@@ -64,6 +65,9 @@ async def _beat() -> None:
 def serve(port: int) -> None:
     from daphne.server import Server, twisted_loop  # noqa: PLC0415 (it installs a reactor)
 
+    # Full collections walk every socket. A server can be tuned out of them, so they are no floor.
+    young, middle, _ = gc.get_threshold()
+    gc.set_threshold(young, middle, 10**9)
     beating = twisted_loop.create_task(_beat())
     Server(
         application,

@@ -34,8 +34,8 @@ def moments(tables: int, rate: float, seconds: float) -> Iterator[float]:
 
 async def keep_pace(
     tables: Sequence[_P], rate: float, seconds: float, on_move: Callable[[_P, Outcome], None]
-) -> int:
-    """Give each moment to the table that has waited longest. Returns how many there were.
+) -> list[float]:
+    """Give each moment to the table that has waited longest. Returns how late each was served.
 
     A table between hands thus costs no moves; a moment is lost only if no table can move.
     """
@@ -52,16 +52,16 @@ async def keep_pace(
         waits[table] = loop.create_task(queue_up(table))
 
     waits |= {table: loop.create_task(queue_up(table)) for table in tables}
-    began, wanted = loop.time(), 0
+    began, lateness = loop.time(), []
     try:
         async with asyncio.TaskGroup() as moves:
             for moment in moments(len(tables), rate, seconds):
                 await asyncio.sleep(began + moment - loop.time())
-                wanted += 1
+                lateness.append(loop.time() - began - moment)
                 if able:
                     moves.create_task(move(able.popleft()))
             await asyncio.sleep(began + seconds - loop.time())
     finally:
         for wait in waits.values():
             wait.cancel()
-    return wanted
+    return lateness

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple
 
-from games.rules import Rules
+from games.rules import STANDARD, Rules
 
 from .line import Line
 from .player import Player
@@ -43,16 +43,19 @@ class Table:
         return [player.line for player in self.players]
 
     async def connect(self) -> None:
-        for player in self.players:
-            await player.line.open()
+        """The host comes first, and sets the room up."""
+        host, *guests = self.lines
+        await host.open()
+        await host.send("set", setting="clock", value=CLOCK_SECONDS)
+        if self.rules.target != STANDARD.target:
+            await host.send("set", setting="target", value=self.rules.target)
+        for guest in guests:
+            await guest.open()
         async with asyncio.timeout(PATIENCE_SECONDS):
             await self._until(lambda: all(player.is_connected for player in self.players))
 
     async def start(self) -> None:
-        host = self.players[0].line
-        await host.send("set", setting="clock", value=CLOCK_SECONDS)
-        await host.send("set", setting="target", value=self.rules.target)
-        await host.send("start")
+        await self.lines[0].send("start")
         async with asyncio.timeout(PATIENCE_SECONDS):
             await self.ready()
 

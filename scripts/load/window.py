@@ -1,7 +1,6 @@
 """The measured stretch of a run, which is the same for the site and for the floor."""
 
 import asyncio
-import gc
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -19,7 +18,8 @@ SETTLING_SECONDS: Final = 3
 class Window:
     seconds: float = 0
     """With the wait for the last moves, which is long if the server has fallen behind."""
-    wanted: int = 0
+    lateness: list[float] = field(default_factory=list)
+    """Of the client itself, for each move that was wanted."""
     latencies: list[float] = field(default_factory=list)
     """Of each move that was made."""
     sizes: list[list[int]] = field(default_factory=list)
@@ -35,9 +35,6 @@ class Window:
 
 async def settle(tables: Sequence[Playable], rate: float, seconds: float) -> None:
     """Play unmeasured for a moment, so that heartbeats are in their stride."""
-    # A full collection in the client would be counted as the server's latency.
-    gc.collect()
-    gc.freeze()
     await keep_pace(tables, rate, min(seconds, SETTLING_SECONDS), lambda *_: None)
 
 
@@ -63,7 +60,7 @@ async def measure(
     counted = _counts(tables)
     watching = asyncio.create_task(watch_memory())
     server_cpu, client_cpu, began = server.cpu_seconds(), time.process_time(), time.monotonic()
-    window.wanted = await keep_pace(tables, rate, seconds, note)
+    window.lateness = await keep_pace(tables, rate, seconds, note)
     window.seconds = time.monotonic() - began
     window.client_cpu_seconds = time.process_time() - client_cpu
     window.server_cpu_seconds = server.cpu_seconds() - server_cpu
