@@ -16,6 +16,7 @@ from games.table.regions import plays_region
 from games.table.scene import Scene
 
 QUESTIONS: Final = frozenset({"select", "hint", "show-plays", "hide-plays"})
+_NOTHING_ASKED: Final = {"verdict": region("table/verdict.html", play=None, refusal=None)}
 
 
 class Advice:
@@ -36,6 +37,8 @@ class Advice:
         if scene is None:
             return {}
         view = scene.view
+        if not (self._selection or self._shows_plays):
+            return _NOTHING_ASKED
         self._selection = tuple(card for card in self._selection if card in view.cards)
         verdict = view.judge(self._selection) if self._selection and view.turn is not None else None
         refused = isinstance(verdict, Refusal)

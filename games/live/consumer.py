@@ -30,7 +30,7 @@ from games.live.throttle import Throttle
 from games.live.viewer import Viewer, load_viewer
 from games.rooms import presence
 from games.rooms.problems import Problem, RoomError
-from games.rooms.screens import scene_for, screen_for
+from games.rooms.screens import Screen, scene_for, screen_for
 from games.rules import Reason, Refusal
 
 HEARTBEAT: Final = "<!---->"
@@ -48,6 +48,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
     session_key: str | None = None
     session_digest = ""
     feed: Feed | None = None
+    screen: Screen | None = None
 
     @property
     def player_id(self) -> int | None:
@@ -211,7 +212,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
         if self.feed is None:
             return ""
         room = self.feed.room
-        screen = screen_for(room, self.player_id)
+        screen = self.screen = screen_for(room, self.player_id, self.screen)
         table = self.display.frame(room, screen, self.advice.regions(screen.scene))
         return table + self.conversation.frame(room, self.viewer)
 

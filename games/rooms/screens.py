@@ -1,11 +1,9 @@
 """What one viewer's page of a room consists of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games.play.models import GameKind
@@ -14,7 +12,7 @@ from games.rooms import hosting
 from games.rooms.snapshots import RoomSnapshot
 from games.rules import Phase
 from games.table.fragments import Region, region, render_all, render_compact
-from games.table.regions import table_regions
+from games.table.regions import move_regions, table_regions
 from games.table.scene import Label, Scene
 from games.table.wording import BOT_LEVELS, rule_set_of
 
@@ -25,27 +23,37 @@ class Countdown(NamedTuple):
     """The whole of a move's time; 0 for any other wait."""
 
 
-@dataclass(frozen=True, slots=True)
-class Screen:
+class Screen(NamedTuple):
     stage: str
     """Names the frame around the regions. While it stays the same, only regions are sent."""
     template: str
     regions: Mapping[str, Region]
     countdown: Countdown | None = None
     scene: Scene | None = None
+    basis: tuple[object, ...] = ()
+    """All that goes into the regions which no mere move changes."""
 
 
-def screen_for(room: RoomSnapshot, player_id: int | None) -> Screen:
+def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None = None) -> Screen:
+    """With this room's screen from `before`, only what can have changed is worked out again."""
     game = room.game
     if room.closed:
         closed = region("rooms/closed_note.html", game_id=game.public_id if game else None)
         return Screen("closed", "rooms/closed.html", {"note": closed})
     if game is None:
         return _waiting(room, player_id)
+    state = game.state
+    seating = (room.revision, room.long_absent, player_id, game.id, game.seats)
+    basis = (seating, state.hand_number, state.phase, game.ending)
+    if before and before.scene and before.basis == basis and not game.ending:
+        view = state.view(before.scene.view.seat)
+        scene = Scene(view, before.scene.labels, game.seq, rated=game.rated)
+        regions = {**before.regions, **move_regions(scene)}
+        return Screen(before.stage, before.template, regions, _countdown(room, game), scene, basis)
     scene = scene_for(room, game, player_id)
     regions = {**table_regions(scene), **_around_the_table(room, game, player_id)}
     stage = f"table-{game.public_id}-{scene.view.seat}"
-    return Screen(stage, "rooms/table.html", regions, _countdown(room, game), scene)
+    return Screen(stage, "rooms/table.html", regions, _countdown(room, game), scene, basis)
 
 
 def scene_for(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> Scene:
@@ -88,9 +96,8 @@ def render_countdown(countdown: Countdown | None, now: datetime) -> SafeString:
     if countdown is None:
         return SafeString('<i id="clock" hidden></i>')
     left = max(0, round((countdown.ends_at - now).total_seconds() * 1000))
-    return format_html(
-        '<i id="clock" data-left="{}" data-of="{}" hidden></i>', left, countdown.seconds * 1000
-    )
+    whole = countdown.seconds * 1000
+    return SafeString(f'<i id="clock" data-left="{left:d}" data-of="{whole:d}" hidden></i>')
 
 
 def _countdown(room: RoomSnapshot, game: GameSnapshot) -> Countdown | None:

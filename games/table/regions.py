@@ -1,11 +1,17 @@
 """The regions of a table."""
 
-from typing import NamedTuple
+import html
+from functools import lru_cache
+from typing import Final, NamedTuple
+
+from django.utils import translation
 
 from games.rules import Action, Card, Combination, Move, Phase, Rank, View, classify
-from games.table import sheet
-from games.table.fragments import Region, region
+from games.table import faces, sheet
+from games.table.fragments import Region, Worded, region
 from games.table.scene import Scene
+
+_COUNTS: Final = ("count_0", "count_1", "count_2", "count_3")
 
 
 class Deed(NamedTuple):
@@ -28,22 +34,40 @@ class Gift(NamedTuple):
 
 def table_regions(scene: Scene) -> dict[str, Region]:
     """Keyed by the names under which the table's template places them."""
-    view = scene.view
-    own = scene.open_hands[scene.bottom] if scene.open_hands else view.cards
+    return {
+        **move_regions(scene),
+        "score": sheet.score_region(scene),
+        "standings": sheet.standings_region(scene),
+        "sheet": sheet.sheet_region(scene),
+        "rules": region("table/rules.html", rules=scene.view.rules),
+        **{f"who_{scene.position(seat)}": _who(scene, seat) for seat in range(4)},
+    }
+
+
+def move_regions(scene: Scene) -> dict[str, Region]:
+    """Those that a move can change while the phase stays the same."""
+    view, bottom = scene.view, scene.bottom
     regions = {
         "status": _status(scene),
         "pile": _pile(scene),
         "shown": _shown(scene),
-        "hand": region("table/hand.html", cards=own, playable=not scene.replayed),
-        "score": sheet.score_region(scene),
-        "standings": sheet.standings_region(scene),
-        "sheet": sheet.sheet_region(scene),
-        "rules": region("table/rules.html", rules=view.rules),
+        "hand": _hand(scene.open_hands[bottom] if scene.open_hands else view.cards, scene.replayed),
     }
-    for seat in range(4):
-        regions[f"who_{scene.position(seat)}"] = _who(scene, seat)
-        regions[f"count_{scene.position(seat)}"] = _count(scene, seat)
+    for position, name in enumerate(_COUNTS):
+        seat = (bottom + position) % 4
+        regions[name] = _count(
+            position,
+            view.counts[seat],
+            seat in view.passed,
+            view.places.index(seat) if seat in view.places else None,
+            scene.open_hands[seat] if scene.open_hands and position else (),
+        )
     return regions
+
+
+def _hand(cards: tuple[Card, ...], replayed: bool) -> Region:
+    drawn = Worded(faces.faces if replayed else faces.buttons, cards)
+    return region("table/hand.html", playable=not replayed).filled(cards=drawn)
 
 
 def plays_region(scene: Scene) -> Region:
@@ -65,16 +89,27 @@ def _status(scene: Scene) -> Region:
     prompt = "closed" if scene.closed else _prompt(view)
     return region(
         "table/status.html",
-        seq=scene.seq,
         phase=Phase.OVER.value if scene.closed else view.phase.value,
         my_turn=view.my_turn and not scene.closed,
-        hand_number=view.hand_number,
         position=None if turn is None else scene.position(turn),
         prompt=prompt,
-        name=None if turn is None else scene.name(turn),
-        receiver=scene.name(view.exchange.last) if view.exchange else None,
-        last=_deed(scene, view.moves[-1]) if view.moves else None,
+    ).filled(
+        seq=scene.seq,
+        hand_number=view.hand_number,
+        name="" if turn is None else scene.name(turn),
+        receiver=scene.name(view.exchange.last) if view.exchange else "",
+        last=_told(scene, view.moves[-1]) if view.moves else "",
     )
+
+
+def _told(scene: Scene, move: Move) -> Region:
+    """The last move in words, for screen readers."""
+    view, name = scene.view, scene.name(move.seat)
+    if move.action is not Action.PLAY:
+        told = region("table/deed.html", action=move.action.value, cards=move.cards)
+        return told.filled(name=name)
+    play = Worded(faces.play_name, view.pile or classify(move.cards, view.rules))
+    return region("table/deed.html", action="play").filled(name=name, play=play)
 
 
 def _prompt(view: View) -> str:
@@ -96,11 +131,11 @@ def _pile(scene: Scene) -> Region:
     view = scene.view
     if view.pile is None or view.pile_seat is None:
         return region("table/pile.html")
-    return region(
-        "table/pile.html",
-        play=view.pile,
+    position = scene.position(view.pile_seat)
+    return region("table/pile.html", kind=view.pile.kind, position=position).filled(
+        cards=Worded(faces.faces, view.pile.cards),
         name=scene.name(view.pile_seat),
-        position=scene.position(view.pile_seat),
+        play=Worded(faces.play_name, view.pile),
     )
 
 
@@ -122,24 +157,27 @@ def _shown(scene: Scene) -> Region:
 
 
 def _who(scene: Scene, seat: int) -> Region:
-    view = scene.view
+    view, label = scene.view, scene.labels[seat]
     return region(
         "table/who.html",
-        position=scene.position(seat),
-        label=scene.labels[seat],
+        label=label._replace(name="", has_profile=False),
         partner=view.seat is not None and view.rules.partner(view.seat) == seat,
         side=scene.position(seat) % 2 if view.rules.teams else None,
         score=view.scores[seat],
-    )
+    ).filled(position=scene.position(seat), name=label.name, initial=Worded(_initial, label.name))
 
 
-def _count(scene: Scene, seat: int) -> Region:
-    view = scene.view
+def _initial(name: str, language: str) -> str:
+    if not isinstance(name, str):  # A deleted player's is lazy.
+        with translation.override(language):
+            name = str(name)
+    return html.escape(name[:1].upper())
+
+
+@lru_cache(maxsize=1024)
+def _count(
+    position: int, count: int, passed: bool, place: int | None, cards: tuple[Card, ...]
+) -> Region:
     return region(
-        "table/count.html",
-        position=scene.position(seat),
-        count=view.counts[seat],
-        passed=seat in view.passed,
-        place=view.places.index(seat) if seat in view.places else None,
-        cards=scene.open_hands[seat] if scene.open_hands and seat != scene.bottom else (),
+        "table/count.html", position=position, count=count, passed=passed, place=place, cards=cards
     )

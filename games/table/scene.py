@@ -1,6 +1,5 @@
 """A table as one viewer sees it."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from games.rules import Card, View
@@ -19,8 +18,7 @@ class Label(NamedTuple):
     has_profile: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Scene:
+class Scene(NamedTuple):
     """All that the table's regions are made from. Of the game it holds a view, never the state."""
 
     view: View

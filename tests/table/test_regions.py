@@ -61,7 +61,10 @@ def page(state, viewer):
         long_absent=frozenset(),
         starts_at=None,
         seats=tuple(Sitter(seat.name, seat.player_id, True, "", True, False) for seat in seats),
+        locked=False,
         removed=frozenset(),
+        expelled=frozenset(),
+        chat=(),
         game=game,
     )
     return render_stage(screen_for(room, viewer), room, "http://testserver", "en")

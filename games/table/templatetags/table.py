@@ -1,7 +1,6 @@
 """Cards and the game's words in templates."""
 
 from collections.abc import Iterable
-from functools import cache
 
 from django import template
 from django.utils import translation
@@ -10,6 +9,7 @@ from django.utils.safestring import SafeString
 
 from games.rules import Card, Rules, parse_cards
 from games.table import refusals, wording
+from games.table.faces import faces as faces_in
 
 register = template.Library()
 register.filter(refusals.explain)
@@ -19,11 +19,10 @@ register.filter(wording.rules_summary)
 
 
 @register.simple_tag
-def faces(cards: Iterable[Card] | str, *, buttons: bool = False) -> SafeString:
+def faces(cards: Iterable[Card] | str) -> SafeString:
     """Cards face up, given as cards or as their codes."""
-    language = translation.get_language()
     chosen = parse_cards(cards) if isinstance(cards, str) else cards
-    return SafeString("".join(_face(card, buttons, language) for card in chosen))
+    return SafeString(faces_in(chosen, translation.get_language()))
 
 
 @register.simple_tag
@@ -33,16 +32,6 @@ def face(card: Card | None) -> SafeString:
         return faces((card,))
     label = translation.gettext("A hidden card")
     return format_html('<i class="card back" role="img" aria-label="{}"></i>', label)
-
-
-@cache
-def _face(card: Card, button: bool, _language: str) -> SafeString:
-    markup = (
-        '<button class="card" data-card="{}" aria-pressed="false" aria-label="{}">{}</button>'
-        if button
-        else '<span class="card" data-card="{}" role="img" aria-label="{}">{}</span>'
-    )
-    return format_html(markup, card.code, wording.card_name(card), wording.rank_index(card.rank))
 
 
 @register.filter

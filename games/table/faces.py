@@ -1,0 +1,37 @@
+"""Cards and plays as HTML, made once for each language."""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from django.utils import translation
+from django.utils.html import escape, format_html
+
+from games.rules import Card, Combination
+from games.table import wording
+
+
+def faces(cards: Iterable[Card], language: str) -> str:
+    return "".join([_face(card, False, language) for card in cards])
+
+
+def buttons(cards: Iterable[Card], language: str) -> str:
+    return "".join([_face(card, True, language) for card in cards])
+
+
+@cache
+def _face(card: Card, button: bool, language: str) -> str:
+    markup = (
+        '<button class="card" data-card="{}" aria-pressed="false" aria-label="{}">{}</button>'
+        if button
+        else '<span class="card" data-card="{}" role="img" aria-label="{}">{}</span>'
+    )
+    with translation.override(language):
+        return format_html(
+            markup, card.code, wording.card_name(card), wording.rank_index(card.rank)
+        )
+
+
+@lru_cache(maxsize=2048)
+def play_name(play: Combination, language: str) -> str:
+    with translation.override(language):
+        return escape(wording.play_name(play))
