@@ -1,14 +1,17 @@
 """Whether a socket may open, and for whom."""
 
+import asyncio
 from typing import Final
 
 from django.utils import timezone
 
 from accounts.limits import Limit, LimitReachedError, network_of
 from accounts.players import player_in_session
+from games.live.database import in_database
 from games.live.handshake import Handshake
 from games.live.hub import hub
-from games.live.viewer import Viewer, load_viewer
+from games.live.outages import note_trouble
+from games.live.viewer import Viewer, viewer_of
 from games.rooms.finding import find_room
 from games.rooms.snapshots import RoomSnapshot
 
@@ -16,17 +19,37 @@ OPENINGS: Final = Limit("sockets", most=240, seconds=60)
 MOST_SOCKETS_PER_PLAYER: Final = 12
 MOST_SOCKETS_PER_ROOM: Final = 500
 MOST_WATCHING_PER_ADDRESS: Final = 200
+MOST_QUEUING: Final = 100
+
+# After a restart everyone comes at once. A few at a time leave the database thread to the moves.
+_door: Final = asyncio.Semaphore(4)
+_queuing: Final[set[object]] = set()
 
 
-def admit(handshake: Handshake) -> tuple[RoomSnapshot | None, Viewer | None]:
-    """Runs on the database thread. No room means no socket."""
+async def admit(handshake: Handshake) -> tuple[RoomSnapshot | None, Viewer | None]:
+    """No room means no socket. A browser that is turned away tries again within a second or two."""
+    if len(_queuing) >= MOST_QUEUING:
+        note_trouble()
+        return None, None
+    _queuing.add(ticket := object())
+    try:
+        async with _door:
+            feed = hub.feeds().get(handshake.code)
+            return await in_database(_look_up, handshake, feed.room if feed else None)
+    finally:
+        _queuing.discard(ticket)
+
+
+def _look_up(
+    handshake: Handshake, known: RoomSnapshot | None
+) -> tuple[RoomSnapshot | None, Viewer | None]:
     player = player_in_session(handshake.session_key) if handshake.session_key else None
     try:
         OPENINGS.spend(str(player.pk) if player else network_of(handshake.address))
-        room = find_room(handshake.code, handshake.address)
+        room = find_room(handshake.code, handshake.address, known)
     except LimitReachedError:
         return None, None
-    return room, load_viewer(player.pk, timezone.now()) if room and player else None
+    return room, viewer_of(player, timezone.now()) if room and player else None
 
 
 def has_space(room: RoomSnapshot, player_id: int | None, network: str | None) -> bool:

@@ -21,6 +21,7 @@ from games.live.conversation import Conversation, render_result
 from games.live.database import in_database, in_transaction
 from games.live.display import Display
 from games.live.handshake import read_handshake
+from games.live.healing import heal
 from games.live.hub import Feed, hub
 from games.live.messages import MalformedError, Message, read_message
 from games.live.news import publish_game, session_digest
@@ -62,7 +63,6 @@ class RoomConsumer(AsyncWebsocketConsumer):
             while True:
                 message = await receive()
                 await getattr(self, get_handler_name(message))(message)
-                await asyncio.sleep(0)  # A queue of messages must not keep other tables waiting.
         except StopConsumer:
             pass
         except Exception as error:  # noqa: BLE001
@@ -75,7 +75,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         handshake = read_handshake(self.scope)
-        room, self.viewer = await in_database(admit, handshake) if handshake else (None, None)
+        room, self.viewer = await admit(handshake) if handshake else (None, None)
         if handshake is None or room is None:
             await self.close()
             return
@@ -95,11 +95,10 @@ class RoomConsumer(AsyncWebsocketConsumer):
         await self.accept()
         self.feed = hub.join(room, self)
         await self.push()
-        if player_id is not None and room.sitter(player_id):
+        await heal([room.code])  # It may have changed since it was read.
+        if player_id is not None and self.feed.room.misses(player_id):
             with suppress(RoomError):
                 await in_database(presence.arrive, room.code, player_id, timezone.now())
-        else:
-            await hub.reload(room.code)  # It may have changed since it was read.
 
     async def disconnect(self, code: int) -> None:
         if feed := self.feed:
@@ -115,6 +114,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await in_database(presence.depart, feed.room.code, player_id, timezone.now())
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.throttle.is_strained:
+            await asyncio.sleep(0)  # A queue of messages must not keep other tables waiting.
         now = time.monotonic()
         if not self.throttle.allow(now):
             if now - self.warned_at > 1:

@@ -12,18 +12,20 @@ from accounts.models import Sanction
 from games.live.database import in_database
 from games.live.hub import hub
 from games.live.tasks import chunks
-from games.rooms.models import Room
+from games.rooms.snapshots import revisions_of
 
 _RECENT: Final = timedelta(minutes=1)
 
 
 async def heal_rooms() -> None:
     for codes in chunks(list(hub.feeds())):
-        for code, revision, game_revision in await in_database(_revisions, codes):
-            if feed := hub.feeds().get(code):
-                shown = feed.room.game.revision if feed.room.game else 0
-                if (revision, game_revision or 0) > (feed.room.revision, shown):
-                    await hub.reload(code)
+        await heal(codes)
+
+
+async def heal(codes: Sequence[str]) -> None:
+    for code, revision, game_revision in await in_database(revisions_of, codes):
+        if (feed := hub.feeds().get(code)) and feed.room.is_behind(revision, game_revision):
+            await hub.reload(code)
 
 
 async def heal_people() -> None:
@@ -35,11 +37,6 @@ async def heal_people() -> None:
                 await socket.end_session()
     for player_id in await in_database(_lately_sanctioned) if hub.feeds() else ():
         await hub.reload_viewer(player_id)
-
-
-def _revisions(codes: Sequence[str]) -> list[tuple[str, int, int | None]]:
-    rooms = Room.objects.filter(code__in=codes)
-    return list(rooms.values_list("code", "revision", "game__revision"))
 
 
 def _live_sessions(keys: list[str | None]) -> set[str]:

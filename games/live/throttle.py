@@ -15,6 +15,10 @@ class Throttle:
         self._tokens = float(BURST)
         self._at = now
 
+    @property
+    def is_strained(self) -> bool:
+        return self._tokens < BURST - ACTION_COST
+
     def allow(self, now: float) -> bool:
         self._tokens = min(BURST, self._tokens + (now - self._at) * MESSAGES_PER_SECOND)
         self._at = now

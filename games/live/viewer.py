@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from accounts.models import Avoidance, Player
+from accounts.models import Player
 from accounts.standing import Standing, standing_of
 
 
@@ -22,10 +22,11 @@ class Viewer:
         return any(one and one.until and one.until <= now for one in shown)
 
 
-def load_viewer(player_id: int, now: datetime) -> Viewer:
-    return Viewer(
-        player_id,
-        guest=Player.objects.filter(pk=player_id, user=None).exists(),
-        standing=standing_of(player_id, now),
-        avoids=dict(Avoidance.objects.filter(player=player_id).values_list("avoided", "blocked")),
-    )
+def viewer_of(player: Player, now: datetime) -> Viewer:
+    avoids = dict(player.avoidances.values_list("avoided", "blocked"))
+    return Viewer(player.pk, player.user_id is None, standing_of(player.pk, now), avoids)
+
+
+def load_viewer(player_id: int, now: datetime) -> Viewer | None:
+    player = Player.objects.filter(pk=player_id).first()
+    return viewer_of(player, now) if player else None

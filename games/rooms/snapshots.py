@@ -1,9 +1,11 @@
 """A room at one revision: all that is needed to draw it, with no further query."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Final, NamedTuple
+
+from django.db import connection
 
 from games.play.lifecycle import BOT_NAMES
 from games.play.models import Game, GameKind
@@ -75,6 +77,31 @@ class RoomSnapshot:
 
     def sitter(self, player_id: int | None) -> Sitter | None:
         return next((seat for seat in self.people if seat.player_id == player_id), None)
+
+    def misses(self, player_id: int) -> bool:
+        """They have a seat here, and are not known to be in it."""
+        sitter, game = self.sitter(player_id), self.game
+        if sitter is None or not sitter.online:
+            return sitter is not None
+        number = game.seat_of(player_id) if game and not game.ending else None
+        return game is not None and number is not None and not game.seats[number].person_plays
+
+    def is_behind(self, revision: int, game_revision: int | None) -> bool:
+        shown = self.game.revision if self.game else 0
+        return (revision, game_revision or 0) > (self.revision, shown)
+
+
+def revisions_of(codes: Sequence[str]) -> list[tuple[str, int, int | None]]:
+    """Each room's code and revision, and its game's revision."""
+    # This runs all the time, and the ORM does much work for each value in a list.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT room.code, room.revision, game.revision FROM rooms_room room "  # noqa: S608
+            "LEFT JOIN play_game game ON game.id = room.game_id "
+            f"WHERE room.code IN ({', '.join(['%s'] * len(codes))})",
+            codes,
+        )
+        return list(cursor.fetchall())
 
 
 def load_room(code: str) -> RoomSnapshot | None:

@@ -31,14 +31,15 @@ class Region(NamedTuple):
 
     template: str
     context: tuple[tuple[str, Hashable], ...]
-    blanks: tuple[tuple[str, "Filling"], ...] = ()
+    blanks: tuple[str, ...] = ()
+    fillings: tuple["Filling", ...] = ()
 
     def filled(self, **blanks: "Filling") -> "Region":
         """Add values that the template only prints, so that one rendering serves for all of them.
 
         The context of such a region must hold nothing that a person typed.
         """
-        return Region(self.template, self.context, tuple(blanks.items()))
+        return Region(self.template, self.context, tuple(blanks), tuple(blanks.values()))
 
 
 Filling = str | int | Worded | Region
@@ -48,21 +49,20 @@ def region(template: str, /, **context: Hashable) -> Region:
     return Region(template, tuple(context.items()))
 
 
-def render(part: Region, language: str) -> SafeString:
-    template, context, blanks = part
-    # Templates are edited while the development server runs.
-    rendered = _rendered.__wrapped__ if settings.DEBUG else _rendered
-    if not blanks:
-        return rendered(template, context, (), language)[0]
-    fillings = dict(blanks)
-    pieces: list[str] = list(rendered(template, context, tuple(fillings), language))
-    pieces[1::2] = [_fill(fillings[name], language) for name in pieces[1::2]]
-    return SafeString("".join(pieces))
+def render(part: Region, language: str) -> str:
+    """Markup that is safe to send."""
+    pieces = _rendered(part.template, part.context, part.blanks, language)
+    if not part.blanks:
+        return str(pieces[0])
+    fillings = part.fillings
+    return "".join([p if isinstance(p, str) else _fill(fillings[p], language) for p in pieces])
 
 
 def _fill(filling: Filling, language: str) -> str:
-    if isinstance(filling, str | int):
-        return html.escape(str(filling))
+    if isinstance(filling, str):
+        return html.escape(filling)
+    if isinstance(filling, int):
+        return str(filling)
     if isinstance(filling, Worded):
         return filling.function(filling.value, language)
     if isinstance(filling, Region):
@@ -72,7 +72,7 @@ def _fill(filling: Filling, language: str) -> str:
 
 
 def render_all(parts: Mapping[str, Region], language: str) -> dict[str, SafeString]:
-    return {name: render(part, language) for name, part in parts.items()}
+    return {name: SafeString(render(part, language)) for name, part in parts.items()}
 
 
 def render_compact(template: str, context: Mapping[str, object], language: str) -> SafeString:
@@ -82,11 +82,13 @@ def render_compact(template: str, context: Mapping[str, object], language: str) 
     return SafeString(_LINE_BREAK.sub(" ", _BETWEEN_TAGS.sub("><", text.strip())))
 
 
-@lru_cache(maxsize=4096)
+# Templates are edited while the development server runs.
+@lru_cache(maxsize=0 if settings.DEBUG else 4096)
 def _rendered(
     template: str, context: tuple[tuple[str, Hashable], ...], blanks: tuple[str, ...], language: str
-) -> tuple[SafeString, ...]:
-    """HTML and the names of blanks, in turns."""
-    marks = {name: f"{_BLANK}{name}{_BLANK}" for name in blanks}
+) -> tuple[Any, ...]:
+    """Markup and the numbers of blanks, in turns."""
+    marks = {name: f"{_BLANK}{number}{_BLANK}" for number, name in enumerate(blanks)}
     whole = render_compact(template, {**dict(context), **marks}, language)
-    return tuple(map(SafeString, whole.split(_BLANK))) if blanks else (whole,)
+    pieces = whole.split(_BLANK) if blanks else [whole]
+    return tuple(int(piece) if n % 2 else piece for n, piece in enumerate(pieces))

@@ -11,6 +11,8 @@ from django.http import HttpRequest, parse_cookie
 from django.template.loader import render_to_string
 from django.utils import translation
 
+from murlan_site.management.sending import send_now
+
 LARGEST_BODY: Final = 4_000_000
 """Above the largest import, whose page has better words for a file that is a little too large."""
 LINGER_SECONDS: Final = 2
@@ -60,6 +62,10 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no t
                 self._drop()
         if not self._dropped:
             super().serverSend(content, binary)
+
+    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
+        if rest := send_now(self.transport, data):
+            super().sendData(rest)
 
     def pauseProducing(self) -> None:
         self._unread = self._unread or 0

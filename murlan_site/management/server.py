@@ -8,6 +8,7 @@ from django.conf import settings
 from twisted.internet.defer import Deferred
 from twisted.python.failure import Failure
 
+from murlan_site.management import pauses
 from murlan_site.management.protocols import BoundedFactory, BoundedSocket
 
 PING_INTERVAL_SECONDS = 5
@@ -36,6 +37,14 @@ class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type informatio
         port.factory = BoundedFactory(self)
         self.ws_factory.protocol = BoundedSocket
         super().listen_success(port)
+
+    def timeout_checker(self) -> None:
+        self._chores = asyncio.gather(pauses.collect_rarely(), self._check_for_ever())
+
+    async def _check_for_ever(self) -> None:
+        while True:
+            await pauses.check_timeouts(self.connections)
+            await asyncio.sleep(pauses.CHECK_SECONDS)
 
     def listen_error(self, failure: Failure) -> None:
         self.listen_failure = getattr(failure.value, "socketError", failure.value)

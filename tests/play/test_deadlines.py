@@ -4,7 +4,7 @@ import pytest
 
 from games import bots
 from games.play.attendance import refresh_seats, set_attendance
-from games.play.deadlines import renew_clocks, serve_deadline
+from games.play.deadlines import Calm, renew_clocks, serve_deadline
 from games.play.models import Attendance, Move, Mover
 from games.rules import Action
 from tests.play.games import (
@@ -154,3 +154,17 @@ def test_a_broken_bot_is_logged_and_the_table_goes_on(broken_bot, monkeypatch, c
     (logged,) = caplog.records
     assert logged.levelname == "ERROR"
     assert game.public_id in logged.getMessage()
+
+
+def test_a_turn_in_which_the_site_failed_starts_afresh():
+    game = new_game()
+    calm = Calm(since=later(seconds=9), until=game.deadline)
+    served = serve_deadline(game.id, game.deadline, calm=lambda _: calm)
+    assert (served.seq, served.deadline) == (0, later(seconds=30))
+
+
+def test_a_timeout_waits_until_every_server_is_known_to_have_lasted_the_turn():
+    game = new_game()
+    unsure, sure = Calm(NOW, later(seconds=14.8)), Calm(NOW, game.deadline)
+    assert serve_deadline(game.id, game.deadline, calm=lambda _: unsure) == game
+    assert serve_deadline(game.id, game.deadline, calm=lambda _: sure).seq == 1

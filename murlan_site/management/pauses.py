@@ -1,0 +1,29 @@
+"""Keeps work that visits every socket from holding up a move."""
+
+import asyncio
+import gc
+from collections.abc import Mapping
+from typing import Any, Final
+
+FULL_COLLECTION_SECONDS: Final = 120
+CHECK_SECONDS: Final = 2
+_CHECKS_AT_ONCE: Final = 16
+
+
+async def collect_rarely() -> None:
+    """A full collection walks every socket, and Python would start one every few seconds."""
+    gc.collect()
+    gc.freeze()  # Django's own objects are there for good.
+    gc.set_threshold(2000, 10, 10**9)
+    while True:
+        await asyncio.sleep(FULL_COLLECTION_SECONDS)
+        gc.collect()
+
+
+async def check_timeouts(connections: Mapping[Any, Any]) -> None:
+    """Daphne pings all silent sockets in one go."""
+    for count, protocol in enumerate(list(connections), 1):
+        if protocol in connections:
+            protocol.check_timeouts()
+        if count % _CHECKS_AT_ONCE == 0:
+            await asyncio.sleep(0)

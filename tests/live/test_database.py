@@ -1,0 +1,51 @@
+import asyncio
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection, transaction
+
+from accounts.models import Player
+from games.live.database import in_database, in_transaction
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def together(*works):
+    """What each answers, when all of them are waiting as the thread comes free."""
+
+    async def submit():
+        gate = threading.Event()
+        held = in_database(gate.wait)
+        answers = [in_transaction(1, work) for work in works]
+        gate.set()
+        await held
+        results = await asyncio.gather(*answers, return_exceptions=True)
+        await in_database(lambda: connection.close())  # noqa: PLW0108 (that thread's connection)
+        return results
+
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, submit()).result()
+
+
+def test_waiting_work_is_committed_together():
+    events = []
+
+    def work():
+        events.append("ran")
+        transaction.on_commit(lambda: events.append("committed"))
+
+    together(work, work)
+    assert events == ["ran", "ran", "committed", "committed"]
+
+
+def test_work_that_fails_takes_only_its_own_writes_with_it():
+    def create(name):
+        Player.objects.create(name=name)
+        if name == "Bad":
+            raise ValueError(name)
+        return name
+
+    first, bad, last = together(*(lambda name=name: create(name) for name in ("A", "Bad", "Z")))
+    assert (first, type(bad), last) == ("A", ValueError, "Z")
+    assert sorted(Player.objects.values_list("name", flat=True)) == ["A", "Z"]

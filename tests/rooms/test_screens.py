@@ -1,0 +1,27 @@
+from dataclasses import replace
+
+import pytest
+
+from games.rooms.screens import screen_for
+from games.rooms.snapshots import load_room
+from games.table.fragments import region, render
+from tests.play.games import step
+from tests.rooms.rooms import playing_room
+
+
+@pytest.mark.django_db
+def test_a_screen_worked_out_from_the_one_before_is_the_same_as_a_fresh_one():
+    code, (ana, _) = playing_room(2, rules={"target": 7})
+    room = load_room(code)
+    screens = {ana.pk: None, None: None}
+    while not room.game.ending:
+        room = replace(room, game=step(room.game))
+        for viewer, before in screens.items():
+            screens[viewer] = screen_for(room, viewer, before)
+            assert screens[viewer] == screen_for(room, viewer)
+    assert room.game.state.hand_number > 1
+
+
+def test_what_fills_a_blank_is_text_and_fills_no_other_blank():
+    told = region("table/deed.html", action="play").filled(name="<b>\ue000play\ue000", play="Pair")
+    assert "&lt;b&gt;\ue000play\ue000: Pair." in render(told, "en")
