@@ -11,14 +11,15 @@ from django.utils import timezone
 from accounts.models import Sanction
 from games.live.database import in_database
 from games.live.hub import hub
-from games.live.tasks import chunks
+from games.live.tasks import spread
 from games.rooms.snapshots import revisions_of
 
+ROWS_AT_ONCE: Final = 100
 _RECENT: Final = timedelta(minutes=1)
 
 
-async def heal_rooms() -> None:
-    for codes in chunks(list(hub.feeds())):
+async def heal_rooms(seconds: float) -> None:
+    async for codes in spread(list(hub.feeds()), seconds, ROWS_AT_ONCE):
         await heal(codes)
 
 
@@ -28,9 +29,10 @@ async def heal(codes: Sequence[str]) -> None:
             await hub.reload(code)
 
 
-async def heal_people() -> None:
+async def heal_people(seconds: float) -> None:
     """Only what is shown is at stake: every action is judged from the database."""
-    for sockets in chunks([socket for _, socket in hub.sockets() if socket.player_id]):
+    known = [socket for _, socket in hub.sockets() if socket.player_id]
+    async for sockets in spread(known, seconds, ROWS_AT_ONCE):
         live = await in_database(_live_sessions, [socket.session_key for socket in sockets])
         for socket in sockets:
             if socket.session_key and socket.session_key not in live:

@@ -11,7 +11,7 @@ from games.live.clock import POLL, clock
 from games.live.database import in_database
 from games.live.hub import hub
 from games.live.relay import relay
-from games.live.tasks import chunks, repeat, spawn
+from games.live.tasks import repeat, spawn, spread
 from games.play.deadlines import renew_clocks
 from games.rooms import cleaning, presence
 from games.rooms.sweeping import sweep
@@ -20,7 +20,7 @@ from games.table.broadcast import Announcement
 HEAL_SECONDS: Final = 2
 HEAL_WITHOUT_REDIS_SECONDS: Final = 0.4
 SWEEP_SECONDS: Final = 15
-_BEATS_AT_ONCE: Final = 16
+SOCKETS_AT_ONCE: Final = 32
 
 _tasks: Final[list[asyncio.Task[None]]] = []
 
@@ -36,7 +36,8 @@ def start() -> None:
         (lambda: in_database(lambda: outages.beat(timezone.now())), outages.BEAT_SECONDS),
         (clock.poll, POLL.total_seconds()),
         (_send_heartbeats, 1),
-        (healing.heal_rooms, HEAL_SECONDS),
+        (lambda: healing.heal_rooms(HEAL_SECONDS), HEAL_SECONDS),
+        (lambda: healing.heal_people(SWEEP_SECONDS), SWEEP_SECONDS),
         (_stand_in_for_redis, HEAL_WITHOUT_REDIS_SECONDS),
         (_sweep, SWEEP_SECONDS),
         (lambda: in_database(cleaning.clean, timezone.now()), cleaning.SECONDS),
@@ -73,23 +74,21 @@ async def _resume() -> None:
 
 
 async def _send_heartbeats() -> None:
-    for count, (_, socket) in enumerate(hub.sockets(), 1):
-        await socket.beat()
-        if count % _BEATS_AT_ONCE == 0:
-            await asyncio.sleep(0)  # Moves come first.
+    async for some in spread(list(hub.sockets()), 1, SOCKETS_AT_ONCE):
+        for _, socket in some:
+            await socket.beat()
 
 
 async def _stand_in_for_redis() -> None:
     if settings.REDIS_URL and not relay.is_up:
-        await healing.heal_rooms()
-        await healing.heal_people()
+        await healing.heal_rooms(0)
+        await healing.heal_people(0)
 
 
 async def _sweep() -> None:
-    connected = [(code, socket.player_id) for code, socket in hub.sockets() if socket.player_id]
-    for some in chunks(connected):
-        await in_database(presence.confirm, some, timezone.now())
-    await healing.heal_people()
+    async for some in spread(list(hub.sockets()), SWEEP_SECONDS / 2, healing.ROWS_AT_ONCE):
+        connected = [(code, socket.player_id) for code, socket in some if socket.player_id]
+        await in_database(presence.confirm, connected, timezone.now())
     now = timezone.now()
     # After trouble, every server first gets the time to say who is still there.
     if (now - (await in_database(outages.calm, now)).since).total_seconds() > 2 * SWEEP_SECONDS:

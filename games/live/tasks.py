@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from typing import Any, Final, TypeVar
 
 from django.db import InterfaceError, OperationalError
@@ -10,7 +11,6 @@ from django.db import InterfaceError, OperationalError
 logger = logging.getLogger(__name__)
 
 _T = TypeVar("_T")
-_CHUNK: Final = 200
 _running: Final[set[asyncio.Task[None]]] = set()
 
 
@@ -28,8 +28,10 @@ def _reap(task: asyncio.Task[None]) -> None:
 
 
 async def repeat(work: Callable[[], Awaitable[None]], seconds: float) -> None:
+    began = time.monotonic()
     while True:
-        await asyncio.sleep(seconds)
+        await asyncio.sleep(began + seconds - time.monotonic())
+        began = time.monotonic()
         try:
             await work()
         except Exception as error:  # noqa: BLE001
@@ -44,6 +46,9 @@ def log_failure(what: str, error: BaseException) -> None:
         logger.error("%s failed", what, exc_info=error)
 
 
-def chunks(items: Sequence[_T]) -> Iterator[Sequence[_T]]:
-    """Each is little enough work that a move can wait for it."""
-    return (items[start : start + _CHUNK] for start in range(0, len(items), _CHUNK))
+async def spread(items: Sequence[_T], seconds: float, most: int) -> AsyncIterator[Sequence[_T]]:
+    """A few at a time, evenly over the seconds, so that no move waits for all of them."""
+    began = time.monotonic()
+    for start in range(0, len(items), most):
+        await asyncio.sleep(began + seconds * start / len(items) - time.monotonic())
+        yield items[start : start + most]

@@ -5,9 +5,11 @@ import gc
 from collections.abc import Mapping
 from typing import Any, Final
 
+from games.live.tasks import repeat, spread
+
 FULL_COLLECTION_SECONDS: Final = 120
 CHECK_SECONDS: Final = 2
-_CHECKS_AT_ONCE: Final = 16
+_CHECKS_AT_ONCE: Final = 64
 
 
 async def collect_rarely() -> None:
@@ -21,9 +23,11 @@ async def collect_rarely() -> None:
 
 
 async def check_timeouts(connections: Mapping[Any, Any]) -> None:
-    """Daphne pings all silent sockets in one go."""
-    for count, protocol in enumerate(list(connections), 1):
-        if protocol in connections:
-            protocol.check_timeouts()
-        if count % _CHECKS_AT_ONCE == 0:
-            await asyncio.sleep(0)
+    """Daphne would ping all silent sockets in one go."""
+
+    async def check() -> None:
+        async for some in spread(list(connections), CHECK_SECONDS, _CHECKS_AT_ONCE):
+            for protocol in filter(connections.__contains__, some):
+                protocol.check_timeouts()
+
+    await repeat(check, CHECK_SECONDS)

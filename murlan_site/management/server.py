@@ -39,12 +39,9 @@ class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type informatio
         super().listen_success(port)
 
     def timeout_checker(self) -> None:
-        self._chores = asyncio.gather(pauses.collect_rarely(), self._check_for_ever())
-
-    async def _check_for_ever(self) -> None:
-        while True:
-            await pauses.check_timeouts(self.connections)
-            await asyncio.sleep(pauses.CHECK_SECONDS)
+        self._chores = asyncio.gather(
+            pauses.collect_rarely(), pauses.check_timeouts(self.connections)
+        )
 
     def listen_error(self, failure: Failure) -> None:
         self.listen_failure = getattr(failure.value, "socketError", failure.value)
