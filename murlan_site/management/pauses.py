@@ -2,24 +2,39 @@
 
 import asyncio
 import gc
+import sys
 from collections.abc import Mapping
 from typing import Any, Final
 
 from games.live.tasks import repeat, spread
 
-FULL_COLLECTION_SECONDS: Final = 120
+YOUNG_SECONDS: Final = 0.1
+FULL_SECONDS: Final = 20
+FULL_GROWTH: Final = 1.15
+_NEVER: Final = 10**9
 CHECK_SECONDS: Final = 2
 _CHECKS_AT_ONCE: Final = 64
 
 
-async def collect_rarely() -> None:
-    """A full collection walks every socket, and Python would start one every few seconds."""
+async def collect_garbage() -> None:
+    """Python collects by how much the heap has grown, which says nothing of the work.
+
+    What a push makes replaces what the last one made, so the young generation comes to hold every
+    socket's screen before it is looked at. It is looked at often here, and the rest only once the
+    heap has grown, since that walks every socket.
+    """
     gc.collect()
     gc.freeze()  # Django's own objects are there for good.
-    gc.set_threshold(2000, 10, 10**9)
+    gc.set_threshold(gc.get_threshold()[0], _NEVER, _NEVER)
+    blocks = sys.getallocatedblocks()
     while True:
-        await asyncio.sleep(FULL_COLLECTION_SECONDS)
-        gc.collect()
+        for _ in range(round(FULL_SECONDS / YOUNG_SECONDS)):
+            await asyncio.sleep(YOUNG_SECONDS)
+            gc.collect(0)
+        if sys.getallocatedblocks() > FULL_GROWTH * blocks:
+            gc.collect()
+            blocks = sys.getallocatedblocks()
+        blocks = min(blocks, sys.getallocatedblocks())
 
 
 async def check_timeouts(connections: Mapping[Any, Any]) -> None:

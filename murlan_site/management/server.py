@@ -40,7 +40,7 @@ class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type informatio
 
     def timeout_checker(self) -> None:
         self._chores = asyncio.gather(
-            pauses.collect_rarely(), pauses.check_timeouts(self.connections)
+            pauses.collect_garbage(), pauses.check_timeouts(self.connections)
         )
 
     def listen_error(self, failure: Failure) -> None:
