@@ -1,6 +1,7 @@
 """A stored game's log as a record that the rules can replay."""
 
 from collections import defaultdict
+from functools import lru_cache
 from typing import Any
 
 from games import rules
@@ -26,7 +27,7 @@ def read_log(game: Game, seats: list[Seat]) -> rules.Record:
     moves: dict[int, list[rules.Move]] = defaultdict(list)
     rows = game.moves.values_list("hand_number", "seat", "action", "cards")
     for hand_number, seat, action, cards in rows:
-        moves[hand_number].append(rules.Move(seat, rules.Action(action), rules.parse_cards(cards)))
+        moves[hand_number].append(_move(seat, action, cards))
     hands = tuple(
         rules.HandRecord(
             tuple(tuple(map(rules.Card.parse, codes)) for codes in hand.deal),
@@ -37,6 +38,11 @@ def read_log(game: Game, seats: list[Seat]) -> rules.Record:
     return rules.Record(
         rules.Rules(**game.rules), tuple(str(seat_name(seat)) for seat in seats), hands
     )
+
+
+@lru_cache(maxsize=2048)
+def _move(seat: int, action: str, cards: str) -> rules.Move:
+    return rules.Move(seat, rules.Action(action), rules.parse_cards(cards))
 
 
 def export_record(game: Game) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from games.play.models import UNCOUNTED_KINDS, Ending, Game, Occupant, Seat
 from games.ratings import skill
 from games.ratings.models import PROVISIONAL_GAMES, MonthlyGain, Rating, Result, Settlement
 from games.ratings.reading import Reading, read_game
-from games.ratings.totals import add_game
+from games.ratings.totals import add_game, write_rows
 
 
 def month_of(moment: datetime) -> date:
@@ -25,6 +25,9 @@ def settle(game_id: int) -> None:
     if Settlement.objects.filter(game=game).exists():
         return
     reading = read_game(game)
+    # In one order, since two games that end together may share people who have left one of them.
+    players = Player.objects.filter(pk__in=[seat.player_id for seat in reading.seats])
+    list(players.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     state = reading.state
     settlement = Settlement.objects.create(game=game, scores=state.scores, winners=state.winners)
     changes = _rate(reading, game.ended_at) if game.rated and game.ending == Ending.WON else {}
@@ -49,11 +52,16 @@ def settle(game_id: int) -> None:
 def _rate(reading: Reading, ended_at: datetime) -> dict[int, dict[str, float]]:
     """Move the ratings of those who were registered at the start, and say how, by seat."""
     rules = reading.state.rules
-    ratings = {
-        seat.number: _rating_of(seat.player, teams=rules.teams)
+    teams, month = rules.teams, month_of(ended_at)
+    rated = {
+        seat.number: seat.player
         for seat in reading.seats
         if seat.player and seat.occupant == Occupant.REGISTERED
     }
+    own = {"player__in": rated.values(), "teams": teams}
+    stored = {rating.player_id: rating for rating in Rating.objects.filter(**own)}
+    gains = {gain.player_id: gain for gain in MonthlyGain.objects.filter(**own, month=month)}
+    ratings = {n: stored.get(who.pk) or _newcomer(who, teams=teams) for n, who in rated.items()}
     before = [_skill(seat, ratings.get(seat.number)) for seat in reading.seats]
     after = skill.rate(before, reading.state.scores, reading.abandoned, rules)
     changes = {}
@@ -62,23 +70,19 @@ def _rate(reading: Reading, ended_at: datetime) -> dict[int, dict[str, float]]:
         rating.mu, rating.sigma = after[number]
         rating.games += 1
         rating.provisional = rating.games < PROVISIONAL_GAMES
-        rating.save()
-        month, _ = MonthlyGain.objects.get_or_create(
-            player_id=rating.player_id,
-            teams=rules.teams,
-            month=month_of(ended_at),
-            defaults={"listed": rating.listed},
-        )
-        month.gain += change
-        month.games += 1
-        month.save()
+        fresh = MonthlyGain(player=rated[number], teams=teams, month=month, listed=rating.listed)
+        gained = gains.setdefault(rating.player_id, fresh)
+        gained.gain += change
+        gained.games += 1
         changes[number] = {"rating": rating.mu, "change": change}
+    write_rows(list(ratings.values()), "player", "teams")
+    write_rows(list(gains.values()), "player", "teams", "month")
     return changes
 
 
-def _rating_of(player: Player, *, teams: bool) -> Rating:
-    fresh = {**skill.NEWCOMER._asdict(), "listed": not player.is_deleted}
-    return Rating.objects.select_for_update().get_or_create(fresh, player=player, teams=teams)[0]
+def _newcomer(player: Player, *, teams: bool) -> Rating:
+    mu, sigma = skill.NEWCOMER
+    return Rating(player=player, teams=teams, mu=mu, sigma=sigma, listed=not player.is_deleted)
 
 
 def _skill(seat: Seat, rating: Rating | None) -> skill.Skill:

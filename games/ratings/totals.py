@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import permutations
 
+from django.db.models import Model
+
 from games.ratings.models import Outcome, Pairing, Result, Tally
 from games.ratings.reading import FIGURES
 
@@ -36,16 +38,34 @@ def _standing(result: Result) -> int:
 
 
 def add_game(results: Sequence[Result]) -> None:
-    """Count the results of one game."""
+    """Count the results of one game. The caller has locked its players."""
+    players = [result.player_id for result in results]
+    own = {(t.player_id, t.rated): t for t in Tally.objects.filter(player__in=players)}
+    tallies = []
     for result in results:
-        tally, _ = Tally.objects.select_for_update().get_or_create(
-            player_id=result.player_id, rated=result.rating is not None
-        )
-        add_to_tally(tally, result)
-        tally.save()
+        player, rated = result.player_id, result.rating is not None
+        tallies.append(own.get((player, rated)) or Tally(player_id=player, rated=rated))
+        add_to_tally(tallies[-1], result)
+    write_rows(tallies, "player", "rated")
+
+    met = Pairing.objects.filter(player__in=players, other__in=players)
+    known = {(pairing.player_id, pairing.other_id): pairing for pairing in met}
+    pairings = []
     for mine, theirs in permutations(results, 2):
-        pairing, _ = Pairing.objects.select_for_update().get_or_create(
-            player_id=mine.player_id, other_id=theirs.player_id
-        )
-        add_to_pairing(pairing, mine, theirs)
-        pairing.save()
+        player, other = mine.player_id, theirs.player_id
+        pairings.append(known.get((player, other)) or Pairing(player_id=player, other_id=other))
+        add_to_pairing(pairings[-1], mine, theirs)
+    write_rows(pairings, "player", "other")
+
+
+def write_rows(rows: Sequence[Model], *key: str) -> None:
+    """Insert or update in one statement, since other tables' moves wait for a game's end."""
+    if not rows:
+        return
+    model = type(rows[0])
+    figures = [f.name for f in model._meta.fields if not f.primary_key and f.name not in key]
+    for row in rows:
+        row.pk = None
+    model._default_manager.bulk_create(
+        rows, update_conflicts=True, unique_fields=key, update_fields=figures
+    )
