@@ -13,6 +13,8 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 INSTALLED = (PACKAGE_DIR / "templates").is_dir()
 ASSET_DIR = PACKAGE_DIR if INSTALLED else PACKAGE_DIR.parent
+KEY_FILE = "secret_key"
+SHORTEST_KEY = 50
 
 
 def data_dir() -> Path:
@@ -22,11 +24,18 @@ def data_dir() -> Path:
 
 
 def secret_key(folder: Path) -> str:
-    """The key kept in `folder`, generated on first use."""
-    path = folder / "secret_key"
+    """The host's own key, or else the one kept in `folder`, generated on first use."""
+    chosen = os.environ.get("MURLAN_SECRET_KEY", "").strip()
+    if 0 < len(chosen) < SHORTEST_KEY:
+        raise ImproperlyConfigured(
+            f"MURLAN_SECRET_KEY must have at least {SHORTEST_KEY} random characters."
+        )
+    path = folder / KEY_FILE
     try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if chosen:
+            return chosen
         if not path.exists():
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             _write_once(path, secrets.token_urlsafe(50))
         return path.read_text().strip()
     except OSError as error:

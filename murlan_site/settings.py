@@ -3,12 +3,12 @@
 import os
 import warnings
 
-from murlan_site import environment
+from murlan_site import environment, stores
 from murlan_site.mail import read_mail
 
 DATA_DIR = environment.data_dir()
 MURLAN_PACE = environment.pace()
-REDIS_URL = os.environ.get("REDIS_URL", "")
+REDIS_URL = stores.read_redis_url(os.environ)
 
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = os.environ.get("MURLAN_DEBUG") == "1"
@@ -77,26 +77,10 @@ TEMPLATES = [
     },
 ]
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "murlan.sqlite3",
-        "OPTIONS": {
-            # SQLite ignores select_for_update, so a transaction takes the write lock at its start.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
-        },
-    },
-}
+DATABASES = {"default": stores.read_database(os.environ, DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 50_000},
-    },
-}
+CACHES = {"default": stores.cache_for(REDIS_URL)}
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

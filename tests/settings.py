@@ -8,13 +8,23 @@ import tempfile
 os.environ["MURLAN_DATA_DIR"] = tempfile.mkdtemp(prefix="murlan-tests-")
 atexit.register(shutil.rmtree, os.environ["MURLAN_DATA_DIR"], ignore_errors=True)
 os.environ["MURLAN_PACE"] = "0"
+# Tests empty whatever they are given, so they must never be given a developer's own.
+for name in ("DATABASE_URL", "REDIS_URL", "MURLAN_SECRET_KEY"):
+    os.environ.pop(name, None)
 # Playwright keeps an event loop running in the thread that the tests query from.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 
+from murlan_site import stores  # noqa: E402
 from murlan_site.settings import *  # noqa: E402, F403
 from murlan_site.settings import DATA_DIR, DATABASES, STORAGES  # noqa: E402
 
-# A file, because threads that race for a seat or a move each need their own connection.
-DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+if os.environ.get("TEST_ENGINE") == "postgresql":
+    # tests/engines.py starts the server, and fills in where it listens.
+    DATABASES["default"] = stores.postgresql(f"postgres://murlan@/murlan?host={DATA_DIR}")
+    # A test is one long transaction, which must not be taken for a frozen server's.
+    del DATABASES["default"]["OPTIONS"]["options"]
+else:
+    # A file, because threads that race for a seat or a move each need their own connection.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
