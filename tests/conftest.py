@@ -5,7 +5,7 @@ from murlan_site.catalogues import compile_stale
 from tests.server import Server
 from tests.visitor import Visitor
 
-pytest_plugins = ["tests.no_skips"]
+pytest_plugins = ["tests.engines", "tests.no_skips"]
 
 
 def pytest_configure():

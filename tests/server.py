@@ -15,6 +15,7 @@ from urllib.error import HTTPError
 MANAGE = (sys.executable, str(Path(__file__).resolve().parent.parent / "manage.py"))
 START_SECONDS = 120
 STOP_SECONDS = 15
+_SETTINGS = ("MURLAN_", "DATABASE_URL", "REDIS_URL")
 
 # A proxy named in the environment must never see requests for loopback.
 _opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -28,10 +29,11 @@ def free_port():
 class Server:
     """`manage.py serve` on a loopback port that stays the same across restarts."""
 
-    def __init__(self, data_dir, pace="0", *, program=MANAGE):
+    def __init__(self, data_dir, pace="0", *, program=MANAGE, environment=None):
         self.data_dir = Path(data_dir)
         self.pace = pace
         self.program = program
+        self.extra_environment = dict(environment or {})
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._process = None
@@ -46,12 +48,13 @@ class Server:
 
     @property
     def environment(self):
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("MURLAN_")}
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(_SETTINGS)}
         return inherited | {
             "DJANGO_SETTINGS_MODULE": "murlan_site.settings",
             "MURLAN_DATA_DIR": str(self.data_dir),
             "MURLAN_PACE": str(self.pace),
             "PYTHONUNBUFFERED": "1",
+            **self.extra_environment,
         }
 
     @property
@@ -66,6 +69,10 @@ class Server:
 
     def start(self, *arguments):
         """Run `serve`, or another command that listens on `port`, until /healthz answers."""
+        return self.launch(*arguments).wait_until_healthy()
+
+    def launch(self, *arguments):
+        """As `start`, without the wait."""
         assert self._process is None, "the server is running already"
         self._output = tempfile.TemporaryFile()  # noqa: SIM115 (closed when the process ends)
         self._process = subprocess.Popen(
@@ -75,12 +82,27 @@ class Server:
             stdout=self._output,
             stderr=subprocess.STDOUT,
         )
+        return self
+
+    def wait_until_healthy(self):
         try:
-            self._wait_until_healthy()
+            self._poll_health()
         except BaseException:
             self.stop()
             raise
         return self
+
+    def run(self, *arguments):
+        """Run a command to its end, with this server's settings."""
+        return subprocess.run(
+            [*self.program, *map(str, arguments)],
+            env=self.environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=START_SECONDS,
+            check=False,
+        )
 
     def stop(self, signal_number=signal.SIGTERM):
         """End the server and return its exit status, or None if it was not running."""
@@ -108,7 +130,7 @@ class Server:
         request = urllib.request.Request(self.url + path, headers=headers or {})
         return _opener.open(request, timeout=30)
 
-    def _wait_until_healthy(self):
+    def _poll_health(self):
         deadline = time.monotonic() + START_SECONDS
         while self._process.poll() is None and time.monotonic() < deadline:
             try:
