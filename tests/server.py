@@ -58,6 +58,10 @@ class Server:
         }
 
     @property
+    def pid(self):
+        return self._process.pid
+
+    @property
     def log(self):
         """Everything that the server has printed, over all its starts."""
         if self._output is None:

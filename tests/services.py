@@ -52,6 +52,10 @@ class _Service:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     @property
+    def pid(self):
+        return self._process.pid
+
+    @property
     def log(self):
         return (self.folder / "log").read_text(errors="replace")
 

@@ -34,6 +34,13 @@ def _parser() -> argparse.ArgumentParser:
         help=f"over all tables (default: tables / {SECONDS_PER_MOVE})",
     )
     add(
+        "--processes",
+        type=int,
+        metavar="N",
+        help="run N servers on PostgreSQL and Redis, with each table's players spread over them"
+        " (default: one server on SQLite)",
+    )
+    add(
         "--warm-up",
         type=int,
         default=HAND_MOVES,
@@ -73,12 +80,16 @@ def main() -> None:
         tables=given.tables,
         seconds=given.seconds,
         rate=given.tables / SECONDS_PER_MOVE if given.rate is None else given.rate,
+        processes=1 if given.processes is None else given.processes,
+        shared=given.processes is not None,
         warm_up=given.warm_up,
         selects=given.selects,
         profile=given.profile,
     )
-    if not all(0 < size < math.inf for size in (plan.tables, plan.seconds, plan.rate)):
-        parser.error("--tables, --seconds and --rate must be above 0")
+    if not all(
+        0 < size < math.inf for size in (plan.tables, plan.seconds, plan.rate, plan.processes)
+    ):
+        parser.error("--tables, --seconds, --rate and --processes must be above 0")
     if plan.warm_up < 0:
         parser.error("--warm-up must be 0 or more")
     if plan.profile and not find_py_spy():

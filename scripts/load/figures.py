@@ -2,6 +2,7 @@
 
 CPU per move is all the user and system time of the server and its children in the window, over
 the players' moves: heartbeats, pings, deals, rematches and the clock are paid for by the moves.
+`store_ms_per_move` is the same for PostgreSQL and Redis together. The floor is always one process.
 
 `kb_per_socket` is the growth of the server's resident memory, over the sockets. It starts from a
 server that has seated everyone and on which one table has played and left, and ends as the window
@@ -28,12 +29,14 @@ def figures(plan: Plan, site: Run, floor: Run) -> dict[str, object]:
         "tables": plan.tables,
         "seconds": round(window.seconds, 1),
         "rate": round(plan.rate, 1),
+        "processes": plan.processes,
         "selects": plan.selects,
         **_of_run(site, sockets),
         "cpu_ms_per_move": round(cpu, 3),
         "floor_ms_per_move": round(floor_cpu, 3),
         # The kernel counts CPU in ticks, and a very short floor may not use one.
         "ratio": round(cpu / floor_cpu, 2) if floor_cpu else None,
+        "store_ms_per_move": round(1000 * window.store_cpu_seconds / len(window.latencies), 3),
         "refusals": dict(window.setbacks),
         "hands_ended": window.counts["hands_ended"],
         "games_ended": window.counts["games_ended"],

@@ -31,6 +31,8 @@ class Line:
     ) -> None:
         self.counts: Counter[str] = Counter()
         """Of `pushes`, their `bytes`, `heartbeats` and `drops`."""
+        self.echo: Line | None = None
+        """Another line that sends all that this one does."""
         self._servers = cycle(servers)
         self._path = path
         self._cookies = cookies
@@ -52,9 +54,15 @@ class Line:
 
     async def send(self, action: str, **fields: object) -> None:
         """A message for a line that is down is lost, and `on_drop` tells of that."""
+        if self.echo:
+            await self.echo.send(action, **fields)
         if self._socket:
             with suppress(ConnectionClosed):
                 await self._socket.send(json.dumps({"action": action, **fields}))
+
+    @property
+    def transport(self) -> asyncio.Transport | None:
+        return self._socket.transport if self._socket else None
 
     async def _stay_open(self) -> None:
         for server in self._servers:

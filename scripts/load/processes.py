@@ -1,54 +1,56 @@
-"""A server in a process of its own, and what it uses."""
+"""A running site's processes, and what they use."""
 
-import os
 import resource
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Final, NamedTuple
 
 import psutil
 
-from tests.server import MANAGE, Server
+from tests.server import MANAGE
 
-PACE: Final = 0.3
-"""The pause between hands then lasts about as long as a move, which keeps the warm-up short."""
+from .site import running_site
+
 LOG_EXCERPT: Final = 4000
 
 
 class Running(NamedTuple):
-    url: str
-    process: psutil.Process
-
-    def cpu_seconds(self) -> float:
-        """User and system time, with that of its children, living or ended."""
-        total = 0.0
-        for process in (self.process, *self.process.children(recursive=True)):
-            with suppress(psutil.NoSuchProcess):
-                used = process.cpu_times()
-                total += used.user + used.system + used.children_user + used.children_system
-        return total
+    urls: list[str]
+    servers: list[psutil.Process]
+    stores: list[psutil.Process]
+    """PostgreSQL and Redis, if the site has them."""
 
     def rss_kb(self) -> float:
-        return self.process.memory_info().rss / 1000
+        return sum(server.memory_info().rss for server in self.servers) / 1000
+
+
+def cpu_seconds(parents: Sequence[psutil.Process]) -> float:
+    """User and system time, with that of their children, living or ended."""
+    total = 0.0
+    for process in (one for p in parents for one in (p, *p.children(recursive=True))):
+        with suppress(psutil.NoSuchProcess):
+            used = process.cpu_times()
+            total += used.user + used.system + used.children_user + used.children_system
+    return total
 
 
 @contextmanager
-def running(program: Sequence[str] = MANAGE) -> Iterator[Running]:
-    """`program serve --port N` on loopback, with a scratch data folder."""
-    # These would lead the server to someone's real data.
-    for name in ("DATABASE_URL", "REDIS_URL"):
-        os.environ.pop(name, None)
-    with (
-        tempfile.TemporaryDirectory(prefix="murlan-load-") as folder,
-        Server(folder, PACE, program=program) as server,
-    ):
+def running(
+    processes: int = 1, *, shared: bool = False, program: Sequence[str] = MANAGE
+) -> Iterator[Running]:
+    with running_site(processes, shared=shared, program=program) as site:
+        stores = (store for store in (site.postgresql, site.redis) if store)
         try:
-            yield Running(server.url, psutil.Process(server._process.pid))
+            yield Running(
+                site.urls,
+                [psutil.Process(server.pid) for server in site.servers],
+                [psutil.Process(store.pid) for store in stores],
+            )
         finally:
-            if (first := (log := server.log).find("ERROR")) >= 0:
-                print(f"The server logged:\n{log[first : first + LOG_EXCERPT]}", file=sys.stderr)
+            for log in (server.log for server in site.servers):
+                if (first := log.find("ERROR")) >= 0:
+                    print(f"A server logged:\n{log[first : first + LOG_EXCERPT]}", file=sys.stderr)
 
 
 def allow_open_files(wanted: int) -> None:

@@ -25,6 +25,8 @@ class Plan:
     tables: int
     seconds: float
     rate: float
+    processes: int
+    shared: bool
     warm_up: int
     selects: bool
     profile: Path | None
@@ -38,10 +40,10 @@ class Run(NamedTuple):
 
 
 async def run_site(plan: Plan) -> Run:
-    with running() as server:
+    with running(plan.processes, shared=plan.shared) as server:
         _say(f"Seating {plan.tables} tables")
         tables, _ = await asyncio.gather(
-            crowd.seat_tables([server.url], plan.tables), _prime(server, plan.warm_up)
+            crowd.seat_tables(server.urls, plan.tables), _prime(server, plan.warm_up)
         )
         without_sockets = server.rss_kb()
         async with _connected(tables):
@@ -52,29 +54,29 @@ async def run_site(plan: Plan) -> Run:
             for table in tables:
                 table.taps = plan.selects
             await settle(tables, plan.rate, plan.seconds)
-            _say(f"Measuring the site for {plan.seconds:g} s: pid {server.process.pid}")
-            with profiled(server.process.pid, plan.profile):
+            _say(f"Measuring the site for {plan.seconds:g} s: pid {server.servers[0].pid}")
+            with profiled(server.servers[0].pid, plan.profile):
                 window = await measure(server, tables, plan.rate, plan.seconds)
     return Run(window, without_sockets, connected)
 
 
 async def run_floor(plan: Plan, sizes: Sequence[list[int]]) -> Run:
     seconds = min(plan.seconds, LONGEST_FLOOR_SECONDS)
-    with running(FLOOR) as server:
+    with running(program=FLOOR) as server:
         supply = cycle(sizes)
-        tables = [FloorTable(server.url, number, supply) for number in range(plan.tables)]
+        tables = [FloorTable(server.urls[0], number, supply) for number in range(plan.tables)]
         without_sockets = server.rss_kb()
         async with _connected(tables):
             connected = server.rss_kb()
             await settle(tables, plan.rate, seconds)
-            _say(f"Measuring the floor for {seconds:g} s: pid {server.process.pid}")
+            _say(f"Measuring the floor for {seconds:g} s: pid {server.servers[0].pid}")
             window = await measure(server, tables, plan.rate, seconds)
     return Run(window, without_sockets, connected)
 
 
 async def _prime(server: Running, hand_moves: int) -> None:
     """One table plays and leaves, so that modules, templates and catalogues are loaded."""
-    tables = await crowd.seat_tables([server.url], 1)
+    tables = await crowd.seat_tables(server.urls, 1)
     async with _connected(tables):
         await crowd.start_and_play(tables, [crowd.SHORT_GAME_HANDS * hand_moves])
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from .pacing import Playable, keep_pace
-from .processes import Running
+from .processes import Running, cpu_seconds
 from .table import Outcome
 
 SETTLING_SECONDS: Final = 3
@@ -28,6 +28,7 @@ class Window:
     counts: Counter[str] = field(default_factory=Counter)
     """What the tables and their lines counted."""
     server_cpu_seconds: float = 0
+    store_cpu_seconds: float = 0
     client_cpu_seconds: float = 0
     rss_kb_by_minute: list[float] = field(default_factory=list)
     """At the start, after each whole minute, and at the end."""
@@ -57,13 +58,15 @@ async def measure(
             window.rss_kb_by_minute.append(server.rss_kb())
             await asyncio.sleep(60)
 
-    counted = _counts(tables)
+    counted, store_cpu = _counts(tables), cpu_seconds(server.stores)
     watching = asyncio.create_task(watch_memory())
-    server_cpu, client_cpu, began = server.cpu_seconds(), time.process_time(), time.monotonic()
+    server_cpu = cpu_seconds(server.servers)
+    client_cpu, began = time.process_time(), time.monotonic()
     window.lateness = await keep_pace(tables, rate, seconds, note)
     window.seconds = time.monotonic() - began
     window.client_cpu_seconds = time.process_time() - client_cpu
-    window.server_cpu_seconds = server.cpu_seconds() - server_cpu
+    window.server_cpu_seconds = cpu_seconds(server.servers) - server_cpu
+    window.store_cpu_seconds = cpu_seconds(server.stores) - store_cpu
     watching.cancel()
     window.rss_kb_by_minute.append(server.rss_kb())
     window.counts = _counts(tables) - counted

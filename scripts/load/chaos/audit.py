@@ -1,0 +1,109 @@
+"""What must be true of the database after any fault."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.db import connection, transaction
+from django.db.models import Count, F, Q
+
+from games.play import log
+from games.play.models import Ending, Game, GameKind, Move, Mover, Seat
+from games.ratings.models import Rating, Result
+from games.rooms.models import Room
+from games.rules import Card, Fault, parse_cards, positions
+
+
+class BreachError(Exception):
+    """A promise was not kept."""
+
+
+class Sighting(NamedTuple):
+    """What one screen showed."""
+
+    game: str
+    seq: int
+    hand_number: int
+    pile: frozenset[Card]
+    hand: frozenset[Card]
+
+
+class Sent(NamedTuple):
+    game: str
+    seq: int
+    cards: frozenset[Card]
+
+
+def check(seen: set[Sighting], sent: Collection[Sent], idle_code: str, settled: set[str]) -> None:
+    """`settled` collects the ended games that have passed, so that they are not read again."""
+    by_game: dict[str, set[Sighting]] = defaultdict(set)
+    for sighting in seen:
+        by_game[sighting.game].add(sighting)
+    try:
+        stored = set(Game.objects.values_list("public_id", flat=True))
+        _require(by_game.keys() <= stored, f"games that were seen are gone: {by_game.keys()}")
+        idler = Room.objects.get(code=idle_code).host_id
+        for public_id in (stored - settled) | by_game.keys():
+            with transaction.atomic():
+                game = Game.objects.select_for_update().get(public_id=public_id)
+                seats = log.seats_of(game)
+                _check_log(game, seats, by_game[public_id])
+                _check_movers(game, [s for s in seats if s.player_id not in (None, idler)], sent)
+                _check_results(game, seats)
+            if game.ending:
+                settled.add(public_id)
+        _check_ratings()
+    finally:
+        connection.close()
+
+
+def _check_log(game: Game, seats: list[Seat], seen: set[Sighting]) -> None:
+    numbers = list(game.moves.values_list("seq", flat=True))
+    _require(numbers == list(range(1, game.seq + 1)), f"{game} has a move twice, or a gap")
+    logged, seq = set(), 0
+    for state in positions(log.read_log(game, seats)):
+        if isinstance(state, Fault):
+            raise BreachError(f"{game} does not replay: {state}")
+        if hand := state.hand:
+            seq += bool(hand.moves)
+            pile = frozenset(hand.pile.cards if hand.pile else ())
+            logged |= {Sighting(game.public_id, seq, state.hand_number, pile, h) for h in hand.held}
+    _require(seen <= logged, f"seen, but not in the log: {seen - logged}")
+
+
+def _check_movers(game: Game, attentive: list[Seat], sent: Collection[Sent]) -> None:
+    theirs = game.moves.filter(seat__in=[seat.number for seat in attentive]).exclude(by=Mover.SITE)
+    for seq, cards, by in theirs.values_list("seq", "cards", "by"):
+        _require(by == Mover.PLAYER, f"a turn was lost to the {by} at move {seq} of {game}")
+        meant = Sent(game.public_id, seq - 1, frozenset(parse_cards(cards)))
+        _require(meant in sent, f"nobody sent move {seq} of {game} for that position")
+
+
+def _check_results(game: Game, seats: list[Seat]) -> None:
+    _require(game.ending in ("", Ending.WON), f"{game} was closed as {game.ending}")
+    results = Result.objects.filter(settlement__game=game)
+    people = [seat.player for seat in seats if seat.player and game.ending]
+    rated = sum(game.rated and not player.is_guest for player in people)
+    counted = (results.count(), results.filter(rating__isnull=False).count())
+    _require(counted == (len(people), rated), f"{game} has these results and ratings: {counted}")
+
+
+def _check_ratings() -> None:
+    rated = Count("player__results", filter=Q(player__results__rating__isnull=False))
+    wrong = Rating.objects.annotate(results=rated).exclude(games=F("results"))
+    _require(not wrong.exists(), "a rating has moved more or less often than once a game")
+
+
+def _require(holds: bool, breach: str) -> None:
+    if not holds:
+        raise BreachError(breach)
+
+
+def totals() -> dict[str, int]:
+    ended = Game.objects.filter(ending=Ending.WON)
+    return {
+        "moves": Move.objects.count(),
+        "games_ended": ended.count(),
+        "games_rated": ended.filter(kind=GameKind.QUICK, rated=True).count(),
+        "timeouts_at_the_idle_table": Move.objects.filter(by=Mover.CLOCK).count(),
+    }
