@@ -10,7 +10,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
-from accounts import names
+from accounts import locks, names
 from accounts.limits import Limit, network_of
 from accounts.models import Player, User
 
@@ -43,6 +43,7 @@ def _new_guest(request: HttpRequest) -> Player:
     # secret, so the second finds the first one's guest, and no ghost is left at the table.
     browser = request.META.get("CSRF_COOKIE")
     key = f"new-guest:{browser}"
+    locks.take(locks.Lock.NEW_GUEST, browser)
     if browser and (
         guest := Player.objects.filter(pk=cache.get(key), user=None, deleted_at=None).first()
     ):

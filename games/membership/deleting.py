@@ -13,12 +13,14 @@ from games.play.attendance import refresh_seats
 from games.ratings.rebuilding import unlist
 from games.rooms import seating
 from games.rooms.editing import editing
+from games.rooms.holding import hold
 from games.rooms.models import ChatMessage, Room
 from games.rooms.problems import RoomError
 
 
 @transaction.atomic
 def delete_player(player: Player, now: datetime) -> None:
+    hold(player.pk)
     user = player.user
     Player.objects.filter(pk=player.pk).update(user=None, name="", avatar="", deleted_at=now)
     # A table that they left earlier still shows the name.

@@ -11,6 +11,7 @@ from games.moderation.audit import Warrant
 from games.moderation.models import Act, Appeal
 from games.moderation.refusals import ActRefusedError, Obstacle
 from games.rooms import seating
+from games.rooms.holding import hold
 from games.table.broadcast import announce_player
 
 TIMED_KINDS: Final = (SanctionKind.MUTE, SanctionKind.BAN)
@@ -81,5 +82,5 @@ def _answer(warrant: Warrant, sanction: Sanction, *, granted: bool) -> bool:
 
 
 def _locked(player_id: int) -> Player:
-    # The weaker lock lets a room that we wait for go on writing rows that point at the player.
-    return Player.objects.select_for_update(no_key=True).get(pk=player_id)
+    hold(player_id)
+    return Player.objects.get(pk=player_id)

@@ -4,6 +4,7 @@ from typing import Final
 
 from django.db import transaction
 
+from accounts import locks
 from accounts.models import Follow, Player
 from games.play.models import GameKind
 from games.ratings.models import Pairing
@@ -15,6 +16,7 @@ MOST_FOLLOWED: Final = 200
 @transaction.atomic
 def follow(follower: Player, followed: Player) -> bool:
     """False if the follower has reached the limit."""
+    locks.take(locks.Lock.LISTS, follower.pk)
     others = Follow.objects.filter(follower=follower).exclude(followed=followed)
     if others.count() >= MOST_FOLLOWED:
         return False

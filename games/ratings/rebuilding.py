@@ -6,16 +6,20 @@ from collections.abc import Callable
 from django.db import transaction
 from django.db.models import F, Q
 
+from accounts import locks
 from accounts.models import Player
 from games.play.models import UNCOUNTED_KINDS, Game
 from games.ratings.models import MonthlyGain, Pairing, Rating, Result, Settlement, Tally
 from games.ratings.settling import settle
-from games.ratings.totals import add_to_pairing, add_to_tally
+from games.ratings.totals import add_to_pairing, add_to_tally, lock_totals
 
 
 @transaction.atomic
 def rebuild(progress: Callable[[int, int], None] = lambda done, total: None) -> int:
     """Settle every ended game afresh, in the order in which they were settled."""
+    # Games that end meanwhile wait, and are counted on top.
+    locks.take(locks.Lock.SEATING)
+    locks.take(locks.Lock.RATINGS)
     ended = Game.objects.filter(ended_at__isnull=False).exclude(kind__in=UNCOUNTED_KINDS)
     order = ended.order_by(F("settlement").asc(nulls_last=True), "ended_at", "pk")
     game_ids = list(order.values_list("pk", flat=True))
@@ -29,6 +33,7 @@ def rebuild(progress: Callable[[int, int], None] = lambda done, total: None) -> 
 
 def transfer_results(guest: Player, heir: Player) -> None:
     """Let results follow the seats that went from a guest to an account. None of them is rated."""
+    lock_totals([guest.pk, heir.pk])
     shared = Result.objects.filter(player=heir).values("settlement")
     if Result.objects.filter(player=guest).exclude(settlement__in=shared).update(player=heir):
         _recount(guest)

@@ -9,7 +9,7 @@ from games.play.models import UNCOUNTED_KINDS, Ending, Game, Occupant, Seat
 from games.ratings import skill
 from games.ratings.models import PROVISIONAL_GAMES, MonthlyGain, Rating, Result, Settlement
 from games.ratings.reading import Reading, read_game
-from games.ratings.totals import add_game, write_rows
+from games.ratings.totals import add_game, lock_totals, write_rows
 
 
 def month_of(moment: datetime) -> date:
@@ -25,9 +25,7 @@ def settle(game_id: int) -> None:
     if Settlement.objects.filter(game=game).exists():
         return
     reading = read_game(game)
-    # In one order, since two games that end together may share people who have left one of them.
-    players = Player.objects.filter(pk__in=[seat.player_id for seat in reading.seats])
-    list(players.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    lock_totals(seat.player_id for seat in reading.seats)
     state = reading.state
     settlement = Settlement.objects.create(game=game, scores=state.scores, winners=state.winners)
     changes = _rate(reading, game.ended_at) if game.rated and game.ending == Ending.WON else {}

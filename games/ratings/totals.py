@@ -1,12 +1,21 @@
 """Adding results to the running totals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import permutations
 
 from django.db.models import Model
 
+from accounts import locks
+from accounts.models import Player
 from games.ratings.models import Outcome, Pairing, Result, Tally
 from games.ratings.reading import FIGURES
+
+
+def lock_totals(player_ids: Iterable[int | None]) -> None:
+    """In one order, since two games that end together may share people who left one of them."""
+    locks.take(locks.Lock.RATINGS, shared=True)
+    players = Player.objects.filter(pk__in=list(player_ids))
+    list(players.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
 def add_to_tally(tally: Tally, result: Result) -> None:

@@ -7,6 +7,7 @@ from typing import Final
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
+from accounts import locks
 from accounts.models import Player
 from games.play.models import Game
 from games.replays.reading import read_until_damage
@@ -36,6 +37,7 @@ def ask_for_review(game: Game, player: Player, now: datetime) -> Obstacle | None
     if not 0 < count <= MOST_DECISIONS:
         return Obstacle.TOO_LONG if count else Obstacle.NOTHING
     with transaction.atomic():
+        locks.take(locks.Lock.REVIEWS)
         # Counting the decisions took a while, and no lock was held meanwhile.
         if obstacle := _limit_reached(player, now):
             return None if Review.objects.filter(game=game).exists() else obstacle

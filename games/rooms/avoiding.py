@@ -7,6 +7,7 @@ from typing import Final
 from django.db import transaction
 from django.db.models import Q
 
+from accounts import locks
 from accounts.models import Avoidance, Follow, Player
 from games.rooms.problems import Problem, RoomError
 from games.table.broadcast import announce_player
@@ -23,6 +24,7 @@ class Distance(StrEnum):
 
 @transaction.atomic
 def keep_distance(player_id: int, other_id: int, distance: Distance) -> None:
+    locks.take(locks.Lock.LISTS, player_id)
     own = Avoidance.objects.filter(player=player_id)
     if distance is Distance.NONE:
         own.filter(avoided=other_id).delete()

@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from accounts import dossiers
+from accounts import dossiers, locks
 from accounts.models import Player, Sanction, SanctionKind, Strike
 from accounts.standing import in_force
 from games.rooms import chat, cooling
@@ -26,6 +26,8 @@ CHAT_BATCH: Final = 10_000
 
 @transaction.atomic
 def clean(now: datetime) -> None:
+    # No guest sits down while being deleted, and servers clean one at a time.
+    locks.take(locks.Lock.SEATING)
     old_chat = ChatMessage.objects.filter(sent_at__lte=now - chat.KEPT_FOR)
     ChatMessage.objects.filter(pk__in=old_chat.values("pk")[:CHAT_BATCH]).delete()
     _delete_some(Strike.objects.filter(at__lte=now - cooling.REMEMBERED_FOR))

@@ -15,6 +15,7 @@ from games.play.attendance import refresh_seats, transfer_seats
 from games.ratings.rebuilding import transfer_results
 from games.rooms import inheriting, seating
 from games.rooms.editing import editing
+from games.rooms.holding import hold
 from games.rooms.problems import RoomError
 
 
@@ -30,13 +31,15 @@ class SeatKeepingAdapter(AccountAdapter):
 
 @transaction.atomic
 def rename(player: Player, name: str) -> None:
+    hold(player.pk)
     player.name = name
-    player.save()
+    player.save(update_fields=["name"])
     _show_at_table(player)
 
 
 @transaction.atomic
 def change_avatar(player: Player, avatar: str) -> None:
+    hold(player.pk)
     player.avatar = avatar
     player.save(update_fields=["avatar"])
     _show_at_table(player)
@@ -52,9 +55,13 @@ def _show_at_table(player: Player) -> None:
 @transaction.atomic
 def adopt(guest: Player, user: User, now: datetime) -> None:
     """Make a guest's seat, games and standing this account's."""
+    hold(guest.pk, *Player.objects.filter(user=user).values_list("pk", flat=True))
     heir = Player.objects.filter(user=user).first()
+    if not Player.objects.filter(pk=guest.pk, user=None, deleted_at=None).exists():
+        return  # Another request with the same session came first.
     if heir is None:
         guest.user = user
+        guest.save(update_fields=["user"])
         rename(guest, user.username)
         return
     guest_room, heir_room = seating.room_of(guest), seating.room_of(heir)

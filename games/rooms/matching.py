@@ -39,12 +39,13 @@ def table_for(player: Player, now: datetime, *, teams: bool) -> Room | None:
     """Of the waiting tables that would have them, the nearest in rating; None to open a new one.
 
     A far table is passed over only while so many people are coming that both will fill in time.
+    The tables are locked, so that none starts or closes before the caller has sat down.
     """
     quick = Room.objects.filter(kind=GameKind.QUICK, closed_at=None, rules__teams=teams)
     waiting = quick.filter(starts_at__isnull=False, game=None).order_by("starts_at")
     tables = {
         room: [seat.player for seat in room.seats.all() if seat.player]
-        for room in waiting.prefetch_related("seats__player")
+        for room in waiting.select_for_update().prefetch_related("seats__player")
     }
     if own := next((room for room, seated in tables.items() if player in seated), None):
         return own

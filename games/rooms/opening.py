@@ -15,6 +15,7 @@ from games.play.pacing import paced
 from games.rooms import codes, hosting, seating, seeding, starting
 from games.rooms.barring import refuse_if_barred
 from games.rooms.editing import editing
+from games.rooms.holding import hold
 from games.rooms.matching import QUICK_WAIT_SECONDS, table_for
 from games.rooms.models import Room
 from games.rules import STANDARD
@@ -39,6 +40,7 @@ def quick_play(
         # Committed apart, or the cool-down that it may earn would be undone by its own refusal.
         seating.move_on(player, now, give_up)
     with transaction.atomic():
+        hold(player.pk)
         if room := table_for(player, now, teams=teams):
             seating.join(room.code, player, now, give_up=give_up, seed=seed)
             return room.code
@@ -115,6 +117,7 @@ def _open(
     offer: str = "",
     seed: str = "",
 ) -> str:
+    hold(player.pk)
     refuse_if_barred(kind, player.pk, now)
     seating.move_on(player, now, give_up)
     NEW_ROOMS.spend(str(player.pk))

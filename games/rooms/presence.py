@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 
+from django.db import transaction
+
 from games.play.attendance import set_attendance
 from games.play.models import Attendance
 from games.rooms.editing import editing, seat_of
@@ -36,7 +38,11 @@ def confirm(connected: Iterable[tuple[str, int]], now: datetime) -> None:
         for pk, code, player_id, online in rows.values_list("pk", "room__code", "player", "online")
         if (code, player_id) in here
     ]
-    RoomSeat.objects.filter(pk__in=[pk for pk, _, _ in seats]).update(seen_at=now)
+    with transaction.atomic():
+        # To wait for a seat while holding others could deadlock. The next renewal comes in time.
+        free = RoomSeat.objects.select_for_update(skip_locked=True)
+        free = free.filter(pk__in=[pk for pk, _, _ in seats])
+        RoomSeat.objects.filter(pk__in=list(free.values_list("pk", flat=True))).update(seen_at=now)
     for pk, code, online in seats:
         if not online:
             with suppress(RoomError), editing(code) as room:

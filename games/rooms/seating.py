@@ -14,6 +14,7 @@ from games.rooms import cooling, starting
 from games.rooms.avoiding import blocked_with
 from games.rooms.barring import bar_to, refuse_if_barred
 from games.rooms.editing import editing, people, seat_of
+from games.rooms.holding import hold
 from games.rooms.models import Room, RoomSeat
 from games.rooms.problems import Problem, RoomError, SeatedElsewhereError
 from games.rooms.seeding import read_seed
@@ -36,19 +37,21 @@ def join(
     seed: str = "",
 ) -> None:
     """Sit down, in seat `number` if that is free. `give_up` is as for `free_player`."""
-    with editing(code) as room:
-        if room.seats.filter(player=player).exists():
-            return
-        _refuse_if_shut_out(room, player, now)
-        free = free_numbers(room)
-        if not free:
-            raise RoomError(Problem.FULL)
-        move_on(player, now, give_up)
-        # Moving on may have earned a cool-down, which a refusal in here would roll back.
-        problem = bar_to(room.kind, player.pk, now)
-        if problem is None:
-            room.removals.filter(player=player).delete()
-            take_seat(room, player, number if number in free else free[0], now, seed)
+    with transaction.atomic():
+        hold(player.pk, code=code)
+        with editing(code) as room:
+            if room.seats.filter(player=player).exists():
+                return
+            _refuse_if_shut_out(room, player, now)
+            free = free_numbers(room)
+            if not free:
+                raise RoomError(Problem.FULL)
+            move_on(player, now, give_up)
+            # Moving on may have earned a cool-down, which a refusal in here would roll back.
+            problem = bar_to(room.kind, player.pk, now)
+            if problem is None:
+                room.removals.filter(player=player).delete()
+                take_seat(room, player, number if number in free else free[0], now, seed)
     if problem:
         raise RoomError(problem)
 
@@ -90,6 +93,7 @@ def free_player(player: Player, now: datetime, give_up: str) -> None:
     """Give up the player's seat before they take another.
 
     A live one is given up only if `give_up` is its room's code, which shows that they were warned.
+    The caller holds the player.
     """
     old = room_of(player)
     if old is None:
@@ -103,6 +107,7 @@ def free_player(player: Player, now: datetime, give_up: str) -> None:
 @transaction.atomic
 def move_on(player: Player, now: datetime, give_up: str) -> None:
     """As `free_player`, by their own choice, so that a running game counts as abandoned."""
+    hold(player.pk)
     old = room_of(player)
     free_player(player, now, give_up)
     if old and old.game and old.is_playing:

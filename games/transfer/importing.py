@@ -84,3 +84,6 @@ def _check_size(record: Record) -> None:
             _("The secret and seeds may take %(most)d characters at most.")
             % {"most": LONGEST_PROOF}
         )
+    # PostgreSQL cannot store one, and without it the deals would no longer follow.
+    if proof and "\0" in "".join((proof.secret, *proof.seeds)):
+        raise RefusedError(_("The secret and seeds may not contain a null character."))

@@ -5,6 +5,7 @@ from typing import Final
 
 from django.db import transaction
 
+from accounts import locks
 from accounts.limits import Limit
 from accounts.models import Player
 from games.moderation.models import Report
@@ -22,7 +23,7 @@ def file_report(
 ) -> Report:
     """The same complaint about the same game, while it is open, adds to the first report."""
     # The lock makes a double tap one report.
-    Player.objects.select_for_update(no_key=True).get(pk=reporter.pk)
+    locks.take(locks.Lock.REPORTS, reporter.pk)
     report, _ = Report.objects.get_or_create(
         {"hand": setting.hand, "move": setting.move, "created_at": now},
         reporter=reporter,
