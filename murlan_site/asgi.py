@@ -1,10 +1,12 @@
 """The ASGI application: pages, sockets and the clock."""
 
 import os
+import sys
 from typing import Any, cast
 
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
+from django.core.management import CommandError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "murlan_site.settings")
 _pages = get_asgi_application()
@@ -15,6 +17,12 @@ from twisted.internet import reactor  # noqa: E402
 from games.live import running  # noqa: E402
 from games.live.routing import socket_routes  # noqa: E402
 from games.reviews import runner  # noqa: E402
+from murlan_site import claims  # noqa: E402
+
+try:
+    claims.claim_for_serving()
+except CommandError as refusal:
+    sys.exit(str(refusal))
 
 application = ProtocolTypeRouter({"http": _pages, "websocket": URLRouter(socket_routes)})
 

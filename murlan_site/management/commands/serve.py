@@ -8,6 +8,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser, cal
 from django.db import DatabaseError, connections
 from django.utils.module_loading import import_string
 
+from murlan_site import claims
 from murlan_site.management.address import Address
 from murlan_site.management.server import SiteServer
 from murlan_site.management.static_files import collect_if_changed
@@ -37,14 +38,16 @@ class Command(BaseCommand):
             raise CommandError("Stopped before the site was up.", returncode=130) from None
 
     def prepare(self) -> None:
+        claims.claim_for_serving()
         self.check()
-        try:
-            call_command("migrate", interactive=False, verbosity=0)
-        except DatabaseError as error:
-            name = settings.DATABASES["default"]["NAME"]
-            raise CommandError(f"Cannot prepare the database {name}: {error}.") from error
-        connections.close_all()
-        collect_if_changed()
+        with claims.turn_to_prepare():
+            try:
+                call_command("migrate", interactive=False, verbosity=0)
+            except DatabaseError as error:
+                name, reason = settings.DATABASES["default"]["NAME"], str(error).partition("\n")[0]
+                raise CommandError(f"Cannot prepare the database {name}: {reason}.") from error
+            connections.close_all()
+            collect_if_changed()
 
     def serve(self, address: Address) -> None:
         server = SiteServer(
