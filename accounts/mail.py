@@ -40,5 +40,5 @@ def send(request: HttpRequest, to: str, template: str, *, purpose: str, **contex
         send_mail(subject, body.strip() + "\n", None, [to])
     # Errors of SMTP and TLS are OSErrors; an address that cannot be encoded is a ValueError.
     except (OSError, ValueError) as error:
-        logger.error("A mail was not sent: %r", error)
+        logger.error("A mail was not sent: %s", error)
         raise NotSentError(_("We could not send the email. Try again later.")) from error

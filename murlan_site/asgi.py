@@ -5,6 +5,7 @@ import sys
 from typing import Any, cast
 
 from channels.routing import ProtocolTypeRouter, URLRouter
+from django.conf import settings
 from django.core.asgi import get_asgi_application
 from django.core.management import CommandError
 
@@ -18,13 +19,17 @@ from games.live import running  # noqa: E402
 from games.live.routing import socket_routes  # noqa: E402
 from games.reviews import runner  # noqa: E402
 from murlan_site import claims  # noqa: E402
+from murlan_site.proxies import behind_proxies  # noqa: E402
 
 try:
     claims.claim_for_serving()
 except CommandError as refusal:
     sys.exit(str(refusal))
 
-application = ProtocolTypeRouter({"http": _pages, "websocket": URLRouter(socket_routes)})
+application = behind_proxies(
+    ProtocolTypeRouter({"http": _pages, "websocket": URLRouter(socket_routes)}),
+    settings.MURLAN_PUBLIC,
+)
 
 # Daphne has no ASGI lifespan, and tables must go on after a restart before anyone connects.
 cast("Any", reactor).callLater(0, running.start)

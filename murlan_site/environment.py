@@ -1,4 +1,4 @@
-"""What the host decides: where data lives, the secret key and the pace."""
+"""What the host decides: where data lives, the secrets and the pace."""
 
 import math
 import os
@@ -15,6 +15,7 @@ INSTALLED = (PACKAGE_DIR / "templates").is_dir()
 ASSET_DIR = PACKAGE_DIR if INSTALLED else PACKAGE_DIR.parent
 KEY_FILE = "secret_key"
 SHORTEST_KEY = 50
+SHORTEST_TOKEN = 20
 
 
 def data_dir() -> Path:
@@ -55,6 +56,15 @@ def _write_once(path: Path, text: str) -> None:
             os.link(draft.name, path)
         except FileExistsError:
             return
+
+
+def metrics_token() -> str:
+    token = os.environ.get("MURLAN_METRICS_TOKEN", "").strip()
+    if 0 < len(token) < SHORTEST_TOKEN:
+        raise ImproperlyConfigured(
+            f"MURLAN_METRICS_TOKEN must have at least {SHORTEST_TOKEN} random characters."
+        )
+    return token
 
 
 def pace() -> float:

@@ -5,6 +5,7 @@ import warnings
 
 from murlan_site import environment, stores
 from murlan_site.mail import read_mail
+from murlan_site.public import read_public
 
 DATA_DIR = environment.data_dir()
 MURLAN_PACE = environment.pace()
@@ -12,7 +13,21 @@ REDIS_URL = stores.read_redis_url(os.environ)
 
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = os.environ.get("MURLAN_DEBUG") == "1"
+MURLAN_METRICS_TOKEN = environment.metrics_token()
+
+MURLAN_PUBLIC = read_public(os.environ)
+MURLAN_PUBLIC_URL = MURLAN_PUBLIC.url
 ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
+if MURLAN_PUBLIC_URL:
+    ALLOWED_HOSTS.append(MURLAN_PUBLIC.host)
+    CSRF_TRUSTED_ORIGINS = [MURLAN_PUBLIC_URL]
+if MURLAN_PUBLIC.secure:
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = MURLAN_PUBLIC_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # HSTS for subdomains, and its preloading, would bind the host's other sites for years.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "murlan_site",
@@ -45,6 +60,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "murlan_site.middleware.content_security_policy",
+    "murlan_site.probes.under_any_host_name",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -110,7 +126,6 @@ ACCOUNT_RATE_LIMITS = {
 }
 
 _mail = read_mail(os.environ)
-MURLAN_PUBLIC_URL = _mail.public_url
 EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if _mail.host else 'console'}.EmailBackend"
 EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
 EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
@@ -138,7 +153,13 @@ warnings.filterwarnings("ignore", "No directory at", module="django.core.handler
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "logging.Formatter" if DEBUG else "murlan_site.logs.DiscreetFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        },
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {

@@ -3,7 +3,7 @@
 from django.urls import include, path
 
 from accounts.admin_site import site
-from murlan_site import guide, install, views
+from murlan_site import guide, install, probes
 from murlan_site.languages.switch import choose_language
 
 urlpatterns = [
@@ -22,5 +22,6 @@ urlpatterns = [
     path("manifest.webmanifest", install.manifest, name="manifest"),
     # A service worker may serve only the folder that it comes from.
     path("service-worker.js", install.service_worker, name="service_worker"),
-    path("healthz", views.health, name="health"),
+    path("healthz", probes.health, name="health"),
+    path("metrics", probes.metrics, name="metrics"),
 ]

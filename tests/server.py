@@ -15,7 +15,7 @@ from urllib.error import HTTPError
 MANAGE = (sys.executable, str(Path(__file__).resolve().parent.parent / "manage.py"))
 START_SECONDS = 120
 STOP_SECONDS = 15
-_SETTINGS = ("MURLAN_", "DATABASE_URL", "REDIS_URL")
+_SETTINGS = ("MURLAN_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
 
 # A proxy named in the environment must never see requests for loopback.
 _opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))

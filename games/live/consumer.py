@@ -24,6 +24,7 @@ from games.live.handshake import read_handshake
 from games.live.healing import heal
 from games.live.hub import Feed, hub
 from games.live.messages import MalformedError, Message, read_message
+from games.live.metrics import MOVE_SECONDS
 from games.live.news import publish_game, session_digest
 from games.live.notices import Cause, Trouble, render_notice
 from games.live.tasks import log_failure
@@ -153,7 +154,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
             return Problem.NAMELESS if message.action == "say" else Problem.NOT_SEATED
         if self.viewer.standing.ban and message.action != "acknowledge":
             return Problem.BANNED
-        room, player_id = self.feed.room, self.viewer.player_id
+        room, player_id, began = self.feed.room, self.viewer.player_id, time.monotonic()
         perform = partial(actions.perform, room, self.session_key, player_id, message)
         if room.game and message.action in actions.GAME_ACTIONS:
             result = await in_transaction(room.game.id, perform)
@@ -163,7 +164,9 @@ class RoomConsumer(AsyncWebsocketConsumer):
             clock.expect(room.code, result.game.deadline, result.game.id)
             await publish_game(room.code, result.game)
         moved = result.game and room.game and result.game.seq > room.game.seq
-        self.throttle.settle(legal_move=bool(moved and not result.refused))
+        if legal_move := bool(moved and not result.refused):
+            MOVE_SECONDS.observe(time.monotonic() - began)
+        self.throttle.settle(legal_move=legal_move)
         return result.refused
 
     async def _answer(self, question: Message) -> None:

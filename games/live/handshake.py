@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlsplit
 
 from django.conf import settings
 from django.http.cookie import parse_cookie
@@ -29,17 +29,23 @@ def read_handshake(scope: Mapping[str, Any]) -> Handshake | None:
         origin = urlsplit(headers.get("origin", "").lower())
     except ValueError:
         return None
-    if origin.scheme not in ("http", "https") or origin.netloc != host:
-        return None
-    if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
+    if not _is_own(origin, host):
         return None
     query = dict(parse_qsl(scope["query_string"].decode("latin1")))
     language = query.get("lang", "")
     return Handshake(
         code=scope["url_route"]["kwargs"]["code"],
-        origin=f"{origin.scheme}://{host}",
+        origin=f"{origin.scheme}://{origin.netloc}",
         address=scope["client"][0] if scope.get("client") else None,
         session_key=parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME),
         language=language if language in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE,
         stage=query.get("stage", ""),
     )
+
+
+def _is_own(origin: SplitResult, host: str) -> bool:
+    public = urlsplit(settings.MURLAN_PUBLIC_URL)
+    if public.netloc and origin.netloc == public.netloc:
+        return origin.scheme == public.scheme
+    allowed = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+    return allowed and origin.scheme in ("http", "https") and origin.netloc == host

@@ -57,7 +57,7 @@ class Relay:
                 await self._relay(layer, hear)
             except* Exception as failure:  # noqa: BLE001
                 if self.is_up or not warned:
-                    logger.warning("Redis is away: %r", failure.exceptions[0])
+                    logger.warning("Redis is away: %s", failure.exceptions[0])
                     note_trouble()
                     warned = True
             finally:

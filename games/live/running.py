@@ -6,9 +6,9 @@ from typing import Final
 from django.conf import settings
 from django.utils import timezone
 
-from games.live import healing, news, outages
+from games.live import healing, metrics, news, outages
 from games.live.clock import POLL, clock
-from games.live.database import in_database
+from games.live.database import backlog, in_database
 from games.live.hub import hub
 from games.live.relay import relay
 from games.live.tasks import repeat, spawn, spread
@@ -30,6 +30,7 @@ def start() -> None:
     if _tasks:
         return
     spawn(_resume())
+    _connect_gauges()
     if settings.REDIS_URL:
         relay.start(settings.REDIS_URL, news.hear)
     chores = (
@@ -49,6 +50,14 @@ def is_running() -> bool:
     """The chores are being done, and have lately reached the database."""
     alive = bool(_tasks) and not any(task.done() for task in _tasks)
     return alive and outages.is_beating(timezone.now())
+
+
+def _connect_gauges() -> None:
+    metrics.SOCKETS.set_function(lambda: sum(1 for _ in hub.sockets()))
+    metrics.ROOMS.set_function(lambda: len(hub.feeds()))
+    metrics.BACKLOG.set_function(backlog)
+    metrics.CLOCK_UP.set_function(is_running)
+    metrics.REDIS_UP.set_function(lambda: relay.is_up)
 
 
 def announce(announcement: Announcement) -> None:

@@ -7,6 +7,7 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from typing import Any, Final, TypeVar
 
 from games.bots.workers import cores, start_workers
+from games.live.metrics import SEARCHES
 
 logger = logging.getLogger(__name__)
 
@@ -35,22 +36,25 @@ class Pool:
     async def run(self, work: Callable[[], _T], patience: float = LATE_SECONDS) -> _T | None:
         """The result of picklable work; None if the pool is busy, or the work is late or fails."""
         if self.load >= WAITING_PER_WORKER * self._size:
+            SEARCHES.labels("busy").inc()
             return None
         workers = self._workers = self._workers or start_workers(self._size, niceness=_NICENESS)
+        result, outcome = None, "failed"
         try:
             job = workers.submit(work)
             self._jobs.add(job)
             async with asyncio.timeout(patience):
-                return await asyncio.wrap_future(job)
+                result, outcome = await asyncio.wrap_future(job), "done"
         except TimeoutError:
-            return None
+            outcome = "late"
         except BrokenExecutor:
             if self._workers is workers:
                 logger.warning("A bots' worker has died; the pool starts afresh")
                 self.close()
         except Exception:
             logger.exception("A bot's search failed")
-        return None
+        SEARCHES.labels(outcome).inc()
+        return result
 
     def close(self) -> None:
         if self._workers:

@@ -20,6 +20,8 @@ _MOST_CACHED: Final = 4096
 class DamagedLogError(Exception):
     """A stored log does not replay."""
 
+    safe_to_log = True  # Its message names no card.
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SeatSnapshot:

@@ -75,7 +75,13 @@ def practice(request: HttpRequest) -> HttpResponse:
 
 
 def _remember(response: HttpResponse, name: str, choice: str) -> None:
-    response.set_cookie(name, choice, max_age=settings.SESSION_COOKIE_AGE, samesite="Lax")
+    response.set_cookie(
+        name,
+        choice,
+        max_age=settings.SESSION_COOKIE_AGE,
+        samesite="Lax",
+        secure=settings.SESSION_COOKIE_SECURE,
+    )
 
 
 @warns_of_other_seat

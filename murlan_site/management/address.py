@@ -68,8 +68,8 @@ class Address:
         return CommandError(reason)
 
     def allow_hosts(self) -> None:
-        """Accept the names by which this address is reached; on a network they are unknowable."""
-        if self.ip.is_loopback:
+        """On a network the site's names are unknowable, unless the host has given one."""
+        if self.ip.is_loopback or settings.MURLAN_PUBLIC_URL:
             settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, self.host]
         else:
             settings.ALLOWED_HOSTS = ["*"]

@@ -11,6 +11,7 @@ from django.http import HttpRequest, parse_cookie
 from django.template.loader import render_to_string
 from django.utils import translation
 
+from games.live.metrics import DROPPED
 from murlan_site.management.sending import send_now
 
 LARGEST_BODY: Final = 4_000_000
@@ -42,7 +43,7 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no t
             self._window_ends, self._frames, self._bytes = now + FLOOD_SECONDS, 0, 0
         self._bytes += len(data)
         if self._bytes > FLOOD_BYTES:
-            self._drop()
+            self._drop("flood")
         else:
             super().dataReceived(data)
 
@@ -50,7 +51,7 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no t
         # Frames, since pings and fragments cost as much to parse as messages do.
         self._frames += 1
         if self._frames > FLOOD_FRAMES:
-            self._drop()
+            self._drop("flood")
             return False
         ended: bool | None = super().onFrameEnd()
         return ended
@@ -59,7 +60,7 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no t
         if self._unread is not None:
             self._unread += len(content)
             if self._unread > MOST_UNREAD_BYTES:
-                self._drop()
+                self._drop("unread")
         if not self._dropped:
             super().serverSend(content, binary)
 
@@ -76,9 +77,10 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no t
     def stopProducing(self) -> None:
         """The connection has gone, which `onClose` deals with."""
 
-    def _drop(self) -> None:
+    def _drop(self, reason: str) -> None:
         if not self._dropped:
             self._dropped = True
+            DROPPED.labels(reason).inc()
             self.dropConnection(abort=True)
 
 

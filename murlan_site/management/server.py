@@ -1,6 +1,7 @@
 """Daphne, set up for long games on phones."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any
 
 from daphne.server import Server
@@ -10,12 +11,15 @@ from twisted.python.failure import Failure
 
 from murlan_site.management import pauses
 from murlan_site.management.protocols import BoundedFactory, BoundedSocket
+from murlan_site.management.stopping import shut_down
 
 PING_INTERVAL_SECONDS = 5
 PING_TIMEOUT_SECONDS = 10
-SHUTDOWN_SECONDS = 5
 # Daphne's way to say "never". It would close with code 1000, after which htmx does not reconnect.
 NO_TIMEOUT = -1
+BACKLOG = 1024
+"""After a restart everyone comes at once, and Twisted would let 50 wait."""
+OPEN_FILES = 65_536
 
 
 class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type information.
@@ -25,6 +29,8 @@ class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type informatio
         limit = settings.DAPHNE_WEBSOCKET_MAX_MESSAGE_SIZE
         options.setdefault("websocket_max_message_size", limit)
         options.setdefault("websocket_max_frame_size", limit)
+        self._ports: list[Any] = []
+        _allow_many_sockets()
         super().__init__(
             ping_interval=PING_INTERVAL_SECONDS,
             ping_timeout=PING_TIMEOUT_SECONDS,
@@ -36,6 +42,8 @@ class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type informatio
         # Daphne makes its factories as it starts to run, and takes no others.
         port.factory = BoundedFactory(self)
         self.ws_factory.protocol = BoundedSocket
+        port.socket.listen(BACKLOG)
+        self._ports.append(port)
         super().listen_success(port)
 
     def timeout_checker(self) -> None:
@@ -50,14 +58,15 @@ class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type informatio
     def kill_all_applications(self) -> Deferred[None]:
         # Daphne's own gives up at the first idle connection and knows nothing of the clock. A
         # thread left waiting on the stopped loop would then keep the process alive for ever.
-        return Deferred.fromFuture(asyncio.ensure_future(_cancel_other_tasks()))
+        return Deferred.fromFuture(asyncio.ensure_future(shut_down(self._ports, self.connections)))
 
 
-async def _cancel_other_tasks() -> None:
-    loop = asyncio.get_running_loop()
-    deadline = loop.time() + SHUTDOWN_SECONDS
-    # Requests keep arriving meanwhile, hence the loop.
-    while (tasks := asyncio.all_tasks() - {asyncio.current_task()}) and loop.time() < deadline:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks, timeout=deadline - loop.time())
+def _allow_many_sockets() -> None:
+    """The usual soft limit of 1,024 open files is some 250 tables."""
+    with suppress(ImportError, OSError, ValueError):
+        import resource  # noqa: PLC0415 (Windows has none)
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

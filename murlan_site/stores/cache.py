@@ -51,7 +51,7 @@ class _Redis(RedisCache):
     def give_up(self, error: Exception) -> None:
         if self._probing.acquire(blocking=False):
             self.is_away = True
-            logger.warning("Limits are counted by this server alone until Redis is back: %r", error)
+            logger.warning("Limits are counted by this server alone until Redis is back: %s", error)
             threading.Thread(target=self._probe, name="redis-probe", daemon=True).start()
 
     def _probe(self) -> None:

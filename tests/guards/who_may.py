@@ -16,6 +16,7 @@ home                      G          G      G       G          G       G        
 rules                     G          G      G       G          G       G          G
 privacy                   G          G      G       G          G       G          G
 health                    G          G      G       G          G       G          G
+metrics                   -          -      -       -          -       -          -
 manifest                  G          G      G       G          G       G          G
 service_worker            G          G      G       G          G       G          G
 choose_language           P          P      P       P          P       P          P

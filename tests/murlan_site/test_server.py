@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from socket import create_connection
 
@@ -23,6 +24,9 @@ POURED = 20_000
 
 async def application(scope, receive, send):
     if scope["type"] == "http":
+        if scope["path"] == "/slow":
+            print("begun")  # noqa: T201
+            await asyncio.sleep(0.5)
         await send({"type": "http.response.start", "status": 200})
         await send({"type": "http.response.body"})
         return
@@ -108,8 +112,17 @@ def test_it_stops_with_work_in_hand_and_browsers_will_reconnect(server):
         assert server.stop() == 0
         with pytest.raises(ConnectionClosed):
             socket.recv(10)
-        # htmx reconnects after 1006, and not after 1000.
-        assert socket.close_code == 1006
+        # htmx reconnects after 1012, and not after 1000.
+        assert socket.close_code == 1012
+
+
+def test_a_page_under_way_is_answered_before_it_stops(server):
+    with ThreadPoolExecutor() as threads:
+        page = threads.submit(server.get, "/slow")
+        while "begun" not in server.log:
+            time.sleep(0.02)
+        assert server.stop() == 0
+        assert page.result().status == 200
 
 
 if __name__ == "__main__":

@@ -65,7 +65,9 @@ class Command(BaseCommand):
 
     def announce(self, address: Address) -> None:
         self.stdout.write(f"Murlan is running at {address.on_this_computer().url}")
-        if address.ip.is_unspecified and (network := address.on_the_network()):
+        if settings.MURLAN_PUBLIC_URL:
+            self.stdout.write(f"Players open {settings.MURLAN_PUBLIC_URL}/")
+        elif address.ip.is_unspecified and (network := address.on_the_network()):
             self.stdout.write(f"Phones on the same network open {network.url}")
         self.stdout.write("Press Ctrl-C to stop.")
         self.stdout.flush()

@@ -1,0 +1,69 @@
+"""Log lines that hold no hidden card and no secret, whatever goes wrong.
+
+An exception's message may quote any value: a hand, a game's secret, the row that the database
+refused. So it is logged only for kinds of error whose messages name causes and never values.
+"""
+
+import logging
+import re
+import traceback
+from collections.abc import Iterator
+from copy import copy
+from typing import Final
+
+from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, OperationalError, ProgrammingError
+from django.template import TemplateDoesNotExist
+from redis.exceptions import ConnectionError as RedisConnectionError
+
+_HARMLESS: Final = (
+    AttributeError,
+    DisallowedHost,
+    ImportError,
+    IndexError,
+    InterfaceError,
+    NameError,
+    OperationalError,
+    OSError,
+    ProgrammingError,
+    RedisConnectionError,
+    TemplateDoesNotExist,
+    TypeError,
+    ZeroDivisionError,
+)
+# The token of a link that confirms an email or resets a password, and the password in a URL.
+_SECRETS: Final = re.compile(
+    r"((?:/confirm-email|/password/reset)/\d+/)[\w-]+|(://[^/\s:@]*:)\S+(?=@)"
+)
+
+
+class DiscreetFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        record = copy(record)
+        if isinstance(record.args, tuple):
+            record.args = tuple(
+                _describe(arg) if isinstance(arg, BaseException) else arg for arg in record.args
+            )
+        error = record.exc_info[1] if record.exc_info else None
+        # Any stranger can send a wrong Host header, and its one line says all.
+        traced = error is not None and not isinstance(error, DisallowedHost)
+        record.exc_info = None
+        record.exc_text = "\n".join(_trace(error, set())) if error and traced else None
+        return _SECRETS.sub(r"\1\2…", super().format(record))
+
+
+def _describe(error: BaseException) -> str:
+    name = f"{type(error).__module__}.{type(error).__qualname__}".removeprefix("builtins.")
+    if isinstance(error, _HARMLESS) or getattr(error, "safe_to_log", False):
+        return f"{name}: " + str(error).partition("\n")[0]
+    return f"{name} (message withheld)"
+
+
+def _trace(error: BaseException, seen: set[int]) -> Iterator[str]:
+    seen.add(id(error))
+    earlier = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    for cause in error.exceptions if isinstance(error, BaseExceptionGroup) else [earlier]:
+        if cause is not None and id(cause) not in seen:
+            yield from _trace(cause, seen)
+    yield "Traceback (most recent call last):"
+    yield "".join(traceback.format_tb(error.__traceback__)) + _describe(error)

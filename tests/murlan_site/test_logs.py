@@ -1,0 +1,53 @@
+import logging
+
+import pytest
+from django.db import IntegrityError, OperationalError
+
+from games.play.snapshots import DamagedLogError
+from murlan_site.logs import DiscreetFormatter
+
+HIDDEN = "7H 7S"
+
+
+@pytest.fixture
+def logged(caplog):
+    caplog.handler.setFormatter(DiscreetFormatter())
+    return caplog
+
+
+def test_the_site_logs_through_the_formatter():
+    assert any(isinstance(h.formatter, DiscreetFormatter) for h in logging.getLogger().handlers)
+
+
+@pytest.mark.parametrize("kind", [KeyError, ValueError, AssertionError, IntegrityError])
+def test_a_failure_is_traced_without_the_values_that_it_quotes(logged, kind):
+    try:
+        try:
+            raise kind(HIDDEN)
+        except kind as error:
+            raise ExceptionGroup(HIDDEN, [error]) from None
+    except ExceptionGroup as group:
+        logging.getLogger("murlan").exception("Failed: %s, %r", group, group.exceptions[0])
+    assert HIDDEN not in logged.text
+    assert "raise kind(HIDDEN)" in logged.text
+    assert f"{kind.__name__} (message withheld)" in logged.text
+
+
+@pytest.mark.parametrize("kind", [OperationalError, OSError, DamagedLogError])
+def test_a_cause_that_a_host_must_know_is_logged(logged, kind):
+    logging.getLogger("murlan").error("Failed", exc_info=kind(f"the disk is full\nDETAIL {HIDDEN}"))
+    assert "the disk is full" in logged.text
+    assert HIDDEN not in logged.text
+
+
+def test_passwords_in_addresses_are_left_out(logged):
+    logging.getLogger("murlan").error("No answer from %s", "redis://:hunter2@cache/0")
+    assert "redis://:…@cache/0" in logged.text
+
+
+@pytest.mark.parametrize("route", ["password/reset", "confirm-email"])
+def test_a_page_that_fails_does_not_log_its_link(logged, client, route):
+    client.raise_request_exception = False  # It fails because this test has no database.
+    assert client.get(f"/accounts/{route}/1/abc-123/").status_code == 500
+    assert f"/accounts/{route}/1/…/" in logged.text
+    assert "abc-123" not in logged.text
