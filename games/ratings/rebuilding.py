@@ -17,10 +17,11 @@ from games.ratings.totals import add_to_pairing, add_to_tally, lock_totals
 @transaction.atomic
 def rebuild(progress: Callable[[int, int], None] = lambda done, total: None) -> int:
     """Settle every ended game afresh, in the order in which they were settled."""
-    # Games that end meanwhile wait, and are counted on top.
-    locks.take(locks.Lock.SEATING)
-    locks.take(locks.Lock.RATINGS)
     ended = Game.objects.filter(ended_at__isnull=False).exclude(kind__in=UNCOUNTED_KINDS)
+    # In the order of `rooms.holding`. Games that end meanwhile wait, and are counted on top.
+    locks.take(locks.Lock.SEATING)
+    list(ended.select_for_update().order_by("pk").values_list("pk"))
+    locks.take(locks.Lock.RATINGS)
     order = ended.order_by(F("settlement").asc(nulls_last=True), "ended_at", "pk")
     game_ids = list(order.values_list("pk", flat=True))
     for model in (Result, Settlement, Tally, Pairing, Rating, MonthlyGain):
