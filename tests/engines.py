@@ -3,8 +3,6 @@
 With TEST_ENGINE=postgresql, only the tests that use the test database run, and on PostgreSQL.
 """
 
-from contextlib import ExitStack
-
 import pytest
 from django.db import connection
 
@@ -48,18 +46,30 @@ def redis():
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(request):
     """Each worker has a scratch folder or a PostgreSQL of its own, so the name needs no suffix."""
-    with ExitStack() as stack:
+    operations = type(connection.ops)
+    with pytest.MonkeyPatch.context() as patch:
         if connection.vendor == "postgresql":
             server = request.getfixturevalue("postgresql")
             del connection.settings_dict["OPTIONS"]["host"]
             connection.settings_dict.update(
                 HOST="127.0.0.1", PORT=server.port, PASSWORD=server.password
             )
+            patch.setattr(operations, "sql_flush", _by_deleting(operations.sql_flush))
         else:
-            patch = stack.enter_context(pytest.MonkeyPatch.context())
-            operations = type(connection.ops)
             patch.setattr(operations, "sql_flush", _past_triggers(operations.sql_flush))
         yield
+
+
+def _by_deleting(sql_flush):
+    """After a test, that is, since TRUNCATE makes new files for every table and index."""
+
+    def flush(operations, style, tables, *, reset_sequences=False, **options):
+        if reset_sequences:
+            return sql_flush(operations, style, tables, reset_sequences=True, **options)
+        deletions = [f"DELETE FROM {operations.quote_name(name)}" for name in tables]
+        return ["SET LOCAL session_replication_role = replica", *deletions]  # No trigger fires.
+
+    return flush
 
 
 def _past_triggers(sql_flush):

@@ -23,6 +23,8 @@ if os.environ.get("TEST_ENGINE") == "postgresql":
     DATABASES["default"] = stores.postgresql(f"postgres://murlan@/murlan?host={DATA_DIR}")
     # A test is one long transaction, which must not be taken for a frozen server's.
     del DATABASES["default"]["OPTIONS"]["options"]
+    # Each thread of a race holds a connection before any starts.
+    DATABASES["default"]["OPTIONS"]["pool"]["max_size"] = 16
 else:
     # A file, because threads that race for a seat or a move each need their own connection.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}

@@ -56,6 +56,14 @@ def test_the_list_has_an_end(client, monkeypatch, limit):
     assert links(client) == [games[2], games[1]]
 
 
+def scans_in(sql):
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SET LOCAL enable_seqscan = off")  # It prefers one for a few rows.
+        plan = cursor.execute(f"{connection.ops.explain_query_prefix()} {sql}").fetchall()
+    return [step for *_, step in plan if step.startswith("SCAN") or "Seq Scan" in step]
+
+
 def test_the_page_takes_four_queries_and_none_scans_a_table(client):
     for _ in range(3):
         ended()
@@ -65,6 +73,4 @@ def test_the_page_takes_four_queries_and_none_scans_a_table(client):
     statements = [query["sql"] for query in queries]
     assert len(statements) == 4
     for sql in statements:
-        with connection.cursor() as cursor:
-            plan = [row[-1] for row in cursor.execute("EXPLAIN QUERY PLAN " + sql).fetchall()]
-        assert not [step for step in plan if step.startswith("SCAN")], sql
+        assert not scans_in(sql), sql

@@ -120,6 +120,9 @@ def test_each_faulty_case_is_refused_at_its_place():
         pytest.param(short(hands=[]), 422, "no hands", id="no hands"),
         pytest.param(short(hands=short()["hands"] * 101), 422, "100 hands", id="long"),
         pytest.param(short(rules={"target": 10**30}), 422, "9999", id="target"),
+        pytest.param(
+            short(deal_proof=golden()["deal_proof"] | {"secret": "a\0"}), 422, "null", id="null"
+        ),
     ],
 )
 def test_what_is_out_of_bounds_is_refused_in_words(client, data, status, words):
