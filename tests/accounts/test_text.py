@@ -13,6 +13,8 @@ from accounts.text import plain_line
         ("x" + "\u0336" * 40, "x\u0336\u0336"),
         ("👨\u200d👩\u200d👧", "👨\u200d👩\u200d👧"),
         ("\u200d \u200b", ""),
+        ("\u3164 \u2800\uffa0\ufe0f", ""),
+        ("\u2764\ufe0f", "\u2764\ufe0f"),
     ],
 )
 def test_typed_text_becomes_one_plain_line(typed, kept):
