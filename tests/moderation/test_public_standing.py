@@ -9,6 +9,7 @@ from accounts.models import Player, Sanction, User
 from games.moderation.models import Appeal, Report
 from games.rooms import opening, seating, starting
 from games.rooms.logins import rename
+from games.rooms.models import RoomSeat
 from games.rooms.problems import Problem, RoomError
 from tests.accounts.forms import PASSWORD, log_in, logged_in_as, sign_up
 from tests.moderation.public import report_by, report_path, sanction
@@ -125,6 +126,16 @@ def test_logging_out_does_not_end_a_ban_in_that_browser(client, zana):
     assert client.post("/play/").status_code == 403
     Sanction.objects.update(lifted_at=timezone.now())
     assert client.post("/play/").status_code == 302
+
+
+def test_a_typed_code_lets_the_banned_watch_and_seats_nobody(client, zana):
+    code, _ = waiting_room(1)
+    sanction(zana, "ban")
+    assert client.post("/join/", {"code": code.lower()}).url == f"/r/{code}/"
+    assert client.post("/join/", {"code": "?"}).url == "/"
+    client.post("/accounts/logout/")
+    assert client.post("/join/", {"code": code}).url == f"/r/{code}/"
+    assert RoomSeat.objects.count() == 1
 
 
 def test_seating_itself_refuses_the_banned():

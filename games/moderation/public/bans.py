@@ -4,15 +4,19 @@ from datetime import datetime
 from typing import Any, Final
 
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
 from accounts.models import Sanction, SanctionKind
 from accounts.players import find_player
 from accounts.standing import in_force, standing_of
+from games.rooms.codes import read_code
+from games.rooms.problems import Problem
 
 OPEN_TO_THE_BANNED: Final = frozenset(
     {
@@ -50,8 +54,11 @@ class BanMiddleware(MiddlewareMixin):
         if ban is None:
             return None
         request.META[_NOTED] = ban
-        if request.resolver_match and request.resolver_match.view_name in OPEN_TO_THE_BANNED:
+        route = request.resolver_match.view_name if request.resolver_match else ""
+        if route in OPEN_TO_THE_BANNED:
             return None
+        if route == "join_by_code":
+            return _to_watch(request)
         player = find_player(request)
         context = {"ban": ban, "own": player and player.pk == ban.player_id, "failed": True}
         response = render(request, "moderation/public/banned.html", context, status=403)
@@ -71,3 +78,15 @@ class BanMiddleware(MiddlewareMixin):
                 samesite="Lax",
             )
         return response
+
+
+def _to_watch(request: HttpRequest) -> HttpResponse:
+    """A typed code leads to its room, but past the view, which would make a guest and seat them."""
+    code = read_code(request.POST.get("code", "")[:500])
+    if code is None:
+        messages.info(
+            request, _("A room code has six letters and digits. You can also paste the whole link.")
+        )
+        return redirect("home")
+    messages.info(request, str(Problem.BANNED.value))
+    return redirect("room", code)
