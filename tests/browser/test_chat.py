@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
+from tests.browser.chromium import DESKTOP
 from tests.browser.positions import following_a_pair
-from tests.browser.table import button, press, reach, select
+from tests.browser.table import button, press, reach, read, select
 
 
 def test_chat_shows_at_the_seat_and_no_push_eats_a_half_typed_message(page, staged):
@@ -54,3 +55,46 @@ def test_a_refused_message_stays_in_its_field_with_the_reason(page):
     field.press("Enter")
     expect(page.locator("#chat-result")).to_contain_text("too fast")
     expect(field).to_have_value("one too many")
+
+
+def test_a_double_tap_on_a_reaction_does_not_reach_the_cards_under_it(page, staged):
+    staged(page, following_a_pair())
+    press(page.locator('.bar [data-open="chat"]'))
+    reaction = page.locator("#chat .reaction").nth(2)
+    reaction.hover()
+    box = reaction.bounding_box()
+    spot = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    # The taps carry their own times, so a slow machine cannot pull them apart.
+    fingers, start = page.context.new_cdp_session(page), page.evaluate("Date.now()") / 1000
+
+    def tap(after):
+        for kind, points in (("touchStart", [{"x": spot[0], "y": spot[1]}]), ("touchEnd", [])):
+            event = {"type": kind, "touchPoints": points, "timestamp": start + after}
+            fingers.send("Input.dispatchTouchEvent", event)
+
+    tap(0)
+    expect(page.locator("#chat")).to_be_hidden()
+    tap(0.25)
+    assert read(page)["selected"] == []
+    expect(page.locator("#chat-log li")).to_have_count(1)
+    tap(1)
+    expect(page.locator('#hand [aria-pressed="true"]')).to_have_count(1)
+
+
+def test_the_field_stays_in_view_on_a_low_screen(page, staged):
+    lines = staged(page, following_a_pair())
+    lines[1].send("say", text="A long story. " * 20)
+    press(page.locator('.bar [data-open="chat"]'))
+    expect(page.locator("#chat-log li")).to_have_count(1)
+    for width, height in ((360, 640), (640, 360), (844, 390), (360, 340), (1280, 580)):
+        page.set_viewport_size({"width": width, "height": height})
+        expect(page.locator("#chat-form input")).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_desktop_c_opens_chat_beside_the_pile_ready_for_typing(new_page, staged):
+    page = new_page(DESKTOP)
+    staged(page, following_a_pair())
+    page.keyboard.type("chi")
+    expect(page.locator("#chat-form input")).to_have_value("hi")
+    drawer, pile = (page.locator(part).bounding_box() for part in ("#chat", "#pile .fan"))
+    assert drawer["x"] + drawer["width"] < pile["x"]

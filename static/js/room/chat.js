@@ -23,10 +23,35 @@ $("#chat-form").addEventListener("submit", (event) => {
   say({ text: field.value });
 });
 
-document.addEventListener("click", ({ target }) => {
-  const { phrase, open } = target.closest("[data-phrase], [data-open]")?.dataset ?? {};
-  if (phrase) say({ phrase });
-  if (open === "chat") delete $("#room").dataset.unread;
+// A phrase closes the drawer, so a double tap's second half would land on a card or on Pass.
+const DOUBLE_TAP = { px: 40, ms: 600 };
+let phraseTap = null;
+let echoing = false;
+
+function swallowEcho(event) {
+  if (event.type === "pointerdown") {
+    echoing =
+      event.timeStamp - phraseTap?.timeStamp < DOUBLE_TAP.ms &&
+      Math.hypot(event.x - phraseTap.x, event.y - phraseTap.y) < DOUBLE_TAP.px;
+  } else if (!event.detail) return;
+  if (!echoing) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+for (const type of ["pointerdown", "click"]) addEventListener(type, swallowEcho, true);
+
+document.addEventListener("click", (event) => {
+  const { phrase, open } = event.target.closest("[data-phrase], [data-open]")?.dataset ?? {};
+  if (phrase) {
+    phraseTap = event;
+    say({ phrase });
+  }
+  if (open === "chat") {
+    delete $("#room").dataset.unread;
+    // On a phone the keyboard would cover the phrases.
+    if (!matchMedia("(pointer: coarse)").matches) field.focus();
+  }
   if (open === "people") send({ action: "show-people" });
   if (open === "report") $("#report-body").replaceChildren();
 });
