@@ -44,6 +44,7 @@ class UserAdmin(ReadOnlyAdmin):
 
 @admin.register(Group, site=site)
 class GroupAdmin(ReadOnlyAdmin):
+    list_filter = (("permissions", admin.RelatedOnlyFieldListFilter),)
     search_fields = ("name",)
 
 

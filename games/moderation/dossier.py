@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any, Final, NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Case, Count, Q, QuerySet, When
 from django.utils.dateparse import parse_datetime
 
 from accounts.models import Player, Sanction, SanctionKind
+from accounts.standing import in_force
 from games.moderation.models import AuditEntry, Report
 from games.ratings.models import Outcome
 from games.rooms.phrases import SAYINGS
@@ -42,6 +43,15 @@ def words_of(phrase: str, text: str) -> str:
 
 def evidence_of(reports: Iterable[Report]) -> list[Evidence]:
     return [Evidence(report, [_quote(line) for line in report.chat]) for report in reports]
+
+
+def sanctions_of(player: Player, now: datetime) -> QuerySet[Sanction]:
+    """Those that restrain the player now come first, then the newest."""
+    restraints = (SanctionKind.BAN, SanctionKind.MUTE, SanctionKind.COOL_DOWN)
+    running = in_force(now).filter(player=player, kind__in=restraints)
+    first = Case(When(pk__in=running, then=0), default=1)
+    given = player.sanctions.select_related("appeal")
+    return given.order_by(first, "-given_at", "-pk")[:MOST_SHOWN]
 
 
 def penalties_of(sanctions: Iterable[Sanction], now: datetime) -> list[Penalty]:

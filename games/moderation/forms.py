@@ -9,7 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from accounts.text import plain_line
-from games.moderation.models import Act, AuditEntry, Report
+from games.moderation.models import Act, AuditEntry, Complaint, Report
+from games.moderation.searching import containing, once_called
 from games.rooms.codes import read_code
 from games.rooms.models import LONGEST_TEXT
 
@@ -63,24 +64,39 @@ class SharedReasonForm(ReasonForm):
 class ReportsForm(ReasonForm):
     """Offers to close a person's open reports along with the act."""
 
-    def offer(self, reports: QuerySet[Report], *, ticked: bool) -> None:
-        found = reports.aggregate(count=Count("pk"), latest=Max("pk"))
-        if count := found["count"]:
+    def offer(self, reports: QuerySet[Report], *, upheld: bool, ticked: bool) -> None:
+        kinds = reports.values("complaint").annotate(count=Count("pk"), latest=Max("pk"))
+        found = list(kinds.order_by("-count", "complaint"))
+        if not found:
+            return
+        count = sum(kind["count"] for kind in found)
+        if upheld:
             label = ngettext(
-                "Also close %(count)d open report about this person",
-                "Also close %(count)d open reports about this person",
+                "Also uphold %(count)d open report: %(complaints)s",
+                "Also uphold %(count)d open reports: %(complaints)s",
                 count,
             )
-            self.fields["reports"] = forms.BooleanField(
-                label=label % {"count": count}, required=False, initial=ticked
+        else:
+            label = ngettext(
+                "Also dismiss %(count)d open report: %(complaints)s",
+                "Also dismiss %(count)d open reports: %(complaints)s",
+                count,
             )
-            self.fields["through"] = forms.IntegerField(
-                required=False,
-                initial=found["latest"],
-                min_value=0,
-                max_value=LARGEST_ID,
-                widget=forms.HiddenInput,
-            )
+        complaints = ", ".join(
+            str(Complaint(kind["complaint"]).label)
+            + (f" ({kind['count']})" if kind["count"] > 1 else "")
+            for kind in found
+        )
+        self.fields["reports"] = forms.BooleanField(
+            label=label % {"count": count, "complaints": complaints}, required=False, initial=ticked
+        )
+        self.fields["through"] = forms.IntegerField(
+            required=False,
+            initial=max(kind["latest"] for kind in found),
+            min_value=0,
+            max_value=LARGEST_ID,
+            widget=forms.HiddenInput,
+        )
 
     @property
     def through(self) -> int:
@@ -131,9 +147,10 @@ class LogFilterForm(forms.Form):
             entries = entries.filter(player_id=chosen["player"])
         if words := chosen["q"]:
             entries = entries.filter(
-                Q(moderator_name__icontains=words)
-                | Q(player_name__icontains=words)
-                | Q(reason__icontains=words)
+                containing("moderator_name", words)
+                | containing("player_name", words)
+                | Q(player_id__in=once_called(words))
+                | containing("reason", words)
                 | Q(room_code=read_code(words) or words)
             )
         return entries

@@ -8,9 +8,9 @@ from typing import Any, Final, NamedTuple
 from django.db.models import Case, Count, Exists, F, Min, OuterRef, Prefetch, Q, QuerySet, When
 
 from accounts.models import Player, User
-from accounts.names import name_key
 from games.moderation.models import Appeal, Complaint
 from games.moderation.report_acts import open_reports
+from games.moderation.searching import containing, equal_to, once_called
 from games.rooms.codes import read_code
 from games.rooms.models import Room, RoomSeat
 
@@ -49,10 +49,8 @@ def find_rooms(moderator: User, text: str) -> QuerySet[Room]:
 
 def find_people(text: str) -> QuerySet[Player]:
     """Whole names first, and of those whoever is at a table."""
-    named = Q(name__icontains=text)
-    if key := name_key(text):
-        named |= Q(user__name_key__contains=key)
-    whole = Case(When(Q(name__iexact=text) | Q(user__name_key=key), then=0), default=1)
+    named = containing("name", text) | Q(pk__in=once_called(text))
+    whole = Case(When(equal_to("name", text), then=0), default=1)
     found = Player.objects.filter(named, deleted_at=None).select_related("roomseat__room")
     return found.order_by(whole, F("roomseat").desc(nulls_last=True), "-pk")[:MOST_FOUND]
 

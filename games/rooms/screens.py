@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from games.play.models import GameKind
+from games.play.models import Ending, GameKind
 from games.play.snapshots import GameSnapshot
 from games.rooms import hosting
 from games.rooms.snapshots import RoomSnapshot
@@ -38,7 +38,11 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
     """With this room's screen from `before`, only what can have changed is worked out again."""
     game = room.game
     if room.closed:
-        closed = region("rooms/closed_note.html", game_id=game.public_id if game else None)
+        closed = region(
+            "rooms/closed_note.html",
+            game_id=game.public_id if game else None,
+            moderated=game is not None and game.ending == Ending.MODERATED,
+        )
         return Screen("closed", "rooms/closed.html", {"note": closed})
     if game is None:
         return _waiting(room, player_id)
@@ -114,6 +118,7 @@ def _around_the_table(
     number = game.seat_of(player_id)
     away = number is not None and not game.seats[number].person_plays and not game.ending
     me = room.sitter(player_id)
+    expelled = player_id in room.expelled
     if game.ending and game.branch:
         after = region("rooms/after_trial.html", branch=game.branch if me else None)
     elif game.ending:
@@ -127,7 +132,8 @@ def _around_the_table(
             may_sign_up=number is not None and not game.seats[number].has_profile,
             ready=tuple(seat.name for seat in room.people if seat.wants_rematch),
             may_reopen=room.kind is GameKind.PRIVATE and me and room.host_id == player_id,
-            may_join=room.kind is GameKind.PRIVATE and None in room.seats,
+            may_join=room.kind is GameKind.PRIVATE and None in room.seats and not expelled,
+            expelled=expelled,
         )
     else:
         between = game.state.phase is Phase.BETWEEN
@@ -135,11 +141,14 @@ def _around_the_table(
             "rooms/after_hand.html", between=between, may_skip=between and game.is_alone(player_id)
         )
     late = number is not None and game.seats[number].timeouts == 1 and not game.ending
-    return {
+    regions = {
         "away": region("rooms/away.html", away=away),
         "late": region("rooms/late.html", late=late, long_absent=number in room.long_absent),
         "after": after,
     }
+    if number is None:
+        regions["watching"] = region("rooms/watching.html", expelled=expelled)
+    return regions
 
 
 def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
@@ -173,6 +182,7 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             quick=quick,
             free=room.seats.count(None),
             removed=player_id in room.removed,
+            expelled=player_id in room.expelled,
             host=host.name if host else None,
         ),
         "next_deal": region(

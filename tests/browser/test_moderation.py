@@ -80,7 +80,9 @@ def test_an_insult_is_reported_sanctioned_at_the_open_table_appealed_and_logged(
     expect(voice).to_have_text("A moderator has muted you.")
     expect(field).to_be_hidden()
     press(culprit.locator("#chat").get_by_role("button", name="Close"))
-    expect(sanction).to_be_visible()
+    expect(sanction.get_by_role("link")).to_be_in_viewport(ratio=1)
+    banner, bar = sanction.bounding_box(), culprit.locator(".bar").bounding_box()
+    assert banner["y"] + banner["height"] <= bar["y"]
     expect(culprit.locator("#hand [data-card]").first).to_be_visible()
 
     act(desk, "ban", "The same at other tables", "7 days")

@@ -143,4 +143,6 @@ def test_the_footer_leads_everyone_to_privacy_and_only_moderators_to_moderation(
     assert html_of("/accounts/signup/").count('href="/privacy/"') == 2
     assert 'href="/moderation/"' not in html_of("/", ana)
     ana.user.user_permissions.add(Permission.objects.get(codename="view_report"))
+    assert 'href="/moderation/"' not in html_of("/", ana)
+    ana.user.user_permissions.add(Permission.objects.get(codename="oversee"))
     assert 'href="/moderation/"' in html_of("/", ana)

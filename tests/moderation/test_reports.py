@@ -96,3 +96,10 @@ def test_markup_stays_text_on_every_page():
         assert escape("<img src=x") in page
         assert "<img src=x" not in page
         assert "\u202e" not in page
+
+
+def test_a_form_names_the_reports_that_it_would_close_and_how():
+    desk, rude = Desk(), person()
+    first, *_ = (report(rude, complaint=kind) for kind in ("cheating", "spam", "spam"))
+    assert "Also uphold 3 open reports: Spam (2), Cheating" in desk.read("mute", rude.pk)
+    assert "Also dismiss 2 open reports: Spam (2)" in desk.read("dismiss", first.pk)

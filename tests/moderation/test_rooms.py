@@ -12,6 +12,7 @@ from games.rooms.problems import Problem
 from games.rooms.snapshots import load_room
 from tests.moderation.desk import Desk, address, logged, report
 from tests.play.games import NOW, person
+from tests.profiles.pages import browser_of
 from tests.ratings.tables import member, play, table
 from tests.rooms.rooms import playing_room, refused, waiting_room
 
@@ -65,9 +66,34 @@ def test_search_finds_a_room_by_code_and_a_person_by_name():
     partly, wholly = person("Big Ëndrra"), member("Ëndrra")
     assert address("room", code) in desk.read("search", q=f"http://site/r/{code.lower()}/")
     assert list(desk.get("search", q="Ëndrra").context["people"]) == [wholly, partly]
-    assert list(desk.get("search", q="endrra").context["people"]) == [wholly]
-    for nothing in ("", "%", "\0", "x" * 201):
+    assert list(desk.get("search", q="endrra").context["people"]) == [wholly, partly]
+    for nothing in ("", "%", "\0", "x" * 201, "[(", "e" * 60, "\ufdfa" * 200):
         assert "Nothing matches." in desk.read("search", q=nothing)
+
+
+@pytest.mark.parametrize("typed", ["pellumbi", "PËLLUMBI", "pellumbi26", "Pëllumbi 26"])
+def test_search_and_the_log_ignore_case_and_accents(typed):
+    desk, guest = Desk(), person("Pëllumbi 26")
+    desk.do("warn", guest.pk)
+    desk.do("warn", person("Pelikani 26").pk)
+    assert list(desk.get("search", q=typed).context["people"]) == [guest]
+    assert [entry.player_id for entry in desk.get("log", q=typed).context["page"]] == [guest.pk]
+
+
+def test_search_and_the_log_know_the_name_that_still_logs_in_after_a_reset():
+    desk, rude = Desk(), member("Çakalli")
+    desk.do("reset_name", rude.pk)
+    desk.do("warn", rude.pk)
+    assert list(desk.get("search", q="cakalli").context["people"]) == [rude]
+    assert [entry.act for entry in desk.get("log", q="cakall").context["page"]] == [
+        "warning",
+        "name",
+    ]
+
+
+def test_a_rooms_people_come_before_its_chat():
+    page = Desk().read("room", playing_room()[0])
+    assert page.index('data-act="remove"') < page.index('id="live-chat"')
 
 
 def test_a_moderator_sees_the_pile_and_no_hand_even_at_their_own_table():
@@ -115,6 +141,15 @@ def test_a_bot_takes_a_removed_players_seat_for_good():
     assert logged() == ["remove"]
 
 
+@pytest.mark.parametrize("room", [playing_room, waiting_room])
+def test_only_the_removed_player_is_told_so_at_the_table(room):
+    code, (stays, removed) = room(2)
+    Desk().do("remove", code, removed.pk)
+    pages = [browser_of(one).get(f"/r/{code}/").text for one in (removed, stays, person())]
+    assert ["A moderator removed you" in page for page in pages] == [True, False, False]
+    assert 'data-action="join"' not in pages[0]
+
+
 def test_a_removed_spectator_can_say_no_more():
     desk, heckler = Desk(), person("Heckler")
     code, _ = playing_room()
@@ -145,6 +180,7 @@ def test_closing_a_rated_game_moves_no_rating_and_blames_nobody():
     assert load_room(code).game.ending == Ending.MODERATED
     assert list(Result.objects.values_list("outcome", "change")) == [("unfinished", None)] * 4
     assert not Rating.objects.exists()
+    assert "A moderator closed it" in browser_of(players[1]).get(f"/r/{code}/").text
     assert "This room has closed." in desk.post("lock", code).text
     assert address("close", code) not in desk.read("room", code)
     assert logged() == ["close"]

@@ -161,7 +161,7 @@ def test_a_persons_page_counts_abandoned_games():
 
 def test_an_admins_link_sets_a_password_and_stays_out_of_the_log():
     admin, forgetful = Desk(admin=True), member()
-    link = re.search(r">(http[^<]+)</code>", admin.post("reset_link", forgetful.pk).text)[1]
+    link = re.search(r'value="(http[^"]+)"', admin.post("reset_link", forgetful.pk).text)[1]
     assert logged() == ["reset-link"]
     assert link.split("/")[-2] not in str(list(AuditEntry.objects.values()))
     Client().post(link, {"new_password": "a fresh start"})
@@ -175,3 +175,23 @@ def test_a_link_is_only_from_an_admin_and_for_an_account_without_email():
     assert admin.post("reset_link", reachable.pk).status_code == 409
     assert admin.post("reset_link", person().pk).status_code == 409
     assert logged() == []
+
+
+def test_a_sanction_in_force_is_listed_first_and_named_before_another_is_given():
+    desk, rude = Desk(), person()
+    assert "Already in force" not in desk.read("mute", rude.pk)
+    running, lifted, warning = (sanction(rude, kind) for kind in ("mute", "ban", "warning"))
+    desk.do("lift", lifted.pk)
+    listed = desk.get("person", rude.pk).context["penalties"]
+    assert [penalty.sanction for penalty in listed] == [running, warning, lifted]
+    assert desk.get("ban", rude.pk).context["in_force"] == [running]
+    assert "Muted in chat, with no end" in " ".join(desk.read("mute", rude.pk).split())
+
+
+def test_times_read_as_people_say_them():
+    desk, rude = Desk(), person()
+    Player.objects.filter(pk=rude.pk).update(created_at=NOW.replace(month=12, day=25))
+    sanction(rude)
+    assert "just now" in desk.read("person", rude.pk)
+    desk.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "sq"
+    assert "25 dhj " in desk.read("person", rude.pk)

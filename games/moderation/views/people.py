@@ -27,7 +27,6 @@ def person_page(request: HttpRequest, moderator: User, player_id: int) -> HttpRe
     reports = conflicts.reports_for(moderator).filter(player=player).order_by("-pk")
     reports = reports.select_related("reporter", "room", "game")
     page = page_of(request, reports.filter(closed_at=None))
-    sanctions = player.sanctions.select_related("appeal")[: dossier.MOST_SHOWN]
     conflict = conflicts.over_person(moderator, player)
     context = {
         "person": player,
@@ -39,7 +38,7 @@ def person_page(request: HttpRequest, moderator: User, player_id: int) -> HttpRe
         "page": page,
         "open": dossier.evidence_of(page),
         "earlier": dossier.evidence_of(reports.exclude(closed_at=None)[: dossier.MOST_SHOWN]),
-        "penalties": dossier.penalties_of(sanctions, now),
+        "penalties": dossier.penalties_of(dossier.sanctions_of(player, now), now),
         "games": dossier.games_of(player, now),
     }
     return show(request, moderator, "person", context)
@@ -50,10 +49,11 @@ def sanction(
     request: HttpRequest, moderator: User, player_id: int, kind: SanctionKind
 ) -> HttpResponse:
     player = get_object_or_404(Player, pk=player_id)
-    timed = kind in sanctioning.TIMED_KINDS
+    timed, standing = kind in sanctioning.TIMED_KINDS, standing_of(player.pk, timezone.now())
     form = (forms.TimedSanctionForm if timed else forms.SanctionForm)(posted(request))
     if moderator.has_perm(roles.DECIDE_REPORTS):
-        form.offer(report_acts.open_reports(moderator).filter(player=player), ticked=True)
+        reports = report_acts.open_reports(moderator).filter(player=player)
+        form.offer(reports, upheld=True, ticked=True)
 
     def do(warrant: Warrant) -> None:
         sanctioning.give(warrant, player, kind, form.lasts)
@@ -69,6 +69,7 @@ def sanction(
         back=_page(player),
         person=player,
         quote=player.user.bio if player.user and kind is SanctionKind.BIO_RESET else "",
+        in_force=[one for one in (standing.ban, standing.mute) if one and timed],
     )
 
 
@@ -119,8 +120,8 @@ def close_report(request: HttpRequest, moderator: User, report_id: int, act: Act
     report = get_object_or_404(Report, pk=report_id)
     others = report_acts.open_reports(moderator).filter(player=report.player).exclude(pk=report.pk)
     form = forms.ReportsForm(posted(request))
-    form.offer(others, ticked=False)
     conflict, upheld = conflicts.over_report(moderator, report), act is Act.RESOLVE
+    form.offer(others, upheld=upheld, ticked=False)
 
     def do(warrant: Warrant) -> None:
         report_acts.close_report(warrant, report, upheld=upheld)

@@ -16,7 +16,7 @@ import { $, emit } from "./page.js";
 
 // A request costs more than a small module, and a first quick game needs neither of these.
 const { kind } = $("#room").dataset;
-if (kind === "private") await import("./invite.js");
+if (kind === "private") await import("../copying.js");
 if (kind === "practice") await import("./tips.js");
 
 emit("update");

@@ -1,12 +1,10 @@
-// Copying the invitation. There is no clipboard on plain HTTP, and a browser may refuse it.
-
-import { $ } from "./page.js";
+// Copying a link. There is no clipboard on plain HTTP, and a browser may refuse it.
 
 document.addEventListener("click", async ({ target }) => {
-  if (target.matches("#invite-link")) target.select();
+  if (target.matches("[data-copy]")) target.select();
   if (!target.closest('[data-action="copy"]')) return;
-  const link = $("#invite-link");
-  const result = $("#copy-result");
+  const link = document.querySelector("[data-copy]");
+  const result = document.querySelector("#copy-result");
   try {
     await navigator.clipboard.writeText(link.value);
     result.textContent = result.dataset.copied;

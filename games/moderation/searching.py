@@ -1,0 +1,49 @@
+"""Matching text as names are compared, though SQLite folds only ASCII and neither folds accents."""
+
+from collections import defaultdict
+from functools import cache
+from typing import Any, Final
+
+from django.db.models import Q, QuerySet
+
+from accounts.models import Sanction, SanctionKind
+from accounts.names import name_key
+
+_GAP: Final = "[ ._'’-]*"
+_ALPHABETS: Final = range(0x2000)
+"""Latin, Greek and Cyrillic, with their accented letters."""
+_LONGEST_KEY: Final = 60
+"""Longer text is matched as typed, since a database limits the size of a pattern."""
+
+
+def containing(field: str, text: str) -> Q:
+    as_typed, pattern = Q(**{f"{field}__icontains": text}), _pattern(text)
+    return as_typed | Q(**{f"{field}__regex": pattern}) if pattern else as_typed
+
+
+def equal_to(field: str, text: str) -> Q:
+    as_typed, pattern = Q(**{f"{field}__iexact": text}), _pattern(text)
+    return as_typed | Q(**{f"{field}__regex": f"^{_GAP}{pattern}{_GAP}$"}) if pattern else as_typed
+
+
+def once_called(text: str) -> QuerySet[Any, Any]:
+    """The ids of players who lost such a name to a reset. An account still logs in with it."""
+    resets = Sanction.objects.filter(kind=SanctionKind.NAME_RESET, player__deleted_at=None)
+    return resets.filter(containing("removed", text)).values("player")
+
+
+def _pattern(text: str) -> str:
+    """A key has only letters and digits, so nothing in it needs escaping."""
+    key = name_key(text)
+    if len(key) > _LONGEST_KEY:
+        return ""
+    return _GAP.join(f"[{_spellings().get(letter, letter)}]" for letter in key)
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    """For each letter of a key, the characters that fold to it."""
+    found: dict[str, str] = defaultdict(str)
+    for char in map(chr, _ALPHABETS):
+        found[name_key(char)] += char
+    return dict(found)
