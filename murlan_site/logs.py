@@ -37,6 +37,14 @@ _SECRETS: Final = re.compile(
 )
 
 
+class WithoutHealthChecks(logging.Filter):
+    """Django takes every 503 for an error, and a server that is starting gives several."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        path = getattr(getattr(record, "request", None), "path", "")
+        return (path, getattr(record, "status_code", None)) != ("/healthz", 503)
+
+
 class DiscreetFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         record = copy(record)

@@ -160,10 +160,11 @@ LOGGING = {
             "style": "{",
         },
     },
+    "filters": {"health": {"()": "murlan_site.logs.WithoutHealthChecks"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "INFO" if DEBUG else "WARNING"},
-        "django.request": {"level": "WARNING" if DEBUG else "ERROR"},
+        "django.request": {"level": "WARNING" if DEBUG else "ERROR", "filters": ["health"]},
     },
 }

@@ -112,10 +112,11 @@ def test_probes_answer_under_any_name_and_metrics_only_to_the_token(public, clie
     assert metrics("").status_code == 404
 
 
-def test_health_names_redis_when_it_is_away(client, settings, db):
+def test_health_names_redis_when_it_is_away(client, settings, db, caplog):
     settings.REDIS_URL = "redis://127.0.0.1/0"
     response = client.get("/healthz")
     assert (response.status_code, response.json()["redis"]) == (503, False)
+    assert not caplog.text
 
 
 def test_the_deployment_check_is_clean(tmp_path):
