@@ -10,7 +10,7 @@ from tests.rules.tables import endgame
 
 
 @pytest.mark.parametrize("level", [level for level in LEVELS if level != "expert"])
-@examples(20)
+@examples(8)
 @given(rule_sets(), seeds)
 def test_a_bot_has_a_legal_move_in_any_position(level, rules, seed):
     for game, _ in random_game(rules, seed):

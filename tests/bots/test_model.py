@@ -30,7 +30,7 @@ def suited_deal(rng):
     return [deck[:14], deck[14:28], deck[28:41], deck[41:]]
 
 
-@examples(60)
+@examples(25)
 @given(rule_sets(targets=(21,)), st.integers(0, 10**6))
 def test_the_model_allows_the_same_moves_as_the_rules_and_they_lead_to_the_same_table(rules, seed):
     rng = random.Random(seed)

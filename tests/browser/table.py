@@ -73,12 +73,9 @@ def choice(table, rules=STANDARD):
 
 
 def take_turn(page, *, timid=False):
-    """Move by tapping, and return the position that this leads to.
-
-    A timid player stops answering once half of their cards are gone.
-    """
+    """Move by tapping, and return the position that this leads to. The timid never answer."""
     table = read(page)
-    codes = [] if timid and table["pile"] and len(table["hand"]) <= 7 else choice(table)
+    codes = [] if timid and table["pile"] else choice(table)
     select(page, " ".join(codes))
     press(button(page, "play" if codes else "pass"))
     reach(page, table["seq"] + 1)

@@ -18,6 +18,7 @@ from tests.server import Server
 def practise(page):
     page.goto("/")
     press(button(page, "practice"))
+    connected(page)
     return play_until(page, lambda table: True)
 
 

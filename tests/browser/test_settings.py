@@ -52,7 +52,7 @@ def test_a_choice_at_the_table_follows_the_account_to_another_device(new_page):
     press(button(phone, "practice"))
     connected(phone)
     with phone.expect_response("**/preference/"):
-        phone.get_by_label("Mute").click()
+        phone.get_by_label("Mute", exact=True).click()
     submit(laptop, "/accounts/login/", login=name, password=PASSWORD)
     expect(laptop.locator("html")).to_have_attribute("data-sound", "off")
 

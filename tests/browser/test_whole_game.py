@@ -24,17 +24,15 @@ def test_four_people_join_by_link_play_to_the_end_and_replay(new_page, server):
     expect(pages[3].locator("#set-clock-0")).to_be_checked()
     press(button(host, "start"))
 
-    seq = 0
     while True:
-        for page in pages:
-            reach(page, seq)
-            page.wait_for_selector('#status:not([data-phase="between"])')
-        tables = [read(page) for page in pages]
-        if tables[0]["phase"] == "over":
+        host.wait_for_selector('#status:not([data-phase="between"])')
+        if (table := read(host))["phase"] == "over":
             break
-        [mover] = [page for page, table in zip(pages, tables, strict=True) if table["myTurn"]]
-        # One team is timid, so that the other wins before the target has risen far.
-        seq = take_turn(mover, timid=mover in pages[1::2])["seq"]
+        mover = pages[int(table["turn"])]  # The host's seat is 0, so places are seats.
+        reach(mover, table["seq"])
+        mover.wait_for_selector('#status[data-my-turn="true"]')
+        # One team is timid, so that the other wins in two hands.
+        reach(host, take_turn(mover, timid=mover in pages[1::2])["seq"])
 
     seen = scores(host)
     assert max(seen[0] + seen[2], seen[1] + seen[3]) >= 7
