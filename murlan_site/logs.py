@@ -12,7 +12,7 @@ from copy import copy
 from typing import Final
 
 from django.core.exceptions import DisallowedHost
-from django.db import InterfaceError, OperationalError, ProgrammingError
+from django.db import InterfaceError, InternalError, OperationalError, ProgrammingError
 from django.template import TemplateDoesNotExist
 from redis.exceptions import ConnectionError as RedisConnectionError
 
@@ -22,6 +22,7 @@ _HARMLESS: Final = (
     ImportError,
     IndexError,
     InterfaceError,
+    InternalError,
     NameError,
     OperationalError,
     OSError,

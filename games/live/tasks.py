@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from typing import Any, Final, TypeVar
 
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, InternalError, OperationalError
 
 logger = logging.getLogger(__name__)
 
@@ -39,8 +39,8 @@ async def repeat(work: Callable[[], Awaitable[None]], seconds: float) -> None:
 
 
 def log_failure(what: str, error: BaseException) -> None:
-    """An absent database fails everything at once, and no traceback would say more."""
-    if isinstance(error, OperationalError | InterfaceError):
+    """An absent or read-only database fails everything at once, and no traceback would say more."""
+    if isinstance(error, OperationalError | InterfaceError | InternalError):
         logger.error("%s failed: %s", what, str(error).partition("\n")[0])
     else:
         logger.error("%s failed", what, exc_info=error)

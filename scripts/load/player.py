@@ -11,6 +11,7 @@ from .screen import Screen, offers_return, refusal_in
 from .session import Session
 
 TAP_SECONDS: Final = 0.15
+RETRY_SECONDS: Final = 0.5
 
 
 class Player:
@@ -50,6 +51,8 @@ class Player:
         self.screen.read(frame)
         if reason := refusal_in(frame):
             self.setbacks.append(reason)
+            if reason == "server" and self.screen.phase == "over":
+                self._answer("rematch", after=RETRY_SECONDS)
         if offers_return(frame):
             self._answer("return")
         if self.screen.phase == "over" and self._asked_after != self.screen.position.game:
@@ -57,8 +60,12 @@ class Player:
             self._answer("rematch")
         self.on_change()
 
-    def _answer(self, action: str) -> None:
-        task = asyncio.create_task(self.line.send(action))
+    def _answer(self, action: str, after: float = 0) -> None:
+        async def answer() -> None:
+            await asyncio.sleep(after)
+            await self.line.send(action)
+
+        task = asyncio.create_task(answer())
         self._answers.add(task)
         task.add_done_callback(self._answers.discard)
 

@@ -93,8 +93,7 @@ async def assemble(urls: Sequence[str], count: int, clock: int, target: int) -> 
     members = [await _sign_up(urls[0], n) for n in range(count - len(with_bots))]
     rated = await _quick_tables(urls, members, notes)
     await asyncio.to_thread(_shorten, clock, target)
-    for table in (*with_bots, idle):
-        await table.lines[0].send("start")
+    await asyncio.gather(*(table.start() for table in (*with_bots, idle)))
     return Cast([*with_bots, *rated], idle, notes)
 
 
