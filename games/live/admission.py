@@ -1,6 +1,7 @@
 """Whether a socket may open, and for whom."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from typing import Final
 
 from django.utils import timezone
@@ -19,30 +20,45 @@ OPENINGS: Final = Limit("sockets", most=240, seconds=60)
 MOST_SOCKETS_PER_PLAYER: Final = 12
 MOST_SOCKETS_PER_ROOM: Final = 500
 MOST_WATCHING_PER_ADDRESS: Final = 200
-MOST_QUEUING: Final = 100
+MOST_QUEUING: Final = 10_000
+SHORT_WAIT_SECONDS: Final = 0.5
+REASSURE_SECONDS: Final = 2
 
 # After a restart everyone comes at once. A few at a time leave the database thread to the moves.
 _door: Final = asyncio.Semaphore(4)
-_queuing: Final[set[object]] = set()
+
+_Admission = tuple[RoomSnapshot | None, Viewer | None]
+_queuing: Final[set[asyncio.Task[_Admission]]] = set()
 
 
-async def admit(handshake: Handshake) -> tuple[RoomSnapshot | None, Viewer | None]:
-    """No room means no socket. A browser that is turned away tries again within a second or two."""
+async def admit(handshake: Handshake, reassure: Callable[[], Awaitable[None]]) -> _Admission:
+    """No room means no socket.
+
+    A browser that hears nothing hangs up and queues again. In a crowd, every turn would then go to
+    one that has left, so those who must wait are reassured.
+    """
     if len(_queuing) >= MOST_QUEUING:
-        note_trouble()
         return None, None
-    _queuing.add(ticket := object())
+    _queuing.add(turn := asyncio.create_task(_pass_door(handshake)))
     try:
-        async with _door:
-            feed = hub.feeds().get(handshake.code)
-            return await in_database(_look_up, handshake, feed.room if feed else None)
+        await asyncio.wait([turn], timeout=SHORT_WAIT_SECONDS)
+        while not turn.done():
+            await reassure()
+            if not (await asyncio.wait([turn], timeout=REASSURE_SECONDS))[0]:
+                note_trouble()  # Their clock may be running.
+        return turn.result()
     finally:
-        _queuing.discard(ticket)
+        turn.cancel()
+        _queuing.discard(turn)
 
 
-def _look_up(
-    handshake: Handshake, known: RoomSnapshot | None
-) -> tuple[RoomSnapshot | None, Viewer | None]:
+async def _pass_door(handshake: Handshake) -> _Admission:
+    async with _door:
+        feed = hub.feeds().get(handshake.code)
+        return await in_database(_look_up, handshake, feed.room if feed else None)
+
+
+def _look_up(handshake: Handshake, known: RoomSnapshot | None) -> _Admission:
     player = player_in_session(handshake.session_key) if handshake.session_key else None
     try:
         OPENINGS.spend(str(player.pk) if player else network_of(handshake.address))

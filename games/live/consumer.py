@@ -51,6 +51,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
     session_digest = ""
     feed: Feed | None = None
     screen: Screen | None = None
+    is_open = False
 
     @property
     def player_id(self) -> int | None:
@@ -76,7 +77,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         handshake = read_handshake(self.scope)
-        room, self.viewer = await admit(handshake) if handshake else (None, None)
+        room, self.viewer = await admit(handshake, self._reassure) if handshake else (None, None)
         if handshake is None or room is None:
             await self.close()
             return
@@ -93,13 +94,22 @@ class RoomConsumer(AsyncWebsocketConsumer):
         if not has_space(room, player_id, network):
             await self.close()
             return
-        await self.accept()
+        await self._open()
         self.feed = hub.join(room, self)
         await self.push()
         await heal([room.code])  # It may have changed since it was read.
         if player_id is not None and self.feed.room.misses(player_id):
             with suppress(RoomError):
                 await in_database(presence.arrive, room.code, player_id, timezone.now())
+
+    async def _open(self) -> None:
+        if not self.is_open:
+            self.is_open = True
+            await self.accept()
+
+    async def _reassure(self) -> None:
+        await self._open()
+        await self._send(HEARTBEAT)
 
     async def disconnect(self, code: int) -> None:
         if feed := self.feed:

@@ -8,12 +8,19 @@ from typing import Any, Final
 
 from games.live.tasks import repeat, spread
 
+SWITCH_SECONDS: Final = 0.0005
 YOUNG_SECONDS: Final = 0.1
 FULL_SECONDS: Final = 20
 FULL_GROWTH: Final = 1.15
 _NEVER: Final = 10**9
 CHECK_SECONDS: Final = 2
 _CHECKS_AT_ONCE: Final = 64
+
+
+def share_the_interpreter() -> None:
+    """The database thread gives way at each row that it reads, and a busy event loop would make it
+    wait Python's usual 5 ms every time."""
+    sys.setswitchinterval(SWITCH_SECONDS)
 
 
 async def collect_garbage() -> None:

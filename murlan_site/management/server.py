@@ -31,6 +31,7 @@ class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type informatio
         options.setdefault("websocket_max_frame_size", limit)
         self._ports: list[Any] = []
         _allow_many_sockets()
+        pauses.share_the_interpreter()
         super().__init__(
             ping_interval=PING_INTERVAL_SECONDS,
             ping_timeout=PING_TIMEOUT_SECONDS,

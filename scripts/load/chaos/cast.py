@@ -128,6 +128,8 @@ async def _quick_tables(urls: Sequence[str], members: list[Session], notes: Note
         own = _rotated(urls, number)
         code = (await session.post(own[0], "/play/", mode="teams")).split("/")[2]
         seated[code].append(Witness(session, own, code, notes))
+        # Nobody moves until all are seated, which may take longer than a turn.
+        await Game.objects.aupdate(turn_seconds=None, deadline=None, revision=F("revision") + 1)
     for players in seated.values():
         await asyncio.gather(*(player.line.open() for player in players))
     return [Table(code, _RULES, players) for code, players in seated.items()]
