@@ -10,7 +10,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
-from queue import SimpleQueue
+from itertools import count
+from queue import PriorityQueue
 from typing import Any, Final, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, DataError, Error, IntegrityError, connections, transaction
@@ -18,6 +19,11 @@ from django.db import DEFAULT_DB_ALIAS, DataError, Error, IntegrityError, connec
 from games.live.outages import SLOW_SECONDS, note_trouble
 
 LARGEST_BATCH: Final = 32
+HEAD_START_SECONDS: Final = 0.25
+"""A move goes ahead of other work that has waited less than this, such as a table's rematch.
+
+Nothing goes ahead of a move, so a timeout cannot overtake the move that was in time.
+"""
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -28,11 +34,16 @@ class _Job:
     work: Callable[[], Any]
     answer: asyncio.Future[Any]
     game_id: int | None
+    place: tuple[float, int]
     result: Any = None
     error: Exception | None = None
 
+    def __lt__(self, other: "_Job") -> bool:
+        return self.place < other.place
 
-_jobs: Final[SimpleQueue[_Job]] = SimpleQueue()
+
+_jobs: Final[PriorityQueue[_Job]] = PriorityQueue()
+_arrivals: Final = count()
 
 
 def in_database(work: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> asyncio.Future[_T]:
@@ -51,7 +62,8 @@ def backlog() -> int:
 def _submit(work: Callable[[], _T], game_id: int | None) -> asyncio.Future[_T]:
     _start_thread()
     answer: asyncio.Future[_T] = asyncio.get_running_loop().create_future()
-    _jobs.put(_Job(work, answer, game_id))
+    due = time.monotonic() - (HEAD_START_SECONDS if game_id else 0)
+    _jobs.put(_Job(work, answer, game_id, (due, next(_arrivals))))
     return answer
 
 
@@ -64,15 +76,14 @@ def _work_for_ever() -> None:
     own = connections[DEFAULT_DB_ALIAS]
     options = {key: value for key, value in own.settings_dict["OPTIONS"].items() if key != "pool"}
     own.settings_dict = {**own.settings_dict, "OPTIONS": options}
-    held: _Job | None = None
     while True:
-        batch, held = [held or _jobs.get()], None
-        while batch[0].game_id and len(batch) < LARGEST_BATCH and not (held or _jobs.empty()):
+        batch = [_jobs.get()]
+        while batch[0].game_id and len(batch) < LARGEST_BATCH and not _jobs.empty():
             job = _jobs.get()
-            if job.game_id:
-                batch.append(job)
-            else:
-                held = job
+            if not job.game_id:
+                _jobs.put(job)
+                break
+            batch.append(job)
         # Servers that lock games in one order never wait for each other in a circle.
         batch.sort(key=lambda job: job.game_id or 0)
         _run(batch)

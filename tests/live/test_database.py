@@ -1,23 +1,29 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from django.db import connection, transaction
 
 from accounts.models import Player
+from games.live import database
 from games.live.database import in_database, in_transaction
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def together(*works):
-    """What each answers, when all of them are waiting as the thread comes free."""
+def together(*works, chores=()):
+    """What each answers, when all of them are waiting as the thread comes free.
+
+    Those among the `chores` are not moves.
+    """
 
     async def submit():
-        gate = threading.Event()
-        held = in_database(gate.wait)
-        answers = [in_transaction(1, work) for work in works]
+        busy, gate = threading.Event(), threading.Event()
+        held = in_database(lambda: (busy.set(), gate.wait()))
+        busy.wait()
+        answers = [in_database(w) if w in chores else in_transaction(1, w) for w in works]
         gate.set()
         await held
         results = await asyncio.gather(*answers, return_exceptions=True)
@@ -49,3 +55,12 @@ def test_work_that_fails_takes_only_its_own_writes_with_it():
     first, bad, last = together(*(lambda name=name: create(name) for name in ("A", "Bad", "Z")))
     assert (first, type(bad), last) == ("A", ValueError, "Z")
     assert sorted(Player.objects.values_list("name", flat=True)) == ["A", "Z"]
+
+
+@pytest.mark.parametrize(("head_start", "expected"), [(60, "BDAC"), (0, "ABCD")])
+def test_moves_go_ahead_of_chores_that_have_not_waited_long(monkeypatch, head_start, expected):
+    monkeypatch.setattr(database, "HEAD_START_SECONDS", head_start)
+    ran = []
+    a, b, c, d = (partial(ran.append, name) for name in "ABCD")
+    together(a, b, c, d, chores=(a, c))
+    assert "".join(ran) == expected
