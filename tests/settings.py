@@ -30,3 +30,5 @@ else:
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# The deals of an offer follow from the key, so seeding them takes a fixed one.
+SECRET_KEY = "the same on every run, and only ever used by the tests"

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 from django.db import connection, transaction
-from django.test import Client, override_settings
+from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
@@ -140,9 +140,7 @@ def _games(world):
 def _rooms(world):
     now = timezone.now()
     host, guest = world.player.player, world.guest.player
-    # An offer's deals follow from the site's key, and some deals have no exchange to walk through.
-    with override_settings(SECRET_KEY="the same on every run"):
-        world.table = opening.create_room(host, now, teams=False, offer=seeding.new_offer().token)
+    world.table = opening.create_room(host, now, teams=False, offer=seeding.new_offer().token)
     for sitter in (guest, world.banned.player):
         seating.join(world.table, sitter, now)
     chat.say(world.table, world.culprit.player.pk, now, text=typed("chat"))
