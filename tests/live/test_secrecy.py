@@ -78,9 +78,9 @@ def test_no_page_or_frame_of_a_game_and_its_rematch_holds_a_hidden_card(
 ):
     rules = Rules(target=5, open_exchange=open_exchange)
     table = Table(visit, rules)
-    with in_database():  # Started from here, where the deals are seeded.
+    with in_database():  # With a secret whose game is long enough to have an exchange.
         room = Room.objects.filter(code=table.code)
-        room.update(rules=asdict(rules), turn_seconds=None)
+        room.update(rules=asdict(rules), turn_seconds=None, secret="5e" * 32)
         starting.start(table.code, room.get().host_id, timezone.now())
     table.lines[0].send("return")
     first = table.await_game()
