@@ -1,7 +1,7 @@
 """A profile's figures, read from the running totals."""
 
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -52,9 +52,21 @@ def totals_of(player: Player) -> list[Totals]:
     ]
 
 
-def best_partners(player: Player) -> list[Pairing]:
-    pairings = player.pairings.filter(wins_together__gt=0).select_related("other")
-    return list(pairings.order_by("-wins_together")[:BEST_PARTNERS])
+class Partner(NamedTuple):
+    other: Player
+    games: int
+    wins: int
+
+
+def best_partners(player: Player, viewer: Player | None) -> list[Partner]:
+    """With whom they played in private is for their own eyes only."""
+    own = viewer == player
+    games, wins = ("games_together", "wins_together") if own else ("public_games", "public_wins")
+    pairings = player.pairings.filter(**{f"{wins}__gt": 0}).select_related("other")
+    return [
+        Partner(pairing.other, getattr(pairing, games), getattr(pairing, wins))
+        for pairing in pairings.order_by(f"-{wins}", "other")[:BEST_PARTNERS]
+    ]
 
 
 def head_to_head(viewer: Player, player: Player) -> Pairing | None:

@@ -38,7 +38,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     if request.headers.get("HX-Request"):
         part = "rows" if filters.before else "games"
         return render(request, f"profiles/{part}.html", context)
-    partners = statistics.best_partners(player)
+    partners = statistics.best_partners(player, viewer)
     context |= {
         "ratings": charts.ratings_of(player),
         "provisional_games": PROVISIONAL_GAMES,
@@ -46,7 +46,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "partners": partners,
         "outcomes": history.OUTCOME_NAMES,
     }
-    suggested = [pairing.other for pairing in partners]
+    suggested = [partner.other for partner in partners]
     if viewer == player:
         suggested += following.recent_mates(player, most=20)
         context["followed"] = following.followed_by(player)

@@ -117,6 +117,8 @@ class Pairing(models.Model):
     other = models.ForeignKey(Player, models.CASCADE, related_name="+")
     games_together = models.PositiveIntegerField(default=0)
     wins_together = models.PositiveIntegerField(default=0)
+    public_games = models.PositiveIntegerField(default=0, help_text="Together, in quick play.")
+    public_wins = models.PositiveIntegerField(default=0)
     games_against = models.PositiveIntegerField(default=0)
     ahead = models.PositiveIntegerField(default=0, help_text="Finished above the other.")
     behind = models.PositiveIntegerField(default=0)
@@ -125,6 +127,7 @@ class Pairing(models.Model):
     class Meta:
         indexes = (
             models.Index(name="pairing_best", fields=["player", "-wins_together"]),
+            models.Index(name="pairing_best_public", fields=["player", "-public_wins"]),
             models.Index(name="pairing_recent", fields=["player", "-met_at"]),
         )
         constraints = (models.UniqueConstraint(name="pairing_once", fields=["player", "other"]),)

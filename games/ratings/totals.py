@@ -7,6 +7,7 @@ from django.db.models import Model
 
 from accounts import locks
 from accounts.models import Player
+from games.play.models import GameKind
 from games.ratings.models import Outcome, Pairing, Result, Tally
 from games.ratings.reading import FIGURES
 
@@ -33,6 +34,9 @@ def add_to_pairing(pairing: Pairing, mine: Result, theirs: Result) -> None:
     if mine.teams and mine.seat % 2 == theirs.seat % 2:
         pairing.games_together += 1
         pairing.wins_together += mine.outcome == Outcome.WON
+        if mine.kind == GameKind.QUICK:
+            pairing.public_games += 1
+            pairing.public_wins += mine.outcome == Outcome.WON
     else:
         pairing.games_against += 1
         pairing.ahead += _standing(mine) > _standing(theirs)

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -8,7 +9,7 @@ from games.profiles import charts
 from games.ratings.models import MonthlyGain, Rating
 from games.ratings.settling import month_of
 from tests.play.games import person
-from tests.profiles.pages import browser_of, ended, html_of, member, words
+from tests.profiles.pages import browser_of, ended, html_of, member, replays, words
 
 
 def test_an_account_is_found_in_any_letter_case_and_a_guest_is_not(client):
@@ -68,6 +69,20 @@ def test_partners_are_ranked_by_wins_and_head_to_head_is_from_the_viewers_side()
     text = words(html_of("/players/Ana/", besa))
     assert "Best partners D Dori Won 2 of 2 B Besa Won 1 of 1" in text
     assert "As opponents 2 You finished ahead 0 You finished behind 2 As partners 1" in text
+
+
+@pytest.mark.parametrize("viewer", [None, "Besa", "Stranger"])
+def test_a_private_game_names_no_partner_and_adds_to_no_partners_figure(viewer):
+    ana, besa, dori, _ = people = [member(name) for name in ("Ana", "Besa", "Dori", "Stranger")]
+    viewer = next((one for one in people if one.name == viewer), None)
+    ended(ana, person("Rival"), besa)
+    for partner in (dori, dori, besa):
+        ended(ana, person("Rival"), partner, kind="private")
+    html = html_of("/players/Ana/", viewer)
+    assert "Best partners B Besa Won 1 of 1 " in words(html)
+    assert "Dori" not in html
+    assert replays(html_of("/players/Ana/", viewer, **{"with": "Dori"})) == []
+    assert "Besa Won 2 of 2 D Dori Won 2 of 2" in words(html_of("/players/Ana/", ana))
 
 
 def test_the_number_of_queries_does_not_grow_with_games_or_players():
