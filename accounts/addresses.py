@@ -40,7 +40,12 @@ def claim(request: HttpRequest, user: User, address: str) -> None:
     except mail.NotSentError as error:
         messages.error(request, str(error))
     else:
-        messages.success(request, _("We sent you a link. Open it to confirm your email."))
+        if mail.delivery() is mail.Delivery.PRINTED:
+            messages.info(
+                request, _("No email was sent. It is printed in the terminal that runs this site.")
+            )
+        else:
+            messages.success(request, _("We sent you a link. Open it to confirm your email."))
 
 
 def confirm(user: User) -> bool:

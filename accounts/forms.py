@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from accounts import names
+from accounts import mail, names
 from accounts.fields import LONGEST_ADDRESS, AddressField, NewPasswordField
 from accounts.models import User
 from accounts.reset_names import account_once_called, was_reset
@@ -54,6 +54,8 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
             help_text=_("Only for logging in and for a forgotten password. Nobody else sees it."),
             required=False,
         )
+        if mail.delivery() is mail.Delivery.NONE:
+            del self.fields["email"]
         self.claimed_email = ""
 
     def clean_email(self) -> str:

@@ -1,6 +1,7 @@
 """Sending mail, in the reader's language and with links that can be trusted."""
 
 import logging
+from enum import StrEnum
 from typing import Any, Final
 
 from django.conf import settings
@@ -13,12 +14,27 @@ from accounts.limits import Limit, LimitReachedError, network_of
 
 logger = logging.getLogger(__name__)
 
-MAILS_FROM_A_NETWORK: Final = Limit("mails-from", most=60, seconds=3600)
+MAILS_FROM_A_NETWORK: Final = Limit("mails-from", most=240, seconds=3600)
 MAILS_FOR_ONE_PURPOSE: Final = Limit("mails-for", most=5, seconds=3600)
 
 
 class NotSentError(Exception):
     """Its text is for the visitor."""
+
+
+class Delivery(StrEnum):
+    SENT = "sent"
+    PRINTED = "printed"
+    """In the terminal of a site that only its own computer can reach."""
+    NONE = "none"
+
+
+def delivery() -> Delivery:
+    """A link opens an account, so it is never printed where a site for others keeps its log."""
+    if ".console." not in settings.EMAIL_BACKEND:
+        return Delivery.SENT
+    public = settings.MURLAN_PUBLIC_URL or settings.MURLAN_PUBLIC.proxies
+    return Delivery.NONE if public or "*" in settings.ALLOWED_HOSTS else Delivery.PRINTED
 
 
 def link_to(request: HttpRequest, path: str) -> str:
@@ -29,6 +45,8 @@ def link_to(request: HttpRequest, path: str) -> str:
 
 def send(request: HttpRequest, to: str, template: str, *, purpose: str, **context: Any) -> None:
     """The first line of the template is the subject. Mails of one `purpose` share a limit."""
+    if delivery() is Delivery.NONE:
+        raise NotSentError(_("This site sends no email."))
     try:
         MAILS_FOR_ONE_PURPOSE.check(purpose)
         MAILS_FROM_A_NETWORK.spend(network_of(request.META.get("REMOTE_ADDR")))

@@ -27,10 +27,10 @@ def send_reset_link(request: HttpRequest, address: str) -> None:
     if user is None:
         mail.send(request, address, "no_account", purpose=purpose)
         return
-    mail.send(request, address, "reset", purpose=purpose, user=user, link=reset_link(request, user))
+    link = mail.link_to(request, reset_path(user))
+    mail.send(request, address, "reset", purpose=purpose, user=user, link=link)
 
 
-def reset_link(request: HttpRequest, user: User) -> str:
+def reset_path(user: User) -> str:
     """It works for a day, or until the account logs in or changes its password."""
-    path = reverse("account_choose_password", args=[user.pk, tokens.make_token(user)])
-    return mail.link_to(request, path)
+    return reverse("account_choose_password", args=[user.pk, tokens.make_token(user)])

@@ -4,6 +4,7 @@ import json
 
 from django import template
 
+from accounts import mail
 from accounts.models import Player, User
 
 register = template.Library()
@@ -17,3 +18,8 @@ def own_avatar(user: User) -> str:
 @register.filter
 def preferences_json(user: User) -> str:
     return json.dumps(user.preferences)
+
+
+@register.simple_tag
+def mail_delivery() -> mail.Delivery:
+    return mail.delivery()

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from accounts import addresses
+from accounts import addresses, mail
 from accounts.fields import PasswordGuardedForm
 from accounts.forms import posted
 from accounts.language import remember_language
@@ -88,7 +88,9 @@ def email_page(request: HttpRequest) -> HttpResponse:
     removing = "remove" in request.POST
     form = EmailForm(user, posted(request))
     form.fields["email"].required = not removing
-    if not form.is_valid():
+    if mail.delivery() is mail.Delivery.NONE:
+        del form.fields["email"]
+    if not (form.is_valid() and (removing or "email" in form.fields)):
         return render(request, "account/change_email.html", {"form": form})
     if removing:
         addresses.remove(user)
