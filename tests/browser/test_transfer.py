@@ -79,3 +79,15 @@ def test_a_friend_sends_a_seed_from_the_waiting_room(new_page):
     for page in (host, friend):
         end_by_practising(page)
     assert [own_verdict(page, game) for page in (host, friend)] == ["both", "both"]
+
+
+def test_a_browser_that_missed_a_game_holds_its_commitment_against_no_other(page):
+    page.goto("/")
+    press(button(page, "practice"))
+    game = game_at(page)
+    missed = {"key": f"/r/{code_of(page)}/", "commitment": "of the game before", "seed": "0"}
+    page.evaluate("(note) => { localStorage.deals = JSON.stringify([note]) }", missed)
+    page.reload()
+    game_at(page)
+    end_by_practising(page)
+    assert own_verdict(page, game) == "unseeded"

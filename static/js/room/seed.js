@@ -10,6 +10,8 @@ const ROOM = location.pathname;
 let next = noted(ROOM);
 let sent = null;
 let notedGame = null;
+// Only on an unbroken line is the next game sure to be the one that `next` was meant for.
+let unbroken = false;
 
 // The home page's note belongs to the room that its form led to.
 let offer = noted("/");
@@ -22,6 +24,7 @@ function noteGame() {
   if (!commitment || game === notedGame) return;
   notedGame = game;
   if (!noted(game)) {
+    if (!unbroken && next?.commitment !== commitment) next = null;
     // The last seat of a quick table is dealt to at once, under a secret that the others saw.
     const late =
       !next && (!offer || offer.spent || (kind === "quick" && offer.commitment !== commitment));
@@ -47,9 +50,11 @@ function sendSeed() {
 on("update", () => {
   noteGame();
   sendSeed();
+  unbroken = $("#room").hasAttribute("data-connected");
 });
 
 on("open", () => {
+  unbroken = false;
   sent = null;
   sendSeed();
 });
