@@ -9,6 +9,10 @@ from django.core.cache import cache
 class LimitReachedError(Exception):
     """Too many of something in too short a time."""
 
+    def __init__(self, limit: "Limit") -> None:
+        super().__init__(limit.name)
+        self.lasts_an_hour = limit.seconds >= 3600
+
 
 @dataclass(frozen=True)
 class Limit:
@@ -19,7 +23,7 @@ class Limit:
     def check(self, who: str | None) -> None:
         """Raise if `who` has used this limit up. None is never limited."""
         if who is not None and cache.get(self._key(who), 0) >= self.most:
-            raise LimitReachedError(self.name)
+            raise LimitReachedError(self)
 
     def spend(self, who: str | None) -> None:
         self.check(who)
@@ -28,6 +32,14 @@ class Limit:
                 cache.incr(self._key(who))
             except ValueError:  # The window ended between the two calls.
                 cache.add(self._key(who), 1, self.seconds)
+
+    def spend_once(self, who: str | None, on: str) -> None:
+        """The same thing again counts for nothing."""
+        if who is not None and cache.add(self._key(f"{who}:{on}"), 1, self.seconds):
+            self.spend(who)
+
+    def was_spent_on(self, who: str | None, on: str) -> bool:
+        return cache.get(self._key(f"{who}:{on}")) is not None
 
     def _key(self, who: str) -> str:
         return f"limit:{self.name}:{who}"

@@ -39,5 +39,5 @@ def _connections(request: HttpRequest) -> str:
 class RateLimitMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, LimitReachedError):
-            return render(request, "429.html", status=429)
+            return render(request, "429.html", {"long": error.lasts_an_hour}, status=429)
         return None

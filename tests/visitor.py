@@ -48,8 +48,13 @@ class Visitor:
         """Of the room whose page was opened last."""
         return re.search(r"/r/(\w+)/", self.url)[1]
 
-    def connect(self, code=None, *, origin=None, language="en"):
+    def connect(self, code=None, **options):
         """Open a room's socket, and read its first frame."""
+        line = self.open_line(code, **options)
+        line.until('id="clock"')
+        return line
+
+    def open_line(self, code=None, *, origin=None, language="en"):
         cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.cookies)
         address = self.server.url.replace("http", "ws", 1)
         opening = connect(
@@ -59,9 +64,7 @@ class Visitor:
             proxy=None,
             max_queue=None,
         )
-        line = Line(self._sockets.enter_context(opening))
-        line.until('id="clock"')
-        return line
+        return Line(self._sockets.enter_context(opening))
 
     def close(self):
         self._sockets.close()

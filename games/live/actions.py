@@ -47,6 +47,13 @@ def _avoid(_code: str, player_id: int, sent: Message, _now: datetime) -> None:
     keep_distance(player_id, other, Distance(distance))
 
 
+def _welcome(code: str, host_id: int, sent: Message, now: datetime) -> None:
+    other, welcome = player_id_of(sent.text("player")), sent.fields.get("value")
+    if other is None or not isinstance(welcome, bool):
+        raise MalformedError("player")
+    hosting.set_welcome(code, host_id, other, now, welcome=welcome)
+
+
 def _acknowledge(_code: str, player_id: int, sent: Message, now: datetime) -> None:
     unseen = Sanction.objects.filter(player=player_id, pk=sent.number("sanction"), seen_at=None)
     unseen.update(seen_at=now)
@@ -57,6 +64,7 @@ _RoomAction = Callable[[str, int, Message, datetime], None]
 _ROOM_ACTIONS: Final[dict[str, _RoomAction]] = {
     "say": _say,
     "avoid": _avoid,
+    "welcome": _welcome,
     "acknowledge": _acknowledge,
     "start": lambda code, who, _, now: starting.start(code, who, now),
     "rematch": lambda code, who, _, now: starting.ask_rematch(code, who, now),

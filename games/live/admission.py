@@ -13,10 +13,12 @@ from games.live.handshake import Handshake
 from games.live.hub import hub
 from games.live.outages import note_trouble
 from games.live.viewer import Viewer, viewer_of
-from games.rooms.finding import find_room
+from games.rooms.codes import read_code
+from games.rooms.finding import find_room, is_in_room
 from games.rooms.snapshots import RoomSnapshot
 
 OPENINGS: Final = Limit("sockets", most=240, seconds=60)
+NAMELESS_OPENINGS: Final = Limit("sockets-from", most=1200, seconds=60)
 MOST_SOCKETS_PER_PLAYER: Final = 12
 MOST_SOCKETS_PER_ROOM: Final = 500
 MOST_WATCHING_PER_ADDRESS: Final = 200
@@ -29,6 +31,11 @@ _door: Final = asyncio.Semaphore(4)
 
 _Admission = tuple[RoomSnapshot | None, Viewer | None]
 _queuing: Final[set[asyncio.Task[_Admission]]] = set()
+REFUSED: Final[_Admission] = (None, None)
+
+
+class NoSuchRoomError(Exception):
+    """Unlike a refusal, trying again will not help."""
 
 
 async def admit(handshake: Handshake, reassure: Callable[[], Awaitable[None]]) -> _Admission:
@@ -38,7 +45,7 @@ async def admit(handshake: Handshake, reassure: Callable[[], Awaitable[None]]) -
     one that has left, so those who must wait are reassured.
     """
     if len(_queuing) >= MOST_QUEUING:
-        return None, None
+        return REFUSED
     _queuing.add(turn := asyncio.create_task(_pass_door(handshake)))
     try:
         await asyncio.wait([turn], timeout=SHORT_WAIT_SECONDS)
@@ -60,19 +67,37 @@ async def _pass_door(handshake: Handshake) -> _Admission:
 
 def _look_up(handshake: Handshake, known: RoomSnapshot | None) -> _Admission:
     player = player_in_session(handshake.session_key) if handshake.session_key else None
+    player_id, code = player.pk if player else None, read_code(handshake.code)
     try:
-        OPENINGS.spend(str(player.pk) if player else network_of(handshake.address))
-        room = find_room(handshake.code, handshake.address, known)
+        _count_opening(code, handshake.address, player_id)
+        room = find_room(code, handshake.address, player_id, known)
     except LimitReachedError:
-        return None, None
-    return room, viewer_of(player, timezone.now()) if room and player else None
+        return REFUSED
+    if room is None or room.code != handshake.code:
+        raise NoSuchRoomError
+    return room, viewer_of(player, timezone.now()) if player else None
+
+
+def _count_opening(code: str | None, address: str | None, player_id: int | None) -> None:
+    if player_id is None:
+        NAMELESS_OPENINGS.spend(network_of(address))
+        return
+    try:
+        OPENINGS.spend(str(player_id))
+    except LimitReachedError:
+        # Their other tabs must not use up their way to their own table.
+        if not is_in_room(code, player_id):
+            raise
+        OPENINGS.spend(f"{player_id}:{code}")
 
 
 def has_space(room: RoomSnapshot, player_id: int | None, network: str | None) -> bool:
-    """A crowd of spectators never keeps a player out, not even a crowd on their own address."""
-    if player_id is not None and len(hub.sockets_of(player_id)) >= MOST_SOCKETS_PER_PLAYER:
-        return False
-    return room.sitter(player_id) is not None or (
-        len(hub.sockets_in(room.code)) < MOST_SOCKETS_PER_ROOM
+    """No spectators keep a player out: not a crowd on their address, nor their own other tabs."""
+    own = hub.sockets_of(player_id) if player_id is not None else set()
+    if room.sitter(player_id):
+        return len(own & hub.sockets_in(room.code)) < MOST_SOCKETS_PER_PLAYER
+    return (
+        len(own) < MOST_SOCKETS_PER_PLAYER
+        and len(hub.sockets_in(room.code)) < MOST_SOCKETS_PER_ROOM
         and hub.watching_from(network) < MOST_WATCHING_PER_ADDRESS
     )

@@ -75,7 +75,7 @@ class Clock:
         try:
             if game_id is None:
                 with suppress(RoomError):
-                    await in_database(lambda: start_if_due(code, timezone.now()))
+                    await in_database(_start_if_due, code)
             else:
                 await self._serve_game(code, game_id)
         except Exception as error:  # noqa: BLE001
@@ -99,6 +99,12 @@ class Clock:
             await publish_game(code, game)
         unvouched = _is_due(game) and game.waits_for_person
         self.expect(code, timezone.now() + _LOOK_AGAIN if unvouched else game.deadline, game_id)
+
+
+def _start_if_due(code: str) -> None:
+    now = timezone.now()
+    outages.beat(now)  # The wait may have run out only because the machine slept.
+    start_if_due(code, now)
 
 
 def _is_due(game: GameSnapshot) -> bool:

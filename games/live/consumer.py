@@ -1,6 +1,7 @@
 """One browser's socket to a room. Nothing that matters lives here, or dies with it."""
 
 import asyncio
+import secrets
 import time
 from contextlib import suppress
 from functools import partial
@@ -14,7 +15,7 @@ from django.utils import timezone
 
 from accounts.limits import network_of
 from games.live import actions
-from games.live.admission import admit, has_space
+from games.live.admission import REFUSED, NoSuchRoomError, admit, has_space
 from games.live.advice import QUESTIONS, Advice
 from games.live.clock import clock
 from games.live.conversation import Conversation, render_result
@@ -27,18 +28,20 @@ from games.live.messages import MalformedError, Message, read_message
 from games.live.metrics import MOVE_SECONDS
 from games.live.news import publish_game, session_digest
 from games.live.notices import Cause, Trouble, render_notice
-from games.live.tasks import log_failure
+from games.live.tasks import log_failure, spawn
 from games.live.throttle import Throttle
 from games.live.viewer import Viewer, load_viewer
-from games.rooms import presence
+from games.rooms import presence, visitors
 from games.rooms.problems import Problem, RoomError
 from games.rooms.screens import Screen, scene_for, screen_for
 from games.rules import Reason, Refusal
+from games.table.fragments import render_compact
 
 HEARTBEAT: Final = "<!---->"
 QUIET_SECONDS: Final = 1.5
+# Close codes. Daphne lets an application use none of the standard ones but 1000.
 SERVER_FAULT: Final = 4011
-"""A close code. Daphne lets an application use none of the standard ones but 1000."""
+NO_SUCH_ROOM: Final = 4404
 PEOPLE_QUESTIONS: Final = frozenset({"show-people", "hide-people"})
 
 
@@ -52,6 +55,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
     feed: Feed | None = None
     screen: Screen | None = None
     is_open = False
+    announcing: asyncio.Task[None] | None = None
 
     @property
     def player_id(self) -> int | None:
@@ -77,30 +81,55 @@ class RoomConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         handshake = read_handshake(self.scope)
-        room, self.viewer = await admit(handshake, self._reassure) if handshake else (None, None)
+        try:
+            room, self.viewer = await admit(handshake, self._reassure) if handshake else REFUSED
+        except NoSuchRoomError:
+            assert handshake is not None
+            await self._open()
+            await self._send(render_compact("rooms/gone.html", {}, handshake.language))
+            await self.close(NO_SUCH_ROOM)
+            return
         if handshake is None or room is None:
             await self.close()
             return
         player_id, network = self.player_id, network_of(handshake.address)
+        self.token = secrets.token_hex(16)
         self.session_key = handshake.session_key
         self.session_digest = session_digest(self.session_key or "")
         self.watches_from = None if room.sitter(player_id) else network
         self.language = handshake.language
         self.display = Display(handshake)
         self.advice = Advice()
-        self.conversation = Conversation(handshake.language)
+        self.conversation = Conversation(handshake.language, self.token)
         self.throttle = Throttle(time.monotonic())
         self.sent_at = self.warned_at = 0.0
         if not has_space(room, player_id, network):
             await self.close()
             return
         await self._open()
-        self.feed = hub.join(room, self)
+        feed = self.feed = hub.join(room, self)
+        if announcing := self._announce_if_overlooked():
+            await asyncio.wait([announcing])
         await self.push()
         await heal([room.code])  # It may have changed since it was read.
-        if player_id is not None and self.feed.room.misses(player_id):
+        if player_id is not None and feed.room.misses(player_id):
             with suppress(RoomError):
                 await in_database(presence.arrive, room.code, player_id, timezone.now())
+
+    def _announce_if_overlooked(self) -> asyncio.Task[None] | None:
+        """A room that is not public is told who has it open without a seat."""
+        room = self.feed.room if self.feed else None
+        busy = self.announcing is not None and not self.announcing.done()
+        if room is None or busy or not room.overlooks(self.token, self.player_id):
+            return None
+        noted = in_database(visitors.watch, room.code, self.token, self.player_id, timezone.now())
+
+        async def show() -> None:
+            await noted
+            await heal([room.code])
+
+        self.announcing = spawn(show())
+        return self.announcing
 
     async def _open(self) -> None:
         if not self.is_open:
@@ -116,6 +145,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
             self.feed = None
             hub.leave(feed, self)
             await self._depart(feed)
+            if self.announcing:
+                await in_database(visitors.stop_watching, feed.room.code, self.token)
 
     async def _depart(self, feed: Feed) -> None:
         player_id, self.viewer = self.player_id, None
@@ -205,6 +236,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
         if self.feed:
             await self._depart(self.feed)
         await self._refuse(Trouble.SESSION_ENDED)
+        await self.push()
 
     async def reload_viewer(self) -> None:
         if self.viewer:
@@ -213,6 +245,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await self.push()
 
     async def push(self) -> None:
+        self._announce_if_overlooked()  # A seat or a session may have been lost.
         await self._send(self._frame())
 
     async def beat(self) -> None:

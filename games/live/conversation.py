@@ -5,7 +5,7 @@ disturbs a half-typed message.
 """
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from django.utils import translation
 from django.utils.html import format_html
@@ -18,8 +18,10 @@ from games.play.snapshots import SeatSnapshot
 from games.rooms.chat import Voice
 from games.rooms.phrases import PHRASES, REACTIONS
 from games.rooms.problems import Problem
-from games.rooms.snapshots import RoomSnapshot, Said, Sitter
+from games.rooms.snapshots import RoomSnapshot, Said, Sitter, Watching
 from games.table.fragments import Region, region, render
+
+_MOST_NAMED: Final = 8
 
 
 class Person(NamedTuple):
@@ -27,11 +29,16 @@ class Person(NamedTuple):
     name: str
     muted: bool
     blocked: bool
+    watches: bool
+    welcome: bool | None
+    """For the host alone, of those whom they can remove or let back in."""
 
 
 class Conversation:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, socket: str) -> None:
         self.lists_people = False
+        self._socket = socket
+        self._listening_after: int | None = None
         self._language = language
         self._basis: Hashable = None
         self._lines: tuple[Said, ...] | None = None
@@ -46,17 +53,31 @@ class Conversation:
         if basis == self._basis:
             return ""
         self._basis = basis
+        heard = self._heard(room, viewer)
         regions = {"voice": _voice(room, viewer), "sanction": _sanction(viewer)}
+        if not room.is_public:
+            regions["listeners"] = _listeners(room)
         if self.lists_people:
-            regions["people"] = _people(room, viewer)
+            regions["people"] = _people(room, viewer, heard)
         changed = [part for name, part in regions.items() if self._sent.get(name) != part]
         self._sent = regions
-        return self._log(room, viewer) + "".join(render(part, self._language) for part in changed)
+        log = self._log(room, viewer, _unmuted(room, viewer, heard))
+        return log + "".join(render(part, self._language) for part in changed)
 
-    def _log(self, room: RoomSnapshot, viewer: Viewer | None) -> str:
-        before, lines = self._lines, _readable(room, viewer)
+    def _heard(self, room: RoomSnapshot, viewer: Viewer | None) -> tuple[Said, ...]:
+        """Outside public rooms, nobody reads unseen, nor what was said before they came."""
+        player_id = viewer.player_id if viewer else None
+        if room.overlooks(self._socket, player_id):
+            return ()
+        if self._listening_after is None or viewer:
+            self._listening_after = room.last_said
+        after = room.reads_after(player_id, self._listening_after)
+        return tuple(said for said in room.chat if after is not None and said.id > after)
+
+    def _log(self, room: RoomSnapshot, viewer: Viewer | None, lines: tuple[Said, ...]) -> str:
+        before = self._lines
         # What was said before this socket opened, or was hidden when said, gets no bubble.
-        latest, self._latest = self._latest, max(self._latest or 0, 0, *(s.id for s in room.chat))
+        latest, self._latest = self._latest, max(self._latest or 0, room.last_said)
         self._lines = lines
         if lines == before:
             return ""
@@ -79,14 +100,16 @@ def render_result(cause: Cause | None, language: str) -> str:
         return format_html('<p id="chat-result" data-reason="{}">{}</p>', *describe(cause))
 
 
-def _readable(room: RoomSnapshot, viewer: Viewer | None) -> tuple[Said, ...]:
+def _unmuted(
+    room: RoomSnapshot, viewer: Viewer | None, heard: tuple[Said, ...]
+) -> tuple[Said, ...]:
     if viewer is None:
-        return room.chat
+        return heard
     game = room.game
     plays = game and not game.ending and game.seat_of(viewer.player_id) is not None
     return tuple(
         said
-        for said in room.chat
+        for said in heard
         if said.player_id not in viewer.avoids and not (game and plays and said.aside_in == game.id)
     )
 
@@ -120,14 +143,14 @@ def _voice(room: RoomSnapshot, viewer: Viewer | None) -> Region:
     silenced: Problem | None = Problem.NAMELESS
     held = None
     if viewer:
-        expelled = viewer.player_id in room.expelled
         voice = Voice(
             viewer.player_id,
             viewer.guest,
             viewer.standing,
             room.kind,
             room.locked,
-            expelled,
+            viewer.player_id in room.removed,
+            viewer.player_id in room.expelled,
             room.game,
         )
         silenced, held = voice.silenced, voice.held_to_phrases
@@ -155,18 +178,49 @@ def _sanction(viewer: Viewer | None) -> Region:
     )
 
 
-def _people(room: RoomSnapshot, viewer: Viewer | None) -> Region:
+def _listeners(room: RoomSnapshot) -> Region:
+    names = [one.name for one in room.watchers if one.player_id is not None]
+    return region(
+        "chat/listeners.html",
+        names=tuple(names[:_MOST_NAMED]),
+        more=len(names[_MOST_NAMED:]),
+        nameless=len(room.watchers) - len(names),
+    )
+
+
+def _people(room: RoomSnapshot, viewer: Viewer | None, heard: tuple[Said, ...]) -> Region:
     """Everyone whom the viewer could have a complaint about here."""
     avoids = viewer.avoids if viewer else {}
-    met: tuple[SeatSnapshot | Sitter | Said, ...] = (
+    met: tuple[SeatSnapshot | Sitter | Watching | Said, ...] = (
         *(room.game.seats if room.game else ()),
         *room.people,
-        *room.chat,
+        *room.watchers,
+        *heard,
     )
     names = {one.player_id: one.name for one in met}
+    watching = {one.player_id for one in room.watchers}
+    hosts = viewer is not None and viewer.player_id == room.host_id
+
+    def welcome(other: int) -> bool | None:
+        known = other in room.visits or other in room.removed
+        return other not in room.removed if hosts and known and not room.sitter(other) else None
+
     people = tuple(
-        Person(handle_of(other), name, other in avoids, avoids.get(other, False))
+        Person(
+            handle_of(other),
+            name,
+            other in avoids,
+            avoids.get(other, False),
+            other in watching,
+            welcome(other),
+        )
         for other, name in names.items()
         if other is not None and not (viewer and other == viewer.player_id)
     )
-    return region("chat/people.html", people=people, code=room.code, known=viewer is not None)
+    return region(
+        "chat/people.html",
+        people=people,
+        nameless=sum(one.player_id is None for one in room.watchers),
+        code=room.code,
+        known=viewer is not None,
+    )

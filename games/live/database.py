@@ -17,6 +17,7 @@ from typing import Any, Final, ParamSpec, TypeVar
 from django.db import DEFAULT_DB_ALIAS, DataError, Error, IntegrityError, connections, transaction
 
 from games.live.outages import SLOW_SECONDS, note_trouble
+from games.live.tasks import log_failure
 
 LARGEST_BATCH: Final = 32
 HEAD_START_SECONDS: Final = 0.25
@@ -118,8 +119,9 @@ def _run(batch: list[_Job]) -> None:
 def _answer(batch: list[_Job]) -> None:
     for job in batch:
         if job.answer.cancelled():
-            continue
-        if job.error:
+            if job.error:
+                log_failure("Work that nobody waited for", job.error)
+        elif job.error:
             job.answer.set_exception(job.error)
         else:
             job.answer.set_result(job.result)

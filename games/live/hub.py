@@ -15,6 +15,7 @@ from games.rooms.snapshots import RoomSnapshot, load_room
 
 
 class Socket(Protocol):
+    token: str
     session_key: str | None
     session_digest: str
     watches_from: str | None

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, Final
 
 from channels_redis.pubsub import RedisPubSubChannelLayer
+from redis import ConnectionPool
 
 from games.live.outages import NAME, note_trouble
 from games.live.tasks import spawn
@@ -49,10 +50,12 @@ class Relay:
             self._outbox.put_nowait((group, news))
 
     async def _relay_for_ever(self, url: str, hear: Callable[[News], Awaitable[None]]) -> None:
+        # Redis shares channels between its numbered databases, which may be other sites'.
+        prefix = f"murlan{ConnectionPool.from_url(url).connection_kwargs.get('db', 0)}"
         warned = False
         while True:
             # A new layer each time, since an old one may have lost subscriptions without a word.
-            layer = RedisPubSubChannelLayer(hosts=[{"address": url}], prefix="murlan")
+            layer = RedisPubSubChannelLayer(hosts=[{"address": url}], prefix=prefix)
             try:
                 await self._relay(layer, hear)
             except* Exception as failure:  # noqa: BLE001

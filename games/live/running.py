@@ -12,8 +12,7 @@ from games.live.database import backlog, in_database
 from games.live.hub import hub
 from games.live.relay import relay
 from games.live.tasks import repeat, spawn, spread
-from games.play.deadlines import renew_clocks
-from games.rooms import cleaning, presence
+from games.rooms import cleaning, presence, visitors
 from games.rooms.sweeping import sweep
 from games.table.broadcast import Announcement
 
@@ -22,6 +21,8 @@ HEAL_WITHOUT_REDIS_SECONDS: Final = 0.4
 SWEEP_SECONDS: Final = 15
 SOCKETS_AT_ONCE: Final = 32
 
+_STARTED_AT: Final = timezone.now()
+"""Before any request, so whatever the database holds from earlier is from before the stop."""
 _tasks: Final[list[asyncio.Task[None]]] = []
 
 
@@ -73,12 +74,7 @@ def _announce(announcement: Announcement) -> None:
 
 
 async def _resume() -> None:
-    def resume() -> None:
-        if outages.is_alone(timezone.now()):
-            renew_clocks(timezone.now())
-        outages.beat(timezone.now())
-
-    await in_database(resume)
+    await in_database(lambda: outages.resume(_STARTED_AT, timezone.now()))
     await clock.poll()
 
 
@@ -98,7 +94,12 @@ async def _sweep() -> None:
     async for some in spread(list(hub.sockets()), SWEEP_SECONDS / 2, healing.ROWS_AT_ONCE):
         connected = [(code, socket.player_id) for code, socket in some if socket.player_id]
         await in_database(presence.confirm, connected, timezone.now())
+        await in_database(visitors.confirm, [socket.token for _, socket in some], timezone.now())
+    await in_database(_sweep_if_calm)
+
+
+def _sweep_if_calm() -> None:
     now = timezone.now()
-    # After trouble, every server first gets the time to say who is still there.
-    if (now - (await in_database(outages.calm, now)).since).total_seconds() > 2 * SWEEP_SECONDS:
-        await in_database(sweep, now)
+    outages.beat(now)
+    if now - outages.calm(now).since > outages.RECOVERY:
+        sweep(now)

@@ -12,15 +12,17 @@ from games.moderation.audit import Warrant
 from games.moderation.models import Act
 from games.moderation.refusals import ActRefusedError, Obstacle
 from games.play.models import Ending
-from games.rooms import chat, seating
+from games.rooms import chat, seating, visitors
 from games.rooms.editing import editing
 from games.rooms.models import ChatMessage, Room
 
 
 def people_in(room: Room) -> QuerySet[Player]:
-    """Those in its seats, and those who have spoken in it. Silent spectators leave no trace."""
+    """Those in its seats, those who have spoken, and those whom the room sees watching."""
     return Player.objects.filter(
-        Q(pk__in=room.seats.values("player")) | Q(pk__in=room.messages.values("player"))
+        Q(pk__in=room.seats.values("player"))
+        | Q(pk__in=room.messages.values("player"))
+        | Q(pk__in=room.watchers.values("player"))
     )
 
 
@@ -49,9 +51,7 @@ def remove_player(warrant: Warrant, code: str, player: Player) -> None:
         conflicts.refuse(conflicts.over_person(warrant.moderator, player))
         if room.removals.filter(player=player, by_moderator=True).exists():
             raise ActRefusedError(Obstacle.DONE)
-        room.removals.update_or_create(
-            player=player, defaults={"at": warrant.now, "by_moderator": True}
-        )
+        visitors.shut_out(room, player.pk, warrant.now, by_moderator=True)
         if room.seats.filter(player=player).exists():
             seating.vacate(room, player.pk, warrant.now)
         warrant.log(Act.REMOVE, player, room_code=code)

@@ -4,7 +4,7 @@ from django.http import HttpRequest
 
 from accounts.admin_site import ReadOnlyAdmin, moderation_link, site
 from games.play.models import Game
-from games.rooms.models import ChatMessage, Removal, Room, RoomSeat, SpentOffer
+from games.rooms.models import ChatMessage, Removal, Room, RoomSeat, SpentOffer, Visit, Watcher
 
 
 @admin.register(Room, site=site)
@@ -36,6 +36,13 @@ class SpentOfferAdmin(ReadOnlyAdmin):
 class RemovalAdmin(ReadOnlyAdmin):
     list_display = ("id", "room", "player", "by_moderator", "at")
     list_filter = ("by_moderator", "at")
+    search_fields = ("room__code__iexact", "player__name")
+
+
+@admin.register(Visit, Watcher, site=site)
+class VisitorAdmin(ReadOnlyAdmin):
+    list_display = ("pk", "room", "player")
+    list_filter = ("room__kind",)
     search_fields = ("room__code__iexact", "player__name")
 
 

@@ -25,6 +25,7 @@ class Voice(NamedTuple):
     standing: Standing
     kind: GameKind
     locked: bool
+    removed: bool
     expelled: bool
     game: GameSnapshot | None
 
@@ -37,6 +38,8 @@ class Voice(NamedTuple):
             return Problem.MUTED
         if self.expelled:
             return Problem.EXPELLED
+        if self.removed:
+            return Problem.SHUT_OUT
         return Problem.LOCKED if self.locked else None
 
     @property
@@ -60,13 +63,15 @@ def say(code: str, player_id: int, now: datetime, *, phrase: str = "", text: str
         raise RoomError(Problem.CHAT_TOO_FAST) from None
     with editing(code) as room:
         game = load_game(room.game) if room.game else None
+        removal = room.removals.filter(player=player_id).first()
         voice = Voice(
             player_id,
             guest=Player.objects.filter(pk=player_id, user=None).exists(),
             standing=standing_of(player_id, now),
             kind=GameKind(room.kind),
             locked=room.locked,
-            expelled=room.removals.filter(player=player_id, by_moderator=True).exists(),
+            removed=removal is not None,
+            expelled=removal is not None and removal.by_moderator,
             game=game,
         )
         if problem := voice.silenced or (voice.held_to_phrases if text else None):

@@ -11,7 +11,7 @@ from accounts import dossiers, locks
 from accounts.models import Player, Sanction, SanctionKind, Strike
 from accounts.standing import in_force
 from games.rooms import chat, cooling
-from games.rooms.models import ChatMessage
+from games.rooms.models import ChatMessage, Watcher
 
 GUESTS_WAIT: Final = timedelta(days=7)
 SANCTIONS_MATTER: Final = timedelta(days=365)
@@ -44,6 +44,7 @@ def _unneeded_guests(now: datetime) -> QuerySet[Player]:
     idle = guests.filter(seats=None, roomseat=None).exclude(
         Q(pk__in=binding.values("player"))
         | Q(pk__in=recent.values("player"))
+        | Q(pk__in=Watcher.objects.filter(player__isnull=False).values("player"))
         | Q(pk__in=ChatMessage.objects.filter(player__isnull=False).values("player"))
     )
     for dossier in dossiers.registered:

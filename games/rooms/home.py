@@ -20,7 +20,7 @@ from accounts.standing import standing_of
 from games.play.lifecycle import DEFAULT_BOT
 from games.play.models import GameKind
 from games.rooms import codes, logins, opening, seating, seeding
-from games.rooms.finding import find_room
+from games.rooms.finding import room_asked_for
 from games.rooms.problems import Problem
 from games.rooms.views import sit_down, warns_of_other_seat
 from games.table.wording import BOT_LEVELS
@@ -106,7 +106,7 @@ def join_by_code(request: HttpRequest) -> HttpResponse:
     code = codes.read_code(typed)
     if code is None:
         error = _("A room code has six letters and digits. You can also paste the whole link.")
-    elif find_room(code, request.META.get("REMOTE_ADDR")) is None:
+    elif room_asked_for(request, code) is None:
         error = _("No room has that code. Check it, or ask for the link.")
     else:
         return sit_down(request, code)

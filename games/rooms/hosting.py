@@ -1,11 +1,11 @@
-"""What the host sets up in a waiting room."""
+"""What the host sets up in a waiting room, and whom they remove."""
 
 from datetime import datetime
 from typing import Final
 
-from games.rooms import seating
-from games.rooms.editing import hosting
-from games.rooms.models import Removal, RoomSeat
+from games.rooms import seating, visitors
+from games.rooms.editing import editing, hosting
+from games.rooms.models import RoomSeat
 from games.rooms.problems import Problem, RoomError
 from games.rules.ruleset import RULE_SETS
 from games.table.wording import BOT_LEVELS, SWITCHES
@@ -41,13 +41,27 @@ def add_bot(code: str, player_id: int, number: int, now: datetime) -> None:
 
 
 def remove(code: str, player_id: int, number: int, now: datetime) -> None:
-    """Empty a seat. A person who is removed may watch, and must wait before sitting again."""
+    """Empty a seat. Someone removed may watch, but is out of the chat until they sit again."""
     with hosting(code, player_id, now) as room:
         seat = room.seats.filter(number=number).first()
         if seat is None or seat.player_id == player_id:
             raise RoomError(Problem.SEAT_EMPTY)
         seat.delete()
         if seat.player_id is not None:
-            Removal.objects.update_or_create(
-                room=room, player_id=seat.player_id, defaults={"at": now}
-            )
+            visitors.shut_out(room, seat.player_id, now)
+
+
+def set_welcome(code: str, host_id: int, player_id: int, now: datetime, *, welcome: bool) -> None:
+    """Remove someone who watches from the chat, or let someone whom the host removed back in."""
+    with editing(code) as room:
+        if room.host_id != host_id:
+            raise RoomError(Problem.NOT_HOST)
+        if room.removals.filter(player=player_id, by_moderator=True).exists():
+            raise RoomError(Problem.NOBODY)
+        if welcome:
+            if room.removals.filter(player=player_id).delete()[0]:
+                visitors.note_visit(room, player_id)
+        elif room.seats.filter(player=player_id).exists():
+            raise RoomError(Problem.HAS_SAT_DOWN)
+        elif room.visits.filter(player=player_id).exists():
+            visitors.shut_out(room, player_id, now)

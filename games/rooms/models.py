@@ -50,6 +50,10 @@ class Room(models.Model):
         return reverse("room", args=[self.code])
 
     @property
+    def is_public(self) -> bool:
+        return self.kind == GameKind.QUICK
+
+    @property
     def is_waiting(self) -> bool:
         return self.closed_at is None and self.game_id is None
 
@@ -114,6 +118,32 @@ class Removal(models.Model):
 
     def __str__(self) -> str:
         return f"removal at {self.at}"
+
+
+class Visit(models.Model):
+    """Someone has come to a room that is not public, and may read its chat from there on."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="visits", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    after = models.PositiveBigIntegerField(help_text="The last message from before they came.")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(name="visit_once", fields=["room", "player"]),)
+
+    def __str__(self) -> str:
+        return f"visit after message {self.after}"
+
+
+class Watcher(models.Model):
+    """An open socket without a seat, in a room that is not public."""
+
+    socket = models.CharField(max_length=32, primary_key=True)
+    room = models.ForeignKey(Room, models.CASCADE, related_name="watchers")
+    player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.socket
 
 
 class ChatMessage(models.Model):

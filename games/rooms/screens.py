@@ -148,7 +148,15 @@ def _around_the_table(
     }
     if number is None:
         regions["watching"] = region("rooms/watching.html", expelled=expelled)
-    return regions
+    return regions | _watchers(room)
+
+
+def _watchers(room: RoomSnapshot) -> dict[str, Region]:
+    if room.is_public:
+        return {}
+    count = len(room.watchers)
+    first = room.watchers[0].name if count else ""
+    return {"watchers": region("rooms/watchers.html", count=count, first=first)}
 
 
 def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
@@ -202,4 +210,4 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             clocks=hosting.CLOCKS,
         )
     countdown = Countdown(room.starts_at) if room.starts_at else None
-    return Screen("waiting", "rooms/waiting.html", regions, countdown)
+    return Screen("waiting", "rooms/waiting.html", regions | _watchers(room), countdown)

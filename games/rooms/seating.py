@@ -10,7 +10,7 @@ from games.play.attendance import set_attendance
 from games.play.lifecycle import close_game
 from games.play.models import SOLITARY_KINDS, Attendance, Ending, GameKind
 from games.ratings.settling import settle
-from games.rooms import cooling, starting
+from games.rooms import cooling, starting, visitors
 from games.rooms.avoiding import blocked_with
 from games.rooms.barring import bar_to, refuse_if_barred
 from games.rooms.editing import editing, people, seat_of
@@ -77,6 +77,7 @@ def take_seat(room: Room, player: Player, number: int, now: datetime, seed: str 
     RoomSeat.objects.create(
         room=room, number=number, player=player, seen_at=now, seed=read_seed(seed)
     )
+    visitors.note_visit(room, player.pk)
     room.active_at = now
     if room.host_id is None and room.kind != GameKind.QUICK:
         room.host = player
@@ -173,5 +174,7 @@ def close(room: Room, ending: Ending, now: datetime) -> None:
             cooling.review_ended_game(room.game_id)
     room.seats.all().delete()
     room.removals.all().delete()
+    room.visits.all().delete()
+    room.watchers.all().delete()
     room.closed_at = now
     room.starts_at = None

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Final, NamedTuple
 
 from django.db import connection
@@ -39,6 +40,11 @@ class Said(NamedTuple):
     aside_in: int | None
 
 
+class Watching(NamedTuple):
+    player_id: int | None
+    name: str
+
+
 class NewRating(NamedTuple):
     rating: int
     change: int
@@ -46,7 +52,7 @@ class NewRating(NamedTuple):
     abandoned: bool
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class RoomSnapshot:
     code: str
     kind: GameKind
@@ -65,6 +71,11 @@ class RoomSnapshot:
     expelled: frozenset[int]
     """Removed by a moderator."""
     chat: tuple[Said, ...]
+    """Not for everyone: see `reads_after`."""
+    visits: Mapping[int, int]
+    """By player, the last message from before they came. Empty in a public room."""
+    watching: Mapping[str, Watching]
+    """By socket. Empty in a public room."""
     game: GameSnapshot | None
     ratings: Mapping[int | None, NewRating]
     """By player, after a rated game."""
@@ -77,6 +88,42 @@ class RoomSnapshot:
 
     def sitter(self, player_id: int | None) -> Sitter | None:
         return next((seat for seat in self.people if seat.player_id == player_id), None)
+
+    @property
+    def is_public(self) -> bool:
+        return self.kind is GameKind.QUICK
+
+    @property
+    def last_said(self) -> int:
+        return self.chat[-1].id if self.chat else 0
+
+    @cached_property
+    def watchers(self) -> tuple[Watching, ...]:
+        """Each person once, in the order of their names; then each visitor without a name."""
+        seated = {seat.player_id for seat in self.people}
+        named = {one for one in self.watching.values() if one.player_id not in (None, *seated)}
+        nameless = (one for one in self.watching.values() if one.player_id is None)
+        return (*sorted(named, key=lambda one: (one.name.casefold(), one.player_id)), *nameless)
+
+    def overlooks(self, socket: str, player_id: int | None) -> bool:
+        """This socket has a room open that is not public, and the people in it do not know."""
+        if self.is_public or self.closed or self.sitter(player_id):
+            return False
+        return socket not in self.watching or self.watching[socket].player_id != player_id
+
+    def reads_after(self, player_id: int | None, listening_after: int) -> int | None:
+        """The last message that is not for this person; None if no message is.
+
+        Someone without a name has only what was said while their socket was `listening`. Once
+        anyone has been removed they have nothing, or logging out would undo a removal.
+        """
+        if player_id in self.removed or player_id in self.expelled:
+            return None
+        if self.is_public:
+            return 0
+        if player_id is None:
+            return None if self.closed or self.removed or self.expelled else listening_after
+        return self.visits.get(player_id)
 
     def misses(self, player_id: int) -> bool:
         """They have a seat here, and are not known to be in it."""
@@ -136,6 +183,8 @@ def load_room(code: str) -> RoomSnapshot | None:
         removed=frozenset(player for player, by_moderator in removals if not by_moderator),
         expelled=frozenset(player for player, by_moderator in removals if by_moderator),
         chat=_latest_chat(room),
+        visits={} if room.is_public else dict(room.visits.values_list("player", "after")),
+        watching={} if room.is_public else _watching(room),
         game=load_game(room.game) if room.game else None,
         ratings=_new_ratings(room.game) if room.game and room.game.rated else {},
         long_absent=_long_absent(room.game) if room.game and room.is_playing_rated else frozenset(),
@@ -149,6 +198,11 @@ def _latest_chat(room: Room) -> tuple[Said, ...]:
         Said(pk, player, name or "", phrase, text, aside_in)
         for pk, player, name, phrase, text, aside_in in reversed(rows)
     )
+
+
+def _watching(room: Room) -> dict[str, Watching]:
+    rows = room.watchers.values_list("socket", "player", "player__name")
+    return {socket: Watching(player, name or "") for socket, player, name in rows}
 
 
 def _long_absent(game: Game) -> frozenset[int]:

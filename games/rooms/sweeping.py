@@ -11,7 +11,7 @@ from games.play.attendance import set_attendance
 from games.play.lifecycle import close_damaged_game
 from games.play.models import SOLITARY_KINDS, Attendance, Ending, Seat
 from games.play.snapshots import DamagedLogError
-from games.rooms import seating
+from games.rooms import seating, visitors
 from games.rooms.editing import editing, people
 from games.rooms.models import Room, RoomSeat
 from games.rooms.problems import RoomError
@@ -30,6 +30,7 @@ PRACTICE_IDLE_AFTER: Final = timedelta(days=1)
 
 def sweep(now: datetime) -> None:
     """Find the rooms that need attention, then judge each again under its lock."""
+    visitors.forget_unseen(now - OFFLINE_AFTER)
     rooms = _suspects(now).select_related("game")
     present = Seat.objects.filter(attendance=Attendance.PRESENT)
     for room in rooms.prefetch_related(

@@ -13,8 +13,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts import players
-from games.rooms import codes, cooling, screens, seating
-from games.rooms.finding import find_room
+from games.rooms import cooling, screens, seating
+from games.rooms.finding import room_asked_for
 from games.rooms.models import Room
 from games.rooms.problems import Problem, RoomError, SeatedElsewhereError
 
@@ -61,7 +61,7 @@ def _price(request: HttpRequest, old: Room) -> dict[str, int]:
 @never_cache
 def room_page(request: HttpRequest, code: str) -> HttpResponse:
     """Looking takes no seat and makes no guest, so a chat app's preview leaves no trace."""
-    room = find_room(codes.read_code(code), request.META.get("REMOTE_ADDR"))
+    room = room_asked_for(request, code)
     if room is None:
         return render(request, "rooms/not_found.html", status=404)
     if room.code != code:
@@ -83,9 +83,10 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
 
 @warns_of_other_seat
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    if find_room(code, request.META.get("REMOTE_ADDR")) is None:
+    room = room_asked_for(request, code)
+    if room is None:
         return render(request, "rooms/not_found.html", status=404)
-    return sit_down(request, code)
+    return sit_down(request, room.code)
 
 
 def sit_down(request: HttpRequest, code: str) -> HttpResponse:

@@ -1,7 +1,6 @@
 """Tells whoever holds sockets that a room, or a player's standing, has changed."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Literal, NamedTuple
 
 from django.db import transaction
@@ -32,5 +31,9 @@ def announce_player(player_id: int) -> None:
 
 
 def _after_commit(announcement: Announcement) -> None:
-    for listener in _listeners:
-        transaction.on_commit(partial(listener, announcement), robust=True)
+    # A function, since Django needs its name to log its failure.
+    def tell_listeners() -> None:
+        for listener in _listeners:
+            listener(announcement)
+
+    transaction.on_commit(tell_listeners, robust=True)

@@ -25,10 +25,10 @@ from games.rules.ruleset import SEATS
 from games.transfer import exporting, importing
 from games.transfer.faults import CAUSES
 
-ATTEMPTS: Final = Limit("import-attempts", most=200, seconds=3600)
-IMPORTS: Final = Limit("imports", most=30, seconds=3600)
+ATTEMPTS: Final = Limit("import-attempts", most=600, seconds=3600)
+IMPORTS: Final = Limit("imports", most=120, seconds=3600)
 EXPORTS: Final = Limit("exports", most=6, seconds=3600)
-TRIALS: Final = Limit("trials", most=240, seconds=3600)
+TRIALS: Final = Limit("trials", most=1200, seconds=3600)
 LARGEST_POST: Final = 2_500_000
 """Room for 1 MB as UTF-16, yet below the size at which Django answers with a bare 400."""
 

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import DESKTOP
 from tests.browser.positions import following_a_pair
-from tests.browser.table import button, press, reach, read, select
+from tests.browser.table import button, code_of, connected, press, reach, read, select
 
 
 def test_chat_shows_at_the_seat_and_no_push_eats_a_half_typed_message(page, staged):
@@ -98,3 +98,22 @@ def test_on_a_desktop_c_opens_chat_beside_the_pile_ready_for_typing(new_page, st
     expect(page.locator("#chat-form input")).to_have_value("hi")
     drawer, pile = (page.locator(part).bounding_box() for part in ("#chat", "#pile .fan"))
     assert drawer["x"] + drawer["width"] < pile["x"]
+
+
+def test_the_host_sees_a_watcher_removes_them_from_the_chat_and_lets_them_back_in(new_page):
+    host, watcher = new_page(), new_page()
+    host.goto("/")
+    press(button(host, "create-room"))
+    connected(host)
+    watcher.goto(f"/name/?next=/r/{code_of(host)}/")
+    watcher.get_by_label("Your name").fill("Shikuese")
+    watcher.keyboard.press("Enter")
+    expect(host.locator("#watchers")).to_contain_text("Shikuese")
+    press(watcher.locator('[data-open="chat"]'))
+
+    press(host.locator("#watchers"))
+    press(host.get_by_role("button", name="Remove from chat"))
+    expect(watcher.locator("#chat-voice")).to_contain_text("The host removed you")
+    expect(watcher.locator("#chat-form")).to_be_hidden()
+    press(host.get_by_role("button", name="Let back in"))
+    expect(watcher.locator("#chat-form")).to_be_visible()

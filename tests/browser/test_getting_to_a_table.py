@@ -153,3 +153,22 @@ def test_a_guest_signs_up_logs_out_and_logs_in_keeping_their_seat(page):
     page.get_by_label("Password").fill("kafe me qumësht")
     page.get_by_role("button", name="Log in").tap()
     expect(button(page, "return")).to_have_attribute("href", f"/r/{code}/")
+
+
+def test_a_tab_whose_room_no_longer_exists_says_so_and_stops_trying(page):
+    page.goto("/")
+    press(button(page, "create-room"))
+    connected(page)
+    page.clock.install()
+    page.evaluate("""() => {
+      const open = htmx.createWebSocket;
+      window.tries = 0;
+      htmx.createWebSocket = (url) => (tries++, open(url.replace(/r\\/\\w+/, "r/AAAAAA")));
+      dispatchEvent(new Event("offline"));
+    }""")
+    expect(page.get_by_role("heading", name="This room is gone.")).to_be_visible()
+    tries = page.evaluate("tries")
+    page.clock.run_for(60_000)
+    page.evaluate("dispatchEvent(new Event('online'))")
+    assert page.evaluate("tries") == tries
+    expect(page.locator("#offline")).to_be_hidden()

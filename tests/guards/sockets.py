@@ -62,6 +62,7 @@ def _moments(world):
         "set": {"setting": "target", "value": 7},
         "add-bot": {"seat": 3},
         "remove": {"seat": 2},
+        "welcome": {"player": handle_of(world.outsider.player.pk), "value": True},
         "sit": {"seat": 3},
         "seed": {"commitment": commitment_to(secret), "seed": "5" * 32},
         "avoid": {"player": handle_of(world.culprit.player.pk), "distance": "mute"},

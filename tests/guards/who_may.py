@@ -102,6 +102,7 @@ start                     -          -      A       -          -       -        
 set                       -          -      A       -          -       -          -
 add-bot                   -          -      A       -          -       -          -
 remove                    -          -      A       -          -       -          -
+welcome                   -          -      A       -          -       -          -
 reopen                    -          -      A       -          -       -          -
 sit                       -          A      A       -          -       -          -
 seed                      -          A      A       -          -       -          -

@@ -24,8 +24,8 @@ from games.play import log
 from games.play.attendance import set_attendance
 from games.play.models import Attendance, Game
 from games.reviews.models import Judgement, Review
-from games.rooms import chat, opening, seating, seeding, starting
-from games.rooms.models import ChatMessage, Removal, Room
+from games.rooms import chat, hosting, opening, seating, seeding, starting, visitors
+from games.rooms.models import ChatMessage
 from games.rooms.snapshots import load_room
 from tests.guards.who_may import ROLES
 from tests.ratings.tables import play, table
@@ -147,7 +147,8 @@ def _rooms(world):
     world.message = ChatMessage.objects.get()
     Server.objects.create(name="first", beat_at=now)
     world.waiting = opening.create_room(world.culprit.player, now, teams=False)
-    Removal.objects.create(room=Room.objects.get(code=world.table), player=host, at=now)
+    visitors.watch(world.table, "socket", world.outsider.player.pk, now)
+    hosting.set_welcome(world.table, host.pk, world.outsider.player.pk, now, welcome=False)
     world.locked = opening.try_position(
         world.outsider.player, now, world.ended, 1, 2, seat=None, level="easy"
     )

@@ -110,3 +110,37 @@ def test_a_mute_holds_on_a_socket_that_was_never_told_and_ends_by_itself(visit, 
     told = host.connect()
     told.wait_for(lambda: any('data-may="text"' in frame for frame in told.frames))
     assert say(told, phrase="hello") is None
+
+
+def test_the_room_sees_who_watches_and_a_newcomer_reads_only_what_follows(visit):
+    (host,) = gather(visit, 1)
+    line = host.connect()
+    say(line, text="before they came")
+    named, nameless = visit().post("/name/", name="Shikues"), visit()
+    watchers = [named.connect(host.code), nameless.connect(host.code)]
+    line.until("<bdi>Shikues</bdi>, 1 visitor without a name")
+    say(line, text="after they came")
+    for watcher in watchers:
+        watcher.until("after they came")
+        assert not any("before they came" in frame for frame in watcher.frames)
+        watcher.socket.close()
+    line.until('<p id="chat-listeners" class="muted" hidden>')
+    again = named.post(f"/r/{host.code}/join/").connect().frames[0]
+    assert ("before they came" in again, "after they came" in again) == (False, True)
+
+
+def test_whoever_the_host_removes_is_out_of_the_chat_at_once_and_is_seen_watching(visit):
+    host, pest = gather(visit, 2)
+    pest.post("/name/", name="Bezdisur")
+    line, removed = host.connect(), pest.connect(host.code)
+    say(line, text="earlier words")
+    line.send("remove", seat=1)
+    removed.until('<ol id="chat-log"></ol>')
+    line.until("Watching: <bdi>Bezdisur</bdi>")
+    say(line, text="later words")
+    assert say(removed, phrase="hello") == "shut_out"
+    returned, logged_out = pest.connect(host.code), visit().connect(host.code)
+    say(line, text="still later words")
+    for outside in (removed, returned, logged_out):
+        say(outside, phrase="hello")  # Its answer follows all that was sent before.
+        assert not any("later words" in frame for frame in outside.frames)

@@ -1,7 +1,7 @@
 import pytest
 from autobahn.exception import Disconnected
 from django.contrib.sessions.models import Session
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosedError, InvalidStatus
 
 from games.live.admission import MOST_SOCKETS_PER_PLAYER
 from games.live.consumer import HEARTBEAT, RoomConsumer
@@ -43,12 +43,24 @@ def test_a_handshake_reads_the_session_and_falls_back_to_the_sites_language():
     assert (read.origin, read.session_key, read.language) == ("http://localhost:8000", "abc", "en")
 
 
-def test_a_socket_from_another_site_or_to_no_room_is_refused(visit):
+def test_a_socket_from_another_site_is_refused(visit):
     (host,) = gather(visit, 1)
     with pytest.raises(InvalidStatus, match="403"):
         host.connect(origin="http://other.example")
-    with pytest.raises(InvalidStatus, match="403"):
-        host.connect("000000")
+
+
+def test_a_socket_to_no_room_is_told_that_it_is_gone(visit):
+    line = visit().open_line("AAAAAA", language="it")
+    assert "Questa stanza non esiste più" in line.until('data-stage="gone"')
+    with pytest.raises(ConnectionClosedError, match="4404"):
+        line.until("anything more")
+
+
+def test_tabs_that_watch_other_rooms_keep_nobody_from_their_own_table(visit):
+    (host,), (other,) = gather(visit, 1), gather(visit, 1)
+    for _ in range(MOST_SOCKETS_PER_PLAYER):
+        host.connect(other.code)
+    assert 'data-action="start"' in host.connect().frames[0]
 
 
 def test_one_person_cannot_open_sockets_without_end(visit):

@@ -52,7 +52,7 @@ def test_a_rated_free_for_all_has_no_partners_to_keep_quiet():
 def test_players_read_what_spectators_said_once_the_game_is_over():
     code, (ana,) = playing_room(1, rules={"target": 3})
     chat.say(code, person("Ylli").pk, NOW, text="what a blunder")
-    conversation, viewer = Conversation("en"), load_viewer(ana.pk, NOW)
+    conversation, viewer = Conversation("en", "socket"), load_viewer(ana.pk, NOW)
     assert "blunder" not in conversation.frame(load_room(code), viewer)
     play(code)
     assert "blunder" in conversation.frame(load_room(code), viewer)
@@ -92,7 +92,7 @@ def test_a_long_chat_still_sends_only_the_new_line():
     ChatMessage.objects.bulk_create(
         ChatMessage(room=room, player=ana, text="old", sent_at=NOW) for _ in range(CHAT_SHOWN + 5)
     )
-    conversation = Conversation("en")
-    assert conversation.frame(load_room(code), None).count("<li") == CHAT_SHOWN
+    conversation, viewer = Conversation("en", "socket"), load_viewer(ana.pk, NOW)
+    assert conversation.frame(load_room(code), viewer).count("<li") == CHAT_SHOWN
     chat.say(code, ana.pk, NOW, text="new")
-    assert conversation.frame(load_room(code), None).count("<li") == 1
+    assert conversation.frame(load_room(code), viewer).count("<li") == 1

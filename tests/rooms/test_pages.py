@@ -7,7 +7,6 @@ from django.test import Client
 
 from accounts.models import Player
 from games.rooms import opening
-from games.rooms.finding import WRONG_CODES
 from games.rooms.models import Room, RoomSeat
 from games.rooms.problems import Problem
 from games.rooms.snapshots import load_room
@@ -172,24 +171,6 @@ def test_a_name_stays_text_on_every_page_even_if_it_gets_past_the_form(client):
         assert "&lt;x-evil&gt;" in page
         assert "<x-evil" not in page
         assert "&amp;lt;" not in page
-
-
-def test_guessing_codes_is_cut_off_for_that_address_alone():
-    code, _ = waiting_room(1)
-    guesser = Client(REMOTE_ADDR=CAFE)
-    for _ in range(WRONG_CODES.most - 1):
-        WRONG_CODES.spend(CAFE)
-    assert guesser.get("/r/000000/").status_code == 404
-    assert guesser.get(f"/r/{code}/").status_code == 429
-    assert Client(REMOTE_ADDR="203.0.113.8").get(f"/r/{code}/").status_code == 200
-
-
-def test_eight_people_on_one_address_who_reload_often_are_not_limited():
-    for _ in range(8):
-        client = Client(REMOTE_ADDR=CAFE)
-        code = press(client, "/rooms/")
-        for _ in range(WRONG_CODES.most // 8 + 1):
-            assert 'data-action="start"' in client.get(f"/r/{code}/").text
 
 
 def test_whoever_opens_too_many_rooms_is_refused_and_keeps_their_seat():

@@ -65,6 +65,8 @@ def page(state, viewer):
         removed=frozenset(),
         expelled=frozenset(),
         chat=(),
+        visits={},
+        watching={},
         game=game,
     )
     return render_stage(screen_for(room, viewer), room, "http://testserver", "en")

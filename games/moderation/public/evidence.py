@@ -32,6 +32,7 @@ def at_table(player: Player, code: str) -> Setting | None:
     took_part = (
         room.seats.filter(player=player).exists()
         or room.messages.filter(player=player).exists()
+        or room.visits.filter(player=player).exists()
         or room.removals.filter(player=player).exists()
         or (room.game is not None and room.game.seats.filter(player=player).exists())
     )

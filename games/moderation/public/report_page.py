@@ -23,7 +23,7 @@ from games.moderation.public.forms import ReportForm
 from games.moderation.public.reporting import REPORTS, REPORTS_FROM_A_NETWORK, file_report
 from games.rooms import codes
 from games.rooms.avoiding import Distance, keep_distance
-from games.rooms.finding import find_room
+from games.rooms.finding import room_asked_for
 from games.rooms.problems import Problem, RoomError
 
 
@@ -77,7 +77,7 @@ def _setting(request: HttpRequest, player: Player, viewer: Player | None) -> Set
     if "room" in query:
         if sealed := evidence.unseal(request.POST.get("sealed", ""), player):
             return sealed
-        room = find_room(codes.read_code(query["room"]), request.META.get("REMOTE_ADDR"))
+        room = room_asked_for(request, query["room"])
         return evidence.at_table(player, room.code) if room else None
     if "game" in query:
         hand, move = _number(query.get("hand", "")), _number(query.get("move", ""))

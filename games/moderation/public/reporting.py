@@ -13,7 +13,7 @@ from games.moderation.public.evidence import Setting, copy_chat
 from games.rooms.models import LONGEST_TEXT
 
 REPORTS: Final = Limit("reports", most=10, seconds=3600)
-REPORTS_FROM_A_NETWORK: Final = Limit("reports-from", most=40, seconds=3600)
+REPORTS_FROM_A_NETWORK: Final = Limit("reports-from", most=120, seconds=3600)
 MOST_LINES: Final = 200
 
 

@@ -29,7 +29,10 @@ export function send(message) {
   return open;
 }
 
+const isGone = () => $("#stage").dataset.stage === "gone";
+
 function reconnect() {
+  if (isGone()) return;
   socket.close();
   wrapper?.reconnect();
 }
@@ -58,7 +61,7 @@ function watch() {
 }
 
 function show() {
-  $("#offline").hidden = lostAt === null;
+  $("#offline").hidden = lostAt === null || isGone();
   $("#room").toggleAttribute("data-connected", lostAt === null && heardAt > 0);
 }
 
