@@ -18,11 +18,11 @@ from twisted.internet import reactor  # noqa: E402
 from games.live import running  # noqa: E402
 from games.live.routing import socket_routes  # noqa: E402
 from games.reviews import runner  # noqa: E402
-from murlan_site import claims  # noqa: E402
+from murlan_site.management.base import open_site  # noqa: E402
 from murlan_site.proxies import behind_proxies  # noqa: E402
 
 try:
-    claims.claim_for_serving()
+    open_site()
 except CommandError as refusal:
     sys.exit(str(refusal))
 

@@ -1,61 +1,75 @@
-"""What the host decides: where data lives, the secrets and the pace."""
+"""What the host decides: where the settings and the data live, the secrets and the pace."""
 
 import math
 import os
 import secrets
-import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+from dotenv.parser import parse_stream
+
+from murlan_site import data_folder
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 INSTALLED = (PACKAGE_DIR / "templates").is_dir()
 ASSET_DIR = PACKAGE_DIR if INSTALLED else PACKAGE_DIR.parent
-KEY_FILE = "secret_key"
+SYSTEM_FILE = Path("/etc/murlan.env")
 SHORTEST_KEY = 50
 SHORTEST_TOKEN = 20
 
 
-def data_dir() -> Path:
-    if chosen := os.environ.get("MURLAN_DATA_DIR"):
+def from_file(variables: Mapping[str, str]) -> dict[str, str]:
+    """What the settings file adds to these variables. A shell would misread a & or a $ in it."""
+    if named := variables.get("MURLAN_ENV_FILE"):
+        found = _read(Path(named).expanduser())
+    elif os.access(SYSTEM_FILE, os.R_OK):
+        found = _read(SYSTEM_FILE)
+        # A checkout or a scratch site on the same machine must never get the real one's database.
+        own = variables.get("MURLAN_DATA_DIR")
+        if (own or not INSTALLED) and data_dir(variables) != data_dir(found):
+            return {}
+    else:
+        return {}
+    return {name: value for name, value in found.items() if name not in variables}
+
+
+def _read(path: Path) -> dict[str, str]:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            lines = list(parse_stream(file))
+    except (OSError, UnicodeError) as error:
+        reason = getattr(error, "strerror", "It is not UTF-8 text")
+        raise ImproperlyConfigured(f"Cannot read the settings in {path}: {reason}.") from None
+    for line in lines:
+        text = line.original.string.lstrip()  # It starts with the blank lines before it.
+        # systemd takes a semicolon for a comment too.
+        if (line.error or (line.key and line.value is None)) and not text.startswith(";"):
+            number = line.original.line + line.original.string.removesuffix(text).count("\n")
+            raise ImproperlyConfigured(f"Line {number} of {path} must look like NAME=value.")
+    return {line.key: line.value for line in lines if line.key and line.value is not None}
+
+
+def data_dir(variables: Mapping[str, str]) -> Path:
+    if chosen := variables.get("MURLAN_DATA_DIR"):
         return Path(chosen).expanduser().resolve()
     return platformdirs.user_data_path("murlan") if INSTALLED else ASSET_DIR / ".data"
 
 
-def secret_key(folder: Path) -> str:
-    """The host's own key, or else the one kept in `folder`, generated on first use."""
+def chosen_key() -> str:
     chosen = os.environ.get("MURLAN_SECRET_KEY", "").strip()
     if 0 < len(chosen) < SHORTEST_KEY:
         raise ImproperlyConfigured(
             f"MURLAN_SECRET_KEY must have at least {SHORTEST_KEY} random characters."
         )
-    path = folder / KEY_FILE
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if chosen:
-            return chosen
-        if not path.exists():
-            _write_once(path, secrets.token_urlsafe(50))
-        return path.read_text().strip()
-    except OSError as error:
-        raise ImproperlyConfigured(
-            f"Cannot keep data in {folder} ({error.strerror}). "
-            "Set MURLAN_DATA_DIR to a folder that you can write to."
-        ) from None
+    return chosen
 
 
-def _write_once(path: Path, text: str) -> None:
-    # Linking a finished file lets one of several starting processes win, with no half-written key.
-    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-        draft.write(text)
-        draft.flush()
-        os.fsync(draft.fileno())
-        try:
-            os.link(draft.name, path)
-        except FileExistsError:
-            return
+def secret_key(folder: Path) -> str:
+    """The host's own, the one in `folder`, or else a new one, which `keys` keeps or refuses."""
+    return chosen_key() or data_folder.read_key(folder) or secrets.token_urlsafe(50)
 
 
 def metrics_token() -> str:

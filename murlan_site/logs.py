@@ -9,12 +9,13 @@ import re
 import traceback
 from collections.abc import Iterator
 from copy import copy
-from typing import Final
+from typing import Any, Final
 
 from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, InternalError, OperationalError, ProgrammingError
 from django.template import TemplateDoesNotExist
 from redis.exceptions import ConnectionError as RedisConnectionError
+from twisted.logger import LogLevel
 
 _HARMLESS: Final = (
     AttributeError,
@@ -36,6 +37,16 @@ _HARMLESS: Final = (
 _SECRETS: Final = re.compile(
     r"((?:/confirm-email|/password/reset)/\d+/)[\w-]+|(://[^/\s:@]*:)\S+(?=@)"
 )
+
+
+def log_twisted_error(event: dict[str, Any]) -> None:
+    """An observer of Twisted's log, which Daphne discards. Its values are left out."""
+    failure = event.get("log_failure")
+    if failure is not None:
+        error = failure.value.with_traceback(failure.tb or failure.value.__traceback__)
+        logging.getLogger("twisted").error("Unhandled error", exc_info=error)
+    elif event.get("log_level", LogLevel.info) >= LogLevel.error and event.get("log_format"):
+        logging.getLogger("twisted").error("%s", event["log_format"])
 
 
 class WithoutHealthChecks(logging.Filter):

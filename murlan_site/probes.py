@@ -1,6 +1,7 @@
 """What machines ask of one process: whether it is well, and its metrics."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from django.conf import settings
 from django.db import Error, connection
@@ -13,6 +14,7 @@ from prometheus_client.exposition import choose_encoder
 
 from games.live import running
 from games.live.relay import relay
+from murlan_site.stores.disks import lack_of_room
 
 _View = Callable[[HttpRequest], HttpResponse]
 
@@ -23,6 +25,8 @@ def health(request: HttpRequest) -> JsonResponse:
     checks = {"database": _database_answers(), "clock": running.is_running()}
     if settings.REDIS_URL:
         checks["redis"] = relay.is_up
+    if connection.vendor == "sqlite" and lack_of_room(Path(connection.settings_dict["NAME"])):
+        checks["disk"] = False
     return JsonResponse(checks, status=200 if all(checks.values()) else 503)
 
 

@@ -3,11 +3,14 @@
 import os
 import warnings
 
-from murlan_site import environment, stores
+from murlan_site import data_folder, environment, stores
 from murlan_site.mail import read_mail
 from murlan_site.public import read_public
 
-DATA_DIR = environment.data_dir()
+os.environ.update(environment.from_file(os.environ))
+
+DATA_DIR = environment.data_dir(os.environ)
+data_folder.make_private(DATA_DIR)
 MURLAN_PACE = environment.pace()
 REDIS_URL = stores.read_redis_url(os.environ)
 
@@ -120,9 +123,9 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 # A family or a café shares one address, so limits by address are wide and those by name tight.
 ACCOUNT_RATE_LIMITS = {
-    "signup": "60/m/ip",
-    "login": "120/m/ip",
-    "login_failed": "60/m/ip,10/300s/key",
+    "signup": "240/m/ip",
+    "login": "360/m/ip",
+    "login_failed": "240/m/ip,10/300s/key",
 }
 
 _mail = read_mail(os.environ)
@@ -139,7 +142,7 @@ LOCALE_PATHS = [environment.PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
-STATIC_ROOT = DATA_DIR / "static"
+STATIC_ROOT = DATA_DIR / data_folder.STATIC
 STATICFILES_DIRS = [environment.ASSET_DIR / "static"]
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},

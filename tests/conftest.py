@@ -1,7 +1,10 @@
+import shutil
+
 import pytest
 from django.core.cache import cache
 
 from murlan_site.catalogues import compile_stale
+from murlan_site.data_folder import STATIC
 from tests.server import Server
 from tests.visitor import Visitor
 
@@ -30,6 +33,17 @@ def server(_running_server):
     yield _running_server
     logged = _running_server.log[before:]
     assert "ERROR" not in logged, logged
+
+
+@pytest.fixture
+def new_site(_running_server, tmp_path):
+    """Makes a server of the test's own, not yet started, with its static files collected."""
+
+    def make(name="site", **options):
+        shutil.copytree(_running_server.data_dir / STATIC, tmp_path / name / STATIC)
+        return Server(tmp_path / name, **options)
+
+    return make
 
 
 @pytest.fixture

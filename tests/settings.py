@@ -9,7 +9,7 @@ os.environ["MURLAN_DATA_DIR"] = tempfile.mkdtemp(prefix="murlan-tests-")
 atexit.register(shutil.rmtree, os.environ["MURLAN_DATA_DIR"], ignore_errors=True)
 os.environ["MURLAN_PACE"] = "0"
 # Tests empty whatever they are given, so they must never be given a developer's own.
-for name in ("DATABASE_URL", "REDIS_URL", "MURLAN_SECRET_KEY"):
+for name in ("DATABASE_URL", "REDIS_URL", "MURLAN_SECRET_KEY", "MURLAN_ENV_FILE"):
     os.environ.pop(name, None)
 # Playwright keeps an event loop running in the thread that the tests query from.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"

@@ -1,8 +1,6 @@
 """Backups as files: their label, and working on one beside the site's own database."""
 
-import os
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
@@ -12,11 +10,26 @@ from typing import Final, NamedTuple
 from django.core.management import CommandError
 from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.utils import DEFAULT_DB_ALIAS
+
+from murlan_site.stores.durable.base import DatabaseWrapper
 
 FORMAT: Final = 1
 DRAFT: Final = "draft"
+
+# Each finds a row only if the `old` backup is not from the past of the `main` one.
+_OTHER_SITE: Final = """
+    SELECT 1 FROM old.murlan_backup was, main.murlan_backup now
+    WHERE was.secret_key <> now.secret_key
+"""
+_OTHER_HISTORY: Final = """
+    SELECT 1 FROM old.play_game was LEFT JOIN main.play_game now USING (public_id)
+    WHERE now.id IS NULL OR now.seq < was.seq
+    UNION ALL SELECT 1 FROM old.accounts_player was JOIN main.accounts_player now USING (id)
+    WHERE was.created_at <> now.created_at
+    UNION ALL SELECT 1 FROM old.sqlite_sequence was LEFT JOIN main.sqlite_sequence now USING (name)
+    WHERE name IN ('accounts_player', 'accounts_user') AND was.seq > coalesce(now.seq, 0)
+"""
 
 
 class Label(NamedTuple):
@@ -31,15 +44,20 @@ def write_label(path: Path, label: Label) -> None:
         file.execute("INSERT INTO murlan_backup VALUES (?, ?, ?)", row)
 
 
-def is_backup(path: Path) -> bool:
-    if not path.is_file():
-        return False
+def why_not_replace(path: Path, newer: Path) -> str:
+    """Empty if nothing is at `path` but an earlier state of the site that `newer` holds."""
+    if not path.exists():
+        return ""
     try:
-        address = f"{path.resolve().as_uri()}?immutable=1"
-        with closing(sqlite3.connect(address, uri=True)) as file:
-            return file.execute("SELECT 1 FROM murlan_backup").fetchone() is not None
+        with closing(sqlite3.connect(f"{newer.as_uri()}?immutable=1", uri=True)) as both:
+            both.execute("ATTACH ? AS old", [f"{path.as_uri()}?immutable=1"])
+            if both.execute(_OTHER_SITE).fetchone():
+                return "is a backup of another site, with another secret key"
+            if both.execute(_OTHER_HISTORY).fetchone():
+                return "is a backup with players or games that this database lacks"
     except sqlite3.Error:
-        return False
+        return "exists, and is not a backup that can be read"
+    return ""
 
 
 def take_label(path: Path) -> Label:
@@ -56,30 +74,6 @@ def take_label(path: Path) -> Label:
     if row[0] != FORMAT:
         raise CommandError("This backup is from a newer version of Murlan. Upgrade first.")
     return Label(datetime.fromisoformat(row[1]), row[2])
-
-
-@contextmanager
-def draft_in(folder: Path) -> Iterator[Path]:
-    """An empty file that only its owner can read. It is deleted unless it has been moved."""
-    with tempfile.TemporaryDirectory(prefix=".murlan-draft-", dir=folder) as scratch:
-        draft = Path(scratch) / DRAFT
-        draft.touch(mode=0o600)
-        yield draft
-
-
-def put_in_place(draft: Path, path: Path) -> None:
-    """Even after a power cut, `path` is all of the draft or what it was before."""
-    _sync(draft)
-    draft.replace(path)
-    _sync(path.parent)
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 @contextmanager

@@ -2,74 +2,93 @@
 
 import shutil
 import sqlite3
+import tempfile
+from collections.abc import Callable
 from contextlib import closing
-from datetime import datetime
 from pathlib import Path
 
 from django.apps import apps
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
+from django.core.management.commands import migrate
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connections, transaction
 from django.utils import timezone
 
 from accounts.models import Player, User
 from games.live.models import Server
-from games.play.deadlines import renew_clocks
 from games.play.models import Game
-from games.rooms.models import Room, RoomSeat
-from murlan_site.backups import files
+from murlan_site import data_folder, keys
+from murlan_site.backups import files, saving
 from murlan_site.backups.copying import copy_table, tables_of
-from murlan_site.backups.versions import applied_to
-from murlan_site.environment import KEY_FILE
+from murlan_site.backups.versions import migrations_of
 
 
 def holds_data() -> bool:
     """One that cannot be read may."""
-    site = connections[DEFAULT_DB_ALIAS]
     try:
-        tables = site.introspection.table_names()
-        return any(
-            model._meta.db_table in tables and model._default_manager.exists()
-            for model in (User, Player, Game)
-        )
+        return keys.has_rows(User, Player, Game)
     except DatabaseError:
         return True
 
 
-def restore(path: Path) -> files.Label:
-    """The caller has the database to itself."""
-    site = connections[DEFAULT_DB_ALIAS]
-    with files.draft_in(settings.DATA_DIR) as draft, files.draft_in(settings.DATA_DIR) as key:
+def restore(path: Path, tell_of: Callable[[Path], None]) -> files.Label:
+    """The caller has the database to itself, and is told where what is replaced has been kept."""
+    site, folder = connections[DEFAULT_DB_ALIAS], settings.DATA_DIR
+    with data_folder.draft_in(folder) as draft, data_folder.draft_in(folder) as key:
         shutil.copyfile(path, draft)
         label = files.take_label(draft)
         key.write_text(label.secret_key)
         with files.opened(draft, DEFAULT_DB_ALIAS) as copy:
-            applied_to(copy, "This backup")
-            call_command("migrate", interactive=False, verbosity=0)
-            _resume_tables(timezone.now())
+            migrations_of(copy, "This backup")
+            _migrate()
+            Server.objects.all().delete()
+        _set_aside(label.secret_key, tell_of)
         if site.vendor == "postgresql":
             _fill_postgresql(draft)
         else:
             site.close()
             _replace_sqlite(Path(site.settings_dict["NAME"]), draft)
-        files.put_in_place(key, settings.DATA_DIR / KEY_FILE)
+        data_folder.put_in_place(key, folder / data_folder.KEY)
     return label
 
 
-def _resume_tables(now: datetime) -> None:
-    """However old the backup is, nobody has been away and no room has been idle."""
-    Server.objects.all().delete()
-    Room.objects.filter(closed_at=None).update(active_at=now)
-    RoomSeat.objects.update(seen_at=now)
-    Game.objects.filter(ended_at=None, deserted_at__isnull=False).update(deserted_at=now)
-    renew_clocks(now)
+def _migrate() -> None:
+    """Django's own command, since the site's would take a backup and a claim of its own."""
+    call_command(migrate.Command(), interactive=False, verbosity=0)
+
+
+def _set_aside(new_key: str, tell_of: Callable[[Path], None]) -> None:
+    name = f"before-restore-{timezone.now():%Y-%m-%d-%H%M%S}"
+    saved = {new_key, ""}
+    if holds_data():
+        try:
+            tell_of(saving.set_aside(name))
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise
+            # A damaged database is the usual reason to restore, and may still be worth mending.
+            tell_of(_copy_files(name, *data_folder.DATABASE_FILES, data_folder.KEY))
+            return
+        saved.add(settings.SECRET_KEY)
+    if data_folder.read_key(settings.DATA_DIR) not in saved:
+        tell_of(_copy_files(name, data_folder.KEY))
+
+
+def _copy_files(name: str, *file_names: str) -> Path:
+    kept = Path(tempfile.mkdtemp(prefix=f"{name}-", dir=saving.backups_folder()))
+    for file in (settings.DATA_DIR / file_name for file_name in file_names):
+        if file.exists():
+            data_folder.sync(Path(shutil.copy(file, kept)))
+    data_folder.sync(kept)
+    data_folder.sync(kept.parent)
+    return kept
 
 
 def _fill_postgresql(draft: Path) -> None:
     site = connections[DEFAULT_DB_ALIAS]
-    applied_to(site, "The database")
-    call_command("migrate", interactive=False, verbosity=0)
+    migrations_of(site, "The database")
+    _migrate()
     models = tables_of(apps)
     tables = [model._meta.db_table for model in models]
     with files.opened(draft) as copy, transaction.atomic():
@@ -94,4 +113,4 @@ def _replace_sqlite(database: Path, draft: Path) -> None:
             raise CommandError(f"Another program has {database} open. Stop it first.") from None
     for suffix in ("-wal", "-shm", "-journal"):
         Path(f"{database}{suffix}").unlink(missing_ok=True)
-    files.put_in_place(draft, database)
+    data_folder.put_in_place(draft, database)

@@ -1,27 +1,39 @@
 """Claims as locks on files in the data folder."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import IO
 
 from django.conf import settings
 from django.core.files.locks import LOCK_EX, LOCK_NB, LOCK_SH, lock, unlock
 
+from murlan_site import data_folder
 from murlan_site.claims.refusals import OTHER_KEY, TAKEN, InUseError
+
+_STARTING, _CLAIMING, _SERVING = data_folder.LOCKS
+
+
+def _open(name: str) -> IO[str]:
+    return data_folder.create_private(settings.DATA_DIR / name).open("a+")
 
 
 @contextmanager
-def turn() -> Iterator[None]:
-    with (settings.DATA_DIR / "starting.lock").open("a") as file:
+def _locked(name: str) -> Iterator[None]:
+    with _open(name) as file:
         lock(file, LOCK_EX)
         yield
+
+
+def turn() -> AbstractContextManager[None]:
+    return _locked(_STARTING)
 
 
 class Claim:
     """Whoever comes first writes the number of their key in the file."""
 
     def __init__(self, key: int, *, shared: bool) -> None:
-        with turn(), ExitStack() as opened:
-            file = opened.enter_context((settings.DATA_DIR / "serving.lock").open("a+"))
+        with _locked(_CLAIMING), ExitStack() as opened:
+            file = opened.enter_context(_open(_SERVING))
             first = lock(file, LOCK_EX | LOCK_NB)
             if first:
                 file.truncate(0)

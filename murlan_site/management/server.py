@@ -2,13 +2,16 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from daphne.server import Server
 from django.conf import settings
 from twisted.internet.defer import Deferred
+from twisted.logger import globalLogPublisher
 from twisted.python.failure import Failure
 
+from games.live.tasks import spawn
+from murlan_site.logs import log_twisted_error
 from murlan_site.management import pauses
 from murlan_site.management.protocols import BoundedFactory, BoundedSocket
 from murlan_site.management.stopping import shut_down
@@ -30,6 +33,7 @@ class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type informatio
         options.setdefault("websocket_max_message_size", limit)
         options.setdefault("websocket_max_frame_size", limit)
         self._ports: list[Any] = []
+        globalLogPublisher.addObserver(cast("Any", log_twisted_error))
         _allow_many_sockets()
         pauses.share_the_interpreter()
         super().__init__(
@@ -48,9 +52,8 @@ class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type informatio
         super().listen_success(port)
 
     def timeout_checker(self) -> None:
-        self._chores = asyncio.gather(
-            pauses.collect_garbage(), pauses.check_timeouts(self.connections)
-        )
+        spawn(pauses.collect_garbage())
+        spawn(pauses.check_timeouts(self.connections))
 
     def listen_error(self, failure: Failure) -> None:
         self.listen_failure = getattr(failure.value, "socketError", failure.value)

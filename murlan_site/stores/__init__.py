@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
+from django.db.backends.base.base import BaseDatabaseWrapper
 
-SQLITE_FILE: Final = "murlan.sqlite3"
+from murlan_site import data_folder
 
 # The URL's query may replace any of these. A peer that has vanished is noticed in about 10 seconds.
 _CONNECTION: Final = {
@@ -28,18 +29,19 @@ _POOL: Final = {"min_size": 2, "max_size": 8, "timeout": 5, "reconnect_timeout":
 
 def read_database(environ: Mapping[str, str], data_dir: Path) -> dict[str, Any]:
     url = environ.get("DATABASE_URL", "").strip()
-    return postgresql(url) if url else sqlite(data_dir / SQLITE_FILE)
+    return postgresql(url) if url else sqlite(data_dir / data_folder.DATABASE)
 
 
 def sqlite(path: Path) -> dict[str, Any]:
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "murlan_site.stores.durable",
         "NAME": path,
         "OPTIONS": {
             # SQLite ignores select_for_update, so a transaction takes the write lock at its start.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            # Each commit waits for the disk; on macOS, only `fullfsync` gets past the disk's cache.
+            "init_command": "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL",
         },
     }
 
@@ -56,6 +58,15 @@ def postgresql(url: str) -> dict[str, Any]:
         "ENGINE": "murlan_site.stores.pooled",
         "OPTIONS": {**_CONNECTION, **parsed.get("OPTIONS", {}), "pool": dict(_POOL)},
     }
+
+
+def describe(database: BaseDatabaseWrapper) -> str:
+    """For the host, and without the password."""
+    name, host, port = (database.settings_dict[part] for part in ("NAME", "HOST", "PORT"))
+    if database.vendor == "sqlite":
+        return f"the SQLite database {name}"
+    where = f" on {host}{f':{port}' if port else ''}" if host else ""
+    return f"the PostgreSQL database {name}{where}"
 
 
 def read_redis_url(environ: Mapping[str, str]) -> str:

@@ -1,13 +1,17 @@
 """The commands as a host runs them, beside servers with games going on."""
 
+import re
 import shutil
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from games.rules import STANDARD
 from murlan_site.claims.refusals import TAKEN
+from murlan_site.data_folder import STATIC
 from tests.accounts.forms import PASSWORD
 from tests.server import Server, free_port
+from tests.upgrades.release import lay_out
 
 
 def succeed(site, *arguments):
@@ -41,7 +45,7 @@ def back_up_during_play(site, file, visitor):
 def restored(file, earlier, folder, **environment):
     site = Server(folder, environment=environment)
     succeed(site, "restore", file)
-    shutil.copytree(earlier.data_dir / "static", folder / "static")  # Collecting takes seconds.
+    shutil.copytree(earlier.data_dir / STATIC, folder / STATIC)  # Collecting takes seconds.
     with site:
         started = len(site.log)
         yield site
@@ -57,6 +61,22 @@ def go_on(visitor, site, left):
     line.wait_for(lambda: line.my_turn)
     assert line.seq > left.seq
     return line
+
+
+def test_a_site_on_postgresql_is_backed_up_before_it_is_upgraded(new_site, postgresql):
+    old = new_site("old")
+    lay_out(old.data_dir)
+    succeed(old, "backup", old.data_dir / "site.backup")
+    site = new_site(environment={"DATABASE_URL": postgresql.new_database()})
+    succeed(site, "restore", old.data_dir / "site.backup")
+    succeed(site, "migrate", "ratings", "0003")
+    with site:
+        assert "Besa" in site.get("/players/Ana/").read().decode().partition("Best partners")[2]
+    (backup,) = re.findall(r"backup from before is at (.*)", site.log)
+    with closing(sqlite3.connect(backup)) as before:
+        pairings = before.execute("SELECT * FROM ratings_pairing")
+        assert "public_wins" not in [column[0] for column in pairings.description]
+        assert len(pairings.fetchall()) == 12
 
 
 def test_a_site_moves_to_postgresql_and_back_with_its_sessions_and_running_games(

@@ -1,9 +1,11 @@
 """Backing up and restoring the test database itself, and so on each engine."""
 
+import re
 import sqlite3
 import stat
 from contextlib import closing
 from io import StringIO
+from pathlib import Path
 
 import pytest
 from django.apps import apps
@@ -11,18 +13,12 @@ from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection, transaction
 
 from accounts.models import Player
-from murlan_site import claims
+from murlan_site import claims, data_folder, stores
 from murlan_site.backups.copying import tables_of
 from tests.guards import world
-from tests.play.games import person
+from tests.play.games import new_game, person, step
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-RENEWED = {
-    "play.Game": {"deadline", "turn_began_at", "deserted_at", "revision"},
-    "rooms.Room": {"active_at"},
-    "rooms.RoomSeat": {"seen_at"},
-}
 
 
 def run(*arguments):
@@ -33,13 +29,10 @@ def run(*arguments):
 
 
 def rows():
-    """All but what says how long ago something last happened."""
-    found = {}
-    for model in tables_of(apps):
-        label = model._meta.label
-        names = {field.attname for field in model._meta.fields} - RENEWED.get(label, set())
-        found[label] = list(model._base_manager.order_by("pk").values(*names))
-    return found
+    return {
+        model._meta.label: list(model._base_manager.order_by("pk").values())
+        for model in tables_of(apps)
+    }
 
 
 def altered(file, statement):
@@ -55,7 +48,7 @@ def test_every_row_comes_back_and_no_id_is_used_again(tmp_path, settings, monkey
     deleted = person().pk
     Player.objects.filter(pk=deleted).delete()
     before, file = rows(), tmp_path / "site.backup"
-    assert "keep it private" in run("backup", file)
+    assert f"Saved {stores.describe(connection)} to {file}" in run("backup", file)
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert list(tmp_path.iterdir()) == [file]
     Player.objects.update(avatar="")
@@ -106,3 +99,52 @@ def test_a_backup_replaces_no_other_kind_of_file_and_makes_no_folder(tmp_path):
     with pytest.raises(CommandError, match=r"Cannot write .*No such file"):
         run("backup", tmp_path / "missing" / "site.backup")
     assert (text.read_text(), list(tmp_path.iterdir())) == ("Buy cards", [text])
+
+
+def test_a_backup_replaces_an_earlier_one_of_the_same_site(tmp_path):
+    game, guest, file = new_game(), person(), tmp_path / "site.backup"
+    run("backup", file)
+    earlier = file.read_bytes()
+    step(game), guest.delete(), person("Later")
+    run("backup", file)
+    assert file.read_bytes() != earlier
+
+
+@pytest.mark.parametrize(
+    ("difference", "refusal"),
+    [
+        ("UPDATE murlan_backup SET secret_key = 'other'", "backup of another site"),
+        ("UPDATE play_game SET public_id = 'other'", "games that this database lacks"),
+        ("UPDATE play_game SET seq = seq + 1", "games that this database lacks"),
+        ("UPDATE accounts_player SET created_at = '2020-01-01'", "players or games"),
+        ("UPDATE sqlite_sequence SET seq = seq + 1", "players or games"),
+    ],
+)
+def test_a_backup_never_replaces_one_that_holds_something_else(tmp_path, difference, refusal):
+    new_game()
+    run("backup", tmp_path / "site.backup")
+    other = altered(tmp_path / "site.backup", difference)
+    before = other.read_bytes()
+    with pytest.raises(CommandError, match=refusal):
+        run("backup", other)
+    assert other.read_bytes() == before
+
+
+def test_what_a_restore_replaces_is_set_aside_and_can_be_restored(tmp_path):
+    run("backup", tmp_path / "site.backup")
+    new_game()
+    before = rows()
+    (kept,) = re.findall(
+        r"set aside as (.*)", run("restore", tmp_path / "site.backup", "--replace")
+    )
+    assert (Player.objects.count(), stat.S_IMODE(Path(kept).stat().st_mode)) == (0, 0o600)
+    run("restore", kept)
+    assert rows() == before
+
+
+def test_a_key_that_a_restore_replaces_is_set_aside(tmp_path, settings):
+    run("backup", tmp_path / "site.backup")
+    data_folder.write_key(settings.DATA_DIR, "of the site that was here before")
+    (kept,) = re.findall(r"set aside as (.*)", run("restore", tmp_path / "site.backup"))
+    assert data_folder.read_key(Path(kept)) == "of the site that was here before"
+    assert data_folder.read_key(settings.DATA_DIR) == settings.SECRET_KEY

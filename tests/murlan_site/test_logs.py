@@ -1,8 +1,11 @@
+import asyncio
 import logging
+import sys
 
 import pytest
 from django.db import IntegrityError, OperationalError
 
+from games.live import database
 from games.play.snapshots import DamagedLogError
 from murlan_site.logs import DiscreetFormatter
 
@@ -51,3 +54,31 @@ def test_a_page_that_fails_does_not_log_its_link(logged, client, route):
     assert client.get(f"/accounts/{route}/1/abc-123/").status_code == 500
     assert f"/accounts/{route}/1/…/" in logged.text
     assert "abc-123" not in logged.text
+
+
+FAILING_CLOCK = """
+import daphne.server
+from twisted.internet import reactor
+from murlan_site.cli import main
+
+def start_the_clock():
+    raise KeyError(" ".join(["7H", "7S"]))
+
+reactor.callLater(0, start_the_clock)
+main()
+"""
+
+
+def test_an_error_in_twisteds_own_calls_is_logged_without_its_values(new_site):
+    with new_site(program=(sys.executable, "-c", FAILING_CLOCK)) as site:
+        assert "ERROR twisted: Unhandled error" in site.log
+        assert "in start_the_clock" in site.log
+        assert "KeyError (message withheld)" in site.log
+        assert HIDDEN not in site.log
+
+
+async def test_database_work_that_fails_after_its_socket_has_gone_is_logged(logged):
+    answer = asyncio.get_running_loop().create_future()
+    answer.cancel()
+    database._answer([database._Job(print, answer, None, (0, 0), error=KeyError())])
+    assert "Work that nobody waited for failed" in logged.text

@@ -112,7 +112,7 @@ def test_a_damaged_database_gets_one_line(tmp_path):
     server = Server(tmp_path)
     (tmp_path / "murlan.sqlite3").write_text("This is no database.")
     line = refusal(server, "serve", "--port", str(server.port))
-    assert "Cannot prepare the database" in line
+    assert f"Cannot prepare the SQLite database {tmp_path}/murlan.sqlite3: file is not" in line
 
 
 def test_runserver_works_on_a_fresh_data_folder(tmp_path):

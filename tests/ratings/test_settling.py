@@ -1,5 +1,5 @@
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from games.play.models import Ending, Game, Move
 from games.ratings import skill
@@ -13,6 +13,7 @@ from games.rooms.snapshots import load_room
 from games.rooms.sweeping import sweep
 from games.rules import Kind, classify, parse_cards
 from games.table.fragments import render
+from murlan_site import claims
 from tests.play.games import NOW, later, own_move, person, stored, together
 from tests.ratings.tables import member, play, result_of, table
 
@@ -204,6 +205,14 @@ def test_a_rebuild_gives_the_same_numbers():
     Tally.objects.all().delete()
     call_command("rebuild_ratings")
     assert numbers() == before
+
+
+def test_a_rebuild_beside_a_server_is_refused():
+    play(table(member(), member(), target=3))
+    Rating.objects.update(mu=1)
+    with claims.sole_use(), pytest.raises(CommandError, match="stop every server first"):
+        call_command("rebuild_ratings")
+    assert {rating.mu for rating in Rating.objects.all()} == {1}
 
 
 def test_a_guests_games_go_with_them_into_an_account_unrated():

@@ -1,14 +1,14 @@
 """`murlan backup FILE`."""
 
-import sqlite3
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
-from django.db import DatabaseError
+from django.core.management import BaseCommand, CommandParser
+from django.db import connection
 
-from murlan_site.backups.files import is_backup
+from murlan_site import keys, stores
 from murlan_site.backups.saving import back_up
+from murlan_site.management.base import failing_as, require_database
 
 
 class Command(BaseCommand):
@@ -16,19 +16,14 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, help="an earlier backup of this name is replaced")
+        parser.add_argument("file", type=Path, help="it may be an earlier backup of this site")
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        try:
-            if file.exists() and not is_backup(file):
-                raise CommandError(f"{file} exists, and is not a backup. Choose another name.")
+        with failing_as(f"Cannot write a backup of {stores.describe(connection)} to {file}"):
+            require_database()
+            keys.verify()
             back_up(file.resolve())
-        except OSError as error:
-            raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
-        except (DatabaseError, sqlite3.Error) as error:
-            reason = str(error).partition("\n")[0]
-            raise CommandError(f"No backup was made: {reason}.") from error
         self.stdout.write(
-            f"Wrote {file} ({file.stat().st_size / 1e6:.1f} MB). "
+            f"Saved {stores.describe(connection)} to {file} ({file.stat().st_size / 1e6:.1f} MB). "
             "It holds sessions and the secret key: keep it private."
         )

@@ -4,12 +4,10 @@ import os
 from typing import Any
 
 from daphne.management.commands.runserver import Command as DaphneCommand
-from django.core.management import call_command
-from django.db import connections
 from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 
-from murlan_site import claims
 from murlan_site.management.address import Address
+from murlan_site.management.base import open_site
 from murlan_site.management.server import SiteServer
 
 
@@ -22,11 +20,5 @@ class Command(DaphneCommand):  # type: ignore[misc]  # Daphne has no type inform
         address.allow_hosts()
         # The reloader only watches; the process that it starts is the server.
         if not options["use_reloader"] or os.environ.get(DJANGO_AUTORELOAD_ENV) == "true":
-            claims.claim_for_serving()
+            open_site()
         super().run(**options)
-
-    def check_migrations(self) -> None:
-        """Apply the migrations that Django would only warn about."""
-        with claims.turn_to_prepare():
-            call_command("migrate", interactive=False, verbosity=0)
-        connections.close_all()

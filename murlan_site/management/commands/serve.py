@@ -4,12 +4,12 @@ from typing import Any
 
 from daphne.endpoints import build_endpoint_description_strings
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import DatabaseError, connections
+from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils.module_loading import import_string
 
 from murlan_site import claims
 from murlan_site.management.address import Address
+from murlan_site.management.base import failing_as, open_site
 from murlan_site.management.server import SiteServer
 from murlan_site.management.static_files import collect_if_changed
 
@@ -38,15 +38,9 @@ class Command(BaseCommand):
             raise CommandError("Stopped before the site was up.", returncode=130) from None
 
     def prepare(self) -> None:
-        claims.claim_for_serving()
         self.check()
-        with claims.turn_to_prepare():
-            try:
-                call_command("migrate", interactive=False, verbosity=0)
-            except DatabaseError as error:
-                name, reason = settings.DATABASES["default"]["NAME"], str(error).partition("\n")[0]
-                raise CommandError(f"Cannot prepare the database {name}: {reason}.") from error
-            connections.close_all()
+        open_site()
+        with failing_as(f"Cannot write {settings.STATIC_ROOT}"), claims.turn_to_prepare():
             collect_if_changed()
 
     def serve(self, address: Address) -> None:

@@ -3,13 +3,12 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
-from accounts.models import User
-from accounts.names import name_key
 from accounts.players import player_of
 from accounts.standing import standing_of
 from games.moderation import roles
 from games.moderation.audit import Warrant
 from games.moderation.refusals import ActRefusedError, Obstacle
+from murlan_site.management.base import account_called, failing_as, require_site
 
 
 class Command(BaseCommand):
@@ -22,8 +21,10 @@ class Command(BaseCommand):
         role.add_argument("--revoke", action="store_true", help="take every role away")
         parser.add_argument("--reason", default="By the site's host", help="for the audit log")
 
+    @failing_as("Nobody's role was changed")
     def handle(self, *, name: str, admin: bool, revoke: bool, reason: str, **_: Any) -> None:
-        user, now = _account(name), timezone.now()
+        require_site()
+        user, now = account_called(name), timezone.now()
         if not revoke and standing_of(player_of(user).pk, now).ban:
             raise CommandError(f"{user.username} is banned.")
         role = "an ordinary player" if revoke else "an admin" if admin else "a moderator"
@@ -38,13 +39,3 @@ class Command(BaseCommand):
             self.stdout.write(f"{user.username} is already {role}.")
         else:
             self.stdout.write(f"{user.username} is now {role}.")
-
-
-def _account(name: str) -> User:
-    user = User.objects.filter(name_key=name_key(name)).first()
-    if user is None:
-        raise CommandError(f"No account is called {name}. Sign up on the site first.")
-    # Names that look alike share a key, and powers must not go to a look-alike.
-    if user.username.casefold() != name.casefold():
-        raise CommandError(f"No account is called {name}. The nearest is {user.username}.")
-    return user

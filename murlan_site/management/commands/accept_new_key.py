@@ -1,0 +1,30 @@
+"""`murlan accept_new_key`."""
+
+from typing import Any
+
+from django.core.management import BaseCommand
+from django.db import connection
+
+from murlan_site import keys
+from murlan_site.backups.versions import migrations_of
+from murlan_site.management.base import failing_as, require_database, with_servers_stopped
+
+
+class Command(BaseCommand):
+    help = (
+        "Go on without the secret key that the database was used with. "
+        "Everyone is logged out, and guests lose their games."
+    )
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with failing_as("The key was not replaced"):
+            require_database()
+            migrations_of(connection, "The database")
+            with with_servers_stopped("Stop every server first."):
+                replaced = keys.accept()
+        self.stdout.write(
+            "The site has a new secret key. Accounts can log in again with their passwords."
+            if replaced
+            else "The secret key is the database's own. Nothing was changed."
+        )
