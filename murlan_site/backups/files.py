@@ -48,6 +48,8 @@ def why_not_replace(path: Path, newer: Path) -> str:
     """Empty if nothing is at `path` but an earlier state of the site that `newer` holds."""
     if not path.exists():
         return ""
+    if not path.is_file():
+        return "is not a file"
     try:
         with closing(sqlite3.connect(f"{newer.as_uri()}?immutable=1", uri=True)) as both:
             both.execute("ATTACH ? AS old", [f"{path.as_uri()}?immutable=1"])
