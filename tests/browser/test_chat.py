@@ -101,7 +101,7 @@ def test_on_a_desktop_c_opens_chat_beside_the_pile_ready_for_typing(new_page, st
 
 
 def test_the_host_sees_a_watcher_removes_them_from_the_chat_and_lets_them_back_in(new_page):
-    host, watcher = new_page(), new_page()
+    host, watcher = new_page(DESKTOP), new_page()
     host.goto("/")
     press(button(host, "create-room"))
     connected(host)
@@ -109,6 +109,7 @@ def test_the_host_sees_a_watcher_removes_them_from_the_chat_and_lets_them_back_i
     watcher.get_by_label("Your name").fill("Shikuese")
     watcher.keyboard.press("Enter")
     expect(host.locator("#watchers")).to_contain_text("Shikuese")
+    expect(button(host, "start")).to_be_in_viewport()
     press(watcher.locator('[data-open="chat"]'))
 
     press(host.locator("#watchers"))
