@@ -1,5 +1,7 @@
 """The sockets of this process by room, each room with its latest snapshot."""
 
+import asyncio
+import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -34,6 +36,9 @@ class Socket(Protocol):
 class Feed:
     room: RoomSnapshot
     sockets: set[Socket] = field(default_factory=set)
+    _reloading: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _reads: int = 0
+    _rests_until: float = 0
 
     def update(self, room: RoomSnapshot) -> None:
         """Snapshots may arrive out of order; the newer of each part is kept."""
@@ -55,6 +60,23 @@ class Feed:
     async def push(self) -> None:
         for socket in list(self.sockets):
             await socket.push()
+
+    async def reload(self) -> None:
+        """Show the room as it is now. Changes that come in a crowd share one read and one push.
+
+        It rests for twice as long as a push took, so a large room leaves time for the others.
+        """
+        reads = self._reads
+        async with self._reloading:
+            if self._reads != reads:
+                return
+            await asyncio.sleep(self._rests_until - time.monotonic())
+            self._reads += 1
+            if room := await in_database(load_room, self.room.code):
+                began = time.monotonic()
+                self.update(room)
+                await self.push()
+                self._rests_until = time.monotonic() + 2 * (time.monotonic() - began)
 
 
 class Hub:
@@ -115,10 +137,8 @@ class Hub:
             await feed.push()
 
     async def reload(self, code: str) -> None:
-        room = await in_database(load_room, code) if code in self._feeds else None
-        if room and (feed := self._feeds.get(code)):
-            feed.update(room)
-            await feed.push()
+        if feed := self._feeds.get(code):
+            await feed.reload()
             # Another server has seen their last socket close, of those that it holds.
             for seat in feed.room.people:
                 if not seat.online and seat.player_id and feed.holds(seat.player_id):

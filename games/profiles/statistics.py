@@ -65,7 +65,7 @@ def best_partners(player: Player, viewer: Player | None) -> list[Partner]:
     pairings = player.pairings.filter(**{f"{wins}__gt": 0}).select_related("other")
     return [
         Partner(pairing.other, getattr(pairing, games), getattr(pairing, wins))
-        for pairing in pairings.order_by(f"-{wins}", "other")[:BEST_PARTNERS]
+        for pairing in pairings.order_by(f"-{wins}")[:BEST_PARTNERS]
     ]
 
 

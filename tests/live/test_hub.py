@@ -1,4 +1,7 @@
+import asyncio
+from copy import copy
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -33,3 +36,25 @@ def test_a_late_snapshot_of_the_game_before_does_not_replace_the_rematch():
     feed.update(old)
     feed.update_game(old.game)
     assert feed.room == load_room(code)
+
+
+async def test_a_crowd_of_changes_shares_a_read_that_began_after_all_of_them(monkeypatch):
+    stored, reads = SimpleNamespace(code="AB3K9X", revision=0, game=None), []
+
+    async def in_database(*_):
+        reads.append(read := copy(stored))
+        await asyncio.sleep(0)
+        return read
+
+    async def change():
+        stored.revision = revision = stored.revision + 1
+        await feed.reload()
+        assert feed.room.revision >= revision
+
+    monkeypatch.setattr("games.live.hub.in_database", in_database)
+    feed = Feed(copy(stored))
+    first = asyncio.create_task(change())
+    while not reads:  # noqa: ASYNC110 (the others come while the first read is under way)
+        await asyncio.sleep(0)
+    await asyncio.gather(first, *(change() for _ in range(100)))
+    assert [read.revision for read in reads] == [1, 101]

@@ -76,13 +76,13 @@ def test_a_private_game_names_no_partner_and_adds_to_no_partners_figure(viewer):
     ana, besa, dori, _ = people = [member(name) for name in ("Ana", "Besa", "Dori", "Stranger")]
     viewer = next((one for one in people if one.name == viewer), None)
     ended(ana, person("Rival"), besa)
-    for partner in (dori, dori, besa):
+    for partner in (dori, dori, dori, besa):
         ended(ana, person("Rival"), partner, kind="private")
     html = html_of("/players/Ana/", viewer)
     assert "Best partners B Besa Won 1 of 1 " in words(html)
     assert "Dori" not in html
     assert replays(html_of("/players/Ana/", viewer, **{"with": "Dori"})) == []
-    assert "Besa Won 2 of 2 D Dori Won 2 of 2" in words(html_of("/players/Ana/", ana))
+    assert "Dori Won 3 of 3 B Besa Won 2 of 2" in words(html_of("/players/Ana/", ana))
 
 
 def test_the_number_of_queries_does_not_grow_with_games_or_players():
