@@ -31,7 +31,7 @@ class Person(NamedTuple):
     blocked: bool
     watches: bool
     welcome: bool | None
-    """For the host alone, of those whom they can remove or let back in."""
+    """For the host alone, of those whom they can remove or let in."""
 
 
 class Conversation:
@@ -151,6 +151,7 @@ def _voice(room: RoomSnapshot, viewer: Viewer | None) -> Region:
             room.locked,
             viewer.player_id in room.removed,
             viewer.player_id in room.expelled,
+            room.awaits_host(viewer.player_id),
             room.game,
         )
         silenced, held = voice.silenced, voice.held_to_phrases
@@ -197,13 +198,16 @@ def _people(room: RoomSnapshot, viewer: Viewer | None, heard: tuple[Said, ...]) 
         *room.watchers,
         *heard,
     )
-    names = {one.player_id: one.name for one in met}
-    watching = {one.player_id for one in room.watchers}
     hosts = viewer is not None and viewer.player_id == room.host_id
+    names = {one.player_id: one.name for one in met}
+    if hosts:
+        names.update(room.removed.items())
+    watching = {one.player_id for one in room.watchers}
 
     def welcome(other: int) -> bool | None:
-        known = other in room.visits or other in room.removed
-        return other not in room.removed if hosts and known and not room.sitter(other) else None
+        known = other in watching or other in room.visits or other in room.removed
+        open_to_host = hosts and known and not (room.sitter(other) or other in room.expelled)
+        return other in room.visits if open_to_host else None
 
     people = tuple(
         Person(

@@ -48,7 +48,7 @@ def resume(started_at: datetime, now: datetime) -> None:
         # The site was last known to be up then. Should this fail, the next beat tries again.
         _own.excused_until = downtime.last_sign_of_life(before=started_at)
         _excuse(now)
-        visitors.forget_unseen(started_at)
+        visitors.forget_nameless(before=started_at)
         renew_clocks(now)
     beat(now)
 

@@ -14,7 +14,7 @@ from games.ratings.rebuilding import unlist
 from games.rooms import seating
 from games.rooms.editing import editing
 from games.rooms.holding import hold
-from games.rooms.models import ChatMessage, Room, Visit
+from games.rooms.models import ChatMessage, Room, Visit, Watcher
 from games.rooms.problems import RoomError
 
 
@@ -32,7 +32,8 @@ def delete_player(player: Player, now: datetime) -> None:
     unlist(player)
     Follow.objects.filter(Q(follower=player) | Q(followed=player)).delete()
     Avoidance.objects.filter(Q(player=player) | Q(avoided=player)).delete()
-    Visit.objects.filter(player=player).delete()
+    for model in (Visit, Watcher):
+        model.objects.filter(player=player).delete()
     _delete_chat(player)
     player.sanctions.update(removed="")
     for dossier in dossiers.registered:

@@ -9,6 +9,7 @@ from accounts.standing import Standing, standing_of
 from accounts.text import plain_line
 from games.play.models import GameKind
 from games.play.snapshots import GameSnapshot, load_game
+from games.rooms import visitors
 from games.rooms.editing import editing
 from games.rooms.models import LONGEST_TEXT, ChatMessage
 from games.rooms.problems import Problem, RoomError
@@ -27,6 +28,7 @@ class Voice(NamedTuple):
     locked: bool
     removed: bool
     expelled: bool
+    awaits_host: bool
     game: GameSnapshot | None
 
     @property
@@ -40,6 +42,8 @@ class Voice(NamedTuple):
             return Problem.EXPELLED
         if self.removed:
             return Problem.SHUT_OUT
+        if self.awaits_host:
+            return Problem.NOT_LET_IN
         return Problem.LOCKED if self.locked else None
 
     @property
@@ -72,6 +76,7 @@ def say(code: str, player_id: int, now: datetime, *, phrase: str = "", text: str
             locked=room.locked,
             removed=removal is not None,
             expelled=removal is not None and removal.by_moderator,
+            awaits_host=visitors.awaits_host(room, player_id),
             game=game,
         )
         if problem := voice.silenced or (voice.held_to_phrases if text else None):

@@ -52,16 +52,21 @@ def remove(code: str, player_id: int, number: int, now: datetime) -> None:
 
 
 def set_welcome(code: str, host_id: int, player_id: int, now: datetime, *, welcome: bool) -> None:
-    """Remove someone who watches from the chat, or let someone whom the host removed back in."""
+    """Remove someone who watches from the chat, or let someone in who is kept out."""
     with editing(code) as room:
         if room.host_id != host_id:
             raise RoomError(Problem.NOT_HOST)
         if room.removals.filter(player=player_id, by_moderator=True).exists():
             raise RoomError(Problem.NOBODY)
+        if room.seats.filter(player=player_id).exists():
+            if not welcome:
+                raise RoomError(Problem.HAS_SAT_DOWN)
+            return
+        met = (room.watchers, room.visits, room.removals)
+        if not any(rows.filter(player=player_id).exists() for rows in met):
+            raise RoomError(Problem.NOBODY)
         if welcome:
-            if room.removals.filter(player=player_id).delete()[0]:
-                visitors.note_visit(room, player_id)
-        elif room.seats.filter(player=player_id).exists():
-            raise RoomError(Problem.HAS_SAT_DOWN)
-        elif room.visits.filter(player=player_id).exists():
+            room.removals.filter(player=player_id).delete()
+            visitors.let_in(room, player_id)
+        else:
             visitors.shut_out(room, player_id, now)

@@ -121,7 +121,7 @@ class Removal(models.Model):
 
 
 class Visit(models.Model):
-    """Someone has come to a room that is not public, and may read its chat from there on."""
+    """Someone is let into the chat of a room that is not public, from their latest coming."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="visits", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
@@ -135,7 +135,7 @@ class Visit(models.Model):
 
 
 class Watcher(models.Model):
-    """An open socket without a seat, in a room that is not public."""
+    """A socket without a seat, open now or a moment ago, in a room that is not public."""
 
     socket = models.CharField(max_length=32, primary_key=True)
     room = models.ForeignKey(Room, models.CASCADE, related_name="watchers")

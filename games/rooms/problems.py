@@ -19,6 +19,7 @@ class Problem(Enum):
     NOT_HOST = _("Only the host can do that.")
     REMOVED = _("The host removed you. You can sit down again in a minute.")
     SHUT_OUT = _("The host removed you, so you cannot read or write this room’s chat.")
+    NOT_LET_IN = _("To join this room’s chat, sit down or ask the host to let you in.")
     HAS_SAT_DOWN = _("They have just taken a seat.")
     PRACTICE = _("This is someone's practice game. You can stay and watch.")
     BAD_SETTING = _("A room has no such setting.")

@@ -74,10 +74,10 @@ def _refuse_if_shut_out(room: Room, player: Player, now: datetime) -> None:
 
 
 def take_seat(room: Room, player: Player, number: int, now: datetime, seed: str = "") -> None:
+    visitors.let_in(room, player.pk)
     RoomSeat.objects.create(
         room=room, number=number, player=player, seen_at=now, seed=read_seed(seed)
     )
-    visitors.note_visit(room, player.pk)
     room.active_at = now
     if room.host_id is None and room.kind != GameKind.QUICK:
         room.host = player

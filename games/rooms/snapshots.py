@@ -67,7 +67,8 @@ class RoomSnapshot:
     starts_at: datetime | None
     seats: tuple[Sitter | None, ...]
     locked: bool
-    removed: frozenset[int]
+    removed: Mapping[int, str]
+    """By the host; with their names."""
     expelled: frozenset[int]
     """Removed by a moderator."""
     chat: tuple[Said, ...]
@@ -109,20 +110,30 @@ class RoomSnapshot:
         """This socket has a room open that is not public, and the people in it do not know."""
         if self.is_public or self.closed or self.sitter(player_id):
             return False
-        return socket not in self.watching or self.watching[socket].player_id != player_id
+        if socket not in self.watching or self.watching[socket].player_id != player_id:
+            return True
+        # They were kept waiting by a removal that has since ended.
+        return player_id is not None and player_id not in self.visits and not self.is_guarded
+
+    @property
+    def is_guarded(self) -> bool:
+        """Someone has been removed, so strangers join the chat only by a seat or the host."""
+        return not self.is_public and bool(self.removed or self.expelled)
+
+    def awaits_host(self, player_id: int) -> bool:
+        return self.is_guarded and player_id not in self.visits
 
     def reads_after(self, player_id: int | None, listening_after: int) -> int | None:
         """The last message that is not for this person; None if no message is.
 
-        Someone without a name has only what was said while their socket was `listening`. Once
-        anyone has been removed they have nothing, or logging out would undo a removal.
+        Someone without a name has only what was said while their socket was `listening`.
         """
         if player_id in self.removed or player_id in self.expelled:
             return None
         if self.is_public:
             return 0
         if player_id is None:
-            return None if self.closed or self.removed or self.expelled else listening_after
+            return None if self.closed or self.is_guarded else listening_after
         return self.visits.get(player_id)
 
     def misses(self, player_id: int) -> bool:
@@ -166,7 +177,7 @@ def load_room(code: str) -> RoomSnapshot | None:
         )
         for seat in room.seats.select_related("player")
     }
-    removals = list(room.removals.values_list("player", "by_moderator"))
+    removals = list(room.removals.values_list("player", "player__name", "by_moderator"))
     return RoomSnapshot(
         code=room.code,
         kind=GameKind(room.kind),
@@ -180,8 +191,8 @@ def load_room(code: str) -> RoomSnapshot | None:
         starts_at=room.starts_at,
         seats=tuple(map(sitters.get, range(4))),
         locked=room.locked,
-        removed=frozenset(player for player, by_moderator in removals if not by_moderator),
-        expelled=frozenset(player for player, by_moderator in removals if by_moderator),
+        removed={player: name for player, name, by_moderator in removals if not by_moderator},
+        expelled=frozenset(player for player, _, by_moderator in removals if by_moderator),
         chat=_latest_chat(room),
         visits={} if room.is_public else dict(room.visits.values_list("player", "after")),
         watching={} if room.is_public else _watching(room),

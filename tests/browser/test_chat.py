@@ -116,5 +116,5 @@ def test_the_host_sees_a_watcher_removes_them_from_the_chat_and_lets_them_back_i
     press(host.get_by_role("button", name="Remove from chat"))
     expect(watcher.locator("#chat-voice")).to_contain_text("The host removed you")
     expect(watcher.locator("#chat-form")).to_be_hidden()
-    press(host.get_by_role("button", name="Let back in"))
+    press(host.get_by_role("button", name="Let into chat"))
     expect(watcher.locator("#chat-form")).to_be_visible()

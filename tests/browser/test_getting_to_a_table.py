@@ -159,6 +159,7 @@ def test_a_tab_whose_room_no_longer_exists_says_so_and_stops_trying(page):
     page.goto("/")
     press(button(page, "create-room"))
     connected(page)
+    press(page.locator('[data-open="chat"]'))
     page.clock.install()
     page.evaluate("""() => {
       const open = htmx.createWebSocket;
@@ -172,3 +173,4 @@ def test_a_tab_whose_room_no_longer_exists_says_so_and_stops_trying(page):
     page.evaluate("dispatchEvent(new Event('online'))")
     assert page.evaluate("tries") == tries
     expect(page.locator("#offline")).to_be_hidden()
+    expect(page.locator("#chat")).to_be_hidden()

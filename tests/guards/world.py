@@ -25,7 +25,7 @@ from games.play.attendance import set_attendance
 from games.play.models import Attendance, Game
 from games.reviews.models import Judgement, Review
 from games.rooms import chat, hosting, opening, seating, seeding, starting, visitors
-from games.rooms.models import ChatMessage
+from games.rooms.models import ChatMessage, Room
 from games.rooms.snapshots import load_room
 from tests.guards.who_may import ROLES
 from tests.ratings.tables import play, table
@@ -148,6 +148,8 @@ def _rooms(world):
     Server.objects.create(name="first", beat_at=now)
     world.waiting = opening.create_room(world.culprit.player, now, teams=False)
     visitors.watch(world.table, "socket", world.outsider.player.pk, now)
+    for one in (world.spectator, world.moderator, world.admin):
+        visitors.let_in(Room.objects.get(code=world.table), one.player.pk)
     hosting.set_welcome(world.table, host.pk, world.outsider.player.pk, now, welcome=False)
     world.locked = opening.try_position(
         world.outsider.player, now, world.ended, 1, 2, seat=None, level="easy"

@@ -123,8 +123,8 @@ def test_the_room_sees_who_watches_and_a_newcomer_reads_only_what_follows(visit)
     for watcher in watchers:
         watcher.until("after they came")
         assert not any("before they came" in frame for frame in watcher.frames)
-        watcher.socket.close()
-    line.until('<p id="chat-listeners" class="muted" hidden>')
+    watchers[1].socket.close()
+    line.until("<bdi>Shikues</bdi></small>")
     again = named.post(f"/r/{host.code}/join/").connect().frames[0]
     assert ("before they came" in again, "after they came" in again) == (False, True)
 

@@ -221,4 +221,4 @@ def test_someone_removed_waits_a_minute_to_sit_again():
     with refused(Problem.REMOVED, code):
         seating.join(code, besnik, later(seconds=59))
     seating.join(code, besnik, later(seconds=60))
-    assert (names(code)[1], load_room(code).removed) == ("Besnik", set())
+    assert (names(code)[1], load_room(code).removed) == ("Besnik", {})

@@ -35,6 +35,7 @@ def read(code, player):
 def test_a_socket_that_the_room_does_not_know_of_reads_nothing():
     code, (ana, besnik) = waiting_room(2)
     chat.say(code, ana.pk, NOW, text="secret")
+    visitors.watch(code, "another tab", besnik.pk, NOW)
     seating.leave(code, besnik.pk, NOW)
     unseen = Conversation("en", "unseen").frame(load_room(code), load_viewer(besnik.pk, NOW))
     assert ("secret" in unseen, read(code, besnik)) == (False, ["secret"])
@@ -82,7 +83,7 @@ def test_a_second_tap_removes_a_watcher_once_and_never_someone_who_has_sat_down(
         hosting.set_welcome(code, ana.pk, zana.pk, NOW, welcome=False)
     with refused(Problem.HAS_SAT_DOWN, code):
         hosting.set_welcome(code, ana.pk, besnik.pk, NOW, welcome=False)
-    assert load_room(code).removed == {zana.pk}
+    assert load_room(code).removed == {zana.pk: "Zana"}
 
 
 @pytest.mark.parametrize(("removed", "reads"), [(False, ["hello"]), (True, [])])
@@ -94,6 +95,44 @@ def test_logging_in_keeps_what_a_guest_could_read_and_what_they_could_not(remove
         hosting.remove(code, ana.pk, 1, NOW)
     logins.adopt(guest, account.user, NOW)
     assert read(code, account) == reads
+
+
+def test_a_watcher_reads_only_what_was_said_while_the_room_showed_them():
+    (code, (ana,)), zana = waiting_room(1), person("Zana")
+    read(code, zana)
+    visitors.stop_watching(code, "socket")
+    chat.say(code, ana.pk, NOW, text="shown")
+    assert [watcher.name for watcher in load_room(code).watchers] == ["Zana"]
+    assert read(code, zana) == ["shown"]
+    sweep(later(seconds=45))
+    assert load_room(code).watchers == ()
+    chat.say(code, ana.pk, NOW, text="alone")
+    assert read(code, zana) == []
+
+
+def test_after_a_removal_a_new_name_is_no_way_in_until_the_host_lets_it_in():
+    code, (ana, besnik) = waiting_room(2)
+    hosting.remove(code, ana.pk, 1, NOW)
+    read(code, stranger := person("Zana"))
+    chat.say(code, ana.pk, NOW, text="private")
+    with refused(Problem.NOT_LET_IN, code):
+        chat.say(code, stranger.pk, NOW, text="back")
+    assert read(code, stranger) == []
+    hosting.set_welcome(code, ana.pk, stranger.pk, NOW, welcome=True)
+    chat.say(code, stranger.pk, NOW, text="thanks")
+    assert read(code, stranger) == ["thanks"]
+    assert re.search(f"{besnik.name}.*Let into chat", shown(code, ana))
+
+
+def test_a_stranger_who_waited_is_let_in_when_the_last_removal_ends():
+    code, (ana, besnik) = waiting_room(2)
+    hosting.remove(code, ana.pk, 1, NOW)
+    read(code, stranger := person("Zana"))
+    assert not load_room(code).overlooks("socket", stranger.pk)
+    hosting.set_welcome(code, ana.pk, besnik.pk, NOW, welcome=True)
+    assert load_room(code).overlooks("socket", stranger.pk)
+    read(code, stranger)
+    assert stranger.pk in load_room(code).visits
 
 
 def test_a_closed_rooms_chat_is_for_nobody():

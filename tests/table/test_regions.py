@@ -62,7 +62,7 @@ def page(state, viewer):
         starts_at=None,
         seats=tuple(Sitter(seat.name, seat.player_id, True, "", True, False) for seat in seats),
         locked=False,
-        removed=frozenset(),
+        removed={},
         expelled=frozenset(),
         chat=(),
         visits={},

@@ -114,6 +114,7 @@ document.addEventListener("htmx:wsAfterMessage", () => {
   if (focusedId && document.activeElement === document.body) {
     document.getElementById(focusedId)?.focus({ preventScroll: true });
   }
+  if (isGone()) $("dialog[open]")?.close();
   emit("update");
 });
 
