@@ -49,7 +49,11 @@ def _read(path: Path) -> dict[str, str]:
         if (line.error or (line.key and line.value is None)) and not text.startswith(";"):
             number = line.original.line + line.original.string.removesuffix(text).count("\n")
             raise ImproperlyConfigured(f"Line {number} of {path} must look like NAME=value.")
-    return {line.key: line.value for line in lines if line.key and line.value is not None}
+    found = {line.key: line.value for line in lines if line.key and line.value is not None}
+    # Each command would otherwise have a site of its own, under wherever it was run.
+    if not Path(found.get("MURLAN_DATA_DIR") or "~").expanduser().is_absolute():
+        raise ImproperlyConfigured(f"MURLAN_DATA_DIR in {path} must be a whole path, from /.")
+    return found
 
 
 def data_dir(variables: Mapping[str, str]) -> Path:
@@ -69,7 +73,11 @@ def chosen_key() -> str:
 
 def secret_key(folder: Path) -> str:
     """The host's own, the one in `folder`, or else a new one, which `keys` keeps or refuses."""
-    return chosen_key() or data_folder.read_key(folder) or secrets.token_urlsafe(50)
+    return chosen_key() or data_folder.read_key(folder) or new_key()
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(50)
 
 
 def metrics_token() -> str:

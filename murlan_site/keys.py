@@ -75,12 +75,14 @@ def _opens_sessions() -> bool:
     return False
 
 
-def accept() -> bool:
-    """Go on with the key at hand, or a new one. False if there was no need."""
-    if not is_missing() and _opens_sessions():
-        return False
+def is_lost() -> bool:
+    return is_missing() or not _opens_sessions()
+
+
+def start_afresh() -> None:
+    """End every session, and go on with the key at hand, or a new one if that is too short."""
     if has_rows(Session):
         Session.objects.all().delete()
-    if is_missing():
-        data_folder.write_key(settings.DATA_DIR, settings.SECRET_KEY)
-    return True
+    kept = data_folder.read_key(settings.DATA_DIR)
+    if not environment.chosen_key() and len(kept) < environment.SHORTEST_KEY:
+        data_folder.write_key(settings.DATA_DIR, environment.new_key())

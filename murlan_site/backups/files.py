@@ -12,6 +12,7 @@ from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.utils import DEFAULT_DB_ALIAS
 
+from murlan_site.stores.disks import is_of_the_disk, name_full_disk
 from murlan_site.stores.durable.base import DatabaseWrapper
 
 FORMAT: Final = 1
@@ -46,7 +47,7 @@ def write_label(path: Path, label: Label) -> None:
 
 def why_not_replace(path: Path, newer: Path) -> str:
     """Empty if nothing is at `path` but an earlier state of the site that `newer` holds."""
-    if not path.exists():
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
         return ""
     if not path.is_file():
         return "is not a file"
@@ -69,7 +70,10 @@ def take_label(path: Path) -> Label:
             row = file.execute("SELECT format, made_at, secret_key FROM murlan_backup").fetchone()
             whole = file.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
             file.execute("DROP TABLE murlan_backup")
-    except sqlite3.Error:
+    except sqlite3.Error as error:
+        if is_of_the_disk(error):
+            name_full_disk(error, path)
+            raise
         row, whole = None, False
     if row is None or not whole:
         raise CommandError("This file is not a Murlan backup, or it is damaged.")

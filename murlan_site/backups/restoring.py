@@ -35,7 +35,9 @@ def holds_data() -> bool:
 def restore(path: Path, tell_of: Callable[[Path], None]) -> files.Label:
     """The caller has the database to itself, and is told where what is replaced has been kept."""
     site, folder = connections[DEFAULT_DB_ALIAS], settings.DATA_DIR
-    with data_folder.draft_in(folder) as draft, data_folder.draft_in(folder) as key:
+    file = Path(site.settings_dict["NAME"]) if site.vendor == "sqlite" else None
+    beside = file.parent if file else folder
+    with data_folder.draft_in(beside) as draft, data_folder.draft_in(folder) as key:
         shutil.copyfile(path, draft)
         label = files.take_label(draft)
         key.write_text(label.secret_key)
@@ -44,11 +46,11 @@ def restore(path: Path, tell_of: Callable[[Path], None]) -> files.Label:
             _migrate()
             Server.objects.all().delete()
         _set_aside(label.secret_key, tell_of)
-        if site.vendor == "postgresql":
-            _fill_postgresql(draft)
-        else:
+        if file:
             site.close()
-            _replace_sqlite(Path(site.settings_dict["NAME"]), draft)
+            _replace_sqlite(file, draft)
+        else:
+            _fill_postgresql(draft)
         data_folder.put_in_place(key, folder / data_folder.KEY)
     return label
 
@@ -61,6 +63,8 @@ def _migrate() -> None:
 def _set_aside(new_key: str, tell_of: Callable[[Path], None]) -> None:
     name = f"before-restore-{timezone.now():%Y-%m-%d-%H%M%S}"
     saved = {new_key, ""}
+    if keys.is_missing():
+        settings.SECRET_KEY = new_key  # It may be the lost one, as a made-up key cannot be.
     if holds_data():
         try:
             tell_of(saving.set_aside(name))

@@ -29,7 +29,8 @@ _POOL: Final = {"min_size": 2, "max_size": 8, "timeout": 5, "reconnect_timeout":
 
 def read_database(environ: Mapping[str, str], data_dir: Path) -> dict[str, Any]:
     url = environ.get("DATABASE_URL", "").strip()
-    return postgresql(url) if url else sqlite(data_dir / data_folder.DATABASE)
+    # The file may be a link to another disk, which a restore must not replace.
+    return postgresql(url) if url else sqlite((data_dir / data_folder.DATABASE).resolve())
 
 
 def sqlite(path: Path) -> dict[str, Any]:

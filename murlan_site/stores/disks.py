@@ -27,11 +27,19 @@ def lack_of_room(database: Path) -> str:
     return ""
 
 
+def is_of_the_disk(error: BaseException) -> bool:
+    """And not of what the database holds."""
+    return _code(error) in _OF_THE_DISK
+
+
 def name_full_disk(error: BaseException, database: Path) -> None:
     """Reword an error that SQLite met while writing this file, if it was for lack of room."""
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if code in _OF_THE_DISK:
+    if is_of_the_disk(error):
         # A write that failed may have given its room back.
-        cause = lack_of_room(database) or (str(error) if code == sqlite3.SQLITE_FULL else "")
-        if cause:
+        said_so = str(error) if _code(error) == sqlite3.SQLITE_FULL else ""
+        if cause := lack_of_room(database) or said_so:
             error.args = (f"the disk is full ({cause})",)
+
+
+def _code(error: BaseException) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

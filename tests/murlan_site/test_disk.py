@@ -1,6 +1,7 @@
 """SQLite on a real disk: each commit reaches it, and a full one is called by its name."""
 
 import json
+import sqlite3
 import stat
 from urllib.error import HTTPError
 
@@ -9,6 +10,7 @@ import pytest
 from django.db import connections
 
 from murlan_site import stores
+from murlan_site.backups.files import take_label
 from murlan_site.stores.durable.base import DatabaseWrapper
 
 FULL = 2
@@ -44,3 +46,14 @@ def test_a_full_disk_is_named_in_the_log_and_the_health_check(new_site, visit):
         assert "disk I/O error" not in site.log
         process.rlimit(psutil.RLIMIT_FSIZE, usual)
         assert "Zana" in guest.post("/name/", name="Zana").html
+
+
+def test_a_full_disk_is_not_taken_for_a_damaged_backup(tmp_path, monkeypatch):
+    def connect(_):
+        error = sqlite3.OperationalError("database or disk is full")
+        error.sqlite_errorcode = sqlite3.SQLITE_FULL
+        raise error
+
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    with pytest.raises(sqlite3.OperationalError, match="the disk is full"):
+        take_label(tmp_path / "copy")

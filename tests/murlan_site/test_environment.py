@@ -39,6 +39,13 @@ def test_a_line_that_cannot_be_read_is_refused_and_not_quoted(file, line):
         environment.from_file({"MURLAN_ENV_FILE": str(file)})
 
 
+@pytest.mark.parametrize("folder", ["data", "$HOME/murlan"])
+def test_a_data_folder_that_would_depend_on_where_a_command_is_run_is_refused(file, folder):
+    file.write_text(f"MURLAN_DATA_DIR={folder}")
+    with pytest.raises(ImproperlyConfigured, match="must be a whole path"):
+        environment.from_file({"MURLAN_ENV_FILE": str(file)})
+
+
 def test_a_named_file_that_is_missing_is_refused(tmp_path):
     with pytest.raises(ImproperlyConfigured, match=r"Cannot read the settings .* No such file"):
         environment.from_file({"MURLAN_ENV_FILE": str(tmp_path / "typo.env")})

@@ -108,7 +108,10 @@ def test_a_missing_key_is_refused_until_the_host_accepts_the_loss(site):
         assert "murlan accept_new_key" in line
     assert not key.exists()
 
-    assert "has a new secret key" in site.run("accept_new_key").stdout
+    key.write_text("cut short")
+    kept = re.search(r"old sessions are in (.*)", site.run("accept_new_key").stdout)[1]
+    assert (release.HOST,) in sql(kept, "SELECT session_key FROM django_session")
+    assert len(key.read_text()) >= 50
     with site:
         ana = Visitor(site).post("/accounts/login/", login="Ana", password=PASSWORD)
     assert "Nothing was changed" in site.run("accept_new_key").stdout
@@ -129,3 +132,30 @@ def test_a_damaged_database_is_set_aside_by_the_restore_that_replaces_it(site, t
     kept = Path(re.search(r"set aside as (.*)", printed)[1])
     assert (kept / "murlan.sqlite3").read_text() == "What is left of it."
     assert len(sql(site.data_dir / "murlan.sqlite3", "SELECT * FROM accounts_user")) == 4
+
+
+def test_an_upgrade_that_was_cut_short_still_names_the_backup_from_before_it(site):
+    database = site.data_dir / "murlan.sqlite3"
+    sql(database, "CREATE TABLE rooms_watcher (in_the_way)")
+    first = site.run("migrate")
+    assert (first.returncode, "0004_public_partners... OK" in first.stdout) == (1, True)
+    sql(database, "DROP TABLE rooms_watcher")
+    second = site.run("migrate")
+    assert second.returncode == 0
+    assert second.stdout.splitlines()[0] == first.stdout.splitlines()[0]
+
+
+def test_no_empty_site_starts_in_the_place_of_one_whose_database_is_missing(site):
+    (site.data_dir / "murlan.sqlite3").unlink()
+    assert "its database is not there. Set DATABASE_URL" in refusal(site)
+
+
+def test_a_restore_keeps_a_linked_database_on_its_disk_and_makes_up_no_key(site, tmp_path):
+    link, file = site.data_dir / "murlan.sqlite3", tmp_path / "site.backup"
+    link.symlink_to(link.rename(tmp_path / "on another disk"))
+    file.touch()
+    assert site.run("backup", file).returncode == 0
+    (site.data_dir / "secret_key").unlink()
+    kept = re.search(r"set aside as (.*)", site.run("restore", file, "--replace").stdout)[1]
+    assert sql(kept, "SELECT secret_key FROM murlan_backup") == [(release.KEY,)]
+    assert link.is_symlink()

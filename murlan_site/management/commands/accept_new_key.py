@@ -4,8 +4,10 @@ from typing import Any
 
 from django.core.management import BaseCommand
 from django.db import connection
+from django.utils import timezone
 
 from murlan_site import keys
+from murlan_site.backups.saving import set_aside
 from murlan_site.backups.versions import migrations_of
 from murlan_site.management.base import failing_as, require_database, with_servers_stopped
 
@@ -22,9 +24,12 @@ class Command(BaseCommand):
             require_database()
             migrations_of(connection, "The database")
             with with_servers_stopped("Stop every server first."):
-                replaced = keys.accept()
+                if not keys.is_lost():
+                    self.stdout.write("The secret key is the database's own. Nothing was changed.")
+                    return
+                kept = set_aside(f"before-new-key-{timezone.now():%Y-%m-%d-%H%M%S}")
+                keys.start_afresh()
         self.stdout.write(
-            "The site has a new secret key. Accounts can log in again with their passwords."
-            if replaced
-            else "The secret key is the database's own. Nothing was changed."
+            "The site has a new secret key. Accounts can log in again with their passwords. "
+            f"Should the old key turn up, the old sessions are in {kept}"
         )
