@@ -1,10 +1,8 @@
 import re
 
-from django.core.management import call_command
 from playwright.sync_api import expect
 
 from tests.browser.table import button, code_of, connected, press, take_turn
-from tests.staging import database_of
 
 INSULT = "You play like a <b>donkey</b>"
 
@@ -34,17 +32,14 @@ def sit_together(host, other):
         connected(page)
 
 
-def test_an_insult_is_reported_sanctioned_at_the_open_table_appealed_and_logged(
-    new_page, server, django_db_blocker
-):
+def test_an_insult_is_reported_sanctioned_at_the_open_table_appealed_and_logged(new_page, server):
     victim, culprit, desk = new_page(), new_page(), new_page()
     desk.goto("/accounts/signup/")
     desk.locator('[name="username"]').fill("Kujdestarja")
     desk.locator('[name="password1"]').fill("a long password")
     desk.locator('[name="password1"]').press("Enter")
     desk.wait_for_url("/")
-    with database_of(server, django_db_blocker):
-        call_command("appoint_moderator", "Kujdestarja")
+    assert "now a moderator" in server.run("appoint_moderator", "Kujdestarja").stdout
     sit_together(victim, culprit)
     loads = []
     for page in (victim, culprit):
