@@ -24,7 +24,7 @@ def sit_together(host, other):
     other.locator('[name="name"]').fill("Zhurmuesi")
     other.locator('[name="name"]').press("Enter")
     press(button(other, "join").first)
-    expect(host.get_by_text("Zhurmuesi")).to_be_visible()
+    expect(host.locator("#seats")).to_contain_text("Zhurmuesi")
     host.locator("#set-clock-0").check()
     press(button(host, "start"))
     for page in (host, other):
