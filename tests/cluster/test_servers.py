@@ -160,7 +160,8 @@ def test_someone_is_offline_only_once_their_tabs_on_all_servers_have_closed(visi
     one_tab.socket.close()
     watching.wait_for(lambda: sql(seen_at, host.code) not in (before, []))
     watching.send("dance")
-    assert online(watching.until('data-reason="malformed"'))
+    if not online(watching.until('data-reason="malformed"')):
+        watching.until(online)  # It is stored, and the news of it is still on its way.
 
     other_tab.socket.close()
     watching.until(offline)
