@@ -15,6 +15,9 @@ from games.play.snapshots import GameSnapshot
 from games.rooms import presence
 from games.rooms.snapshots import RoomSnapshot, load_room
 
+CROWD: Final = 16
+"""Sockets in one room."""
+
 
 class Socket(Protocol):
     token: str
@@ -64,13 +67,14 @@ class Feed:
     async def reload(self) -> None:
         """Show the room as it is now. Changes that come in a crowd share one read and one push.
 
-        It rests for twice as long as a push took, so a large room leaves time for the others.
+        A crowded room rests for twice as long as its push took, to leave time for the others.
         """
         reads = self._reads
         async with self._reloading:
             if self._reads != reads:
                 return
-            await asyncio.sleep(self._rests_until - time.monotonic())
+            if len(self.sockets) > CROWD:
+                await asyncio.sleep(self._rests_until - time.monotonic())
             self._reads += 1
             if room := await in_database(load_room, self.room.code):
                 began = time.monotonic()

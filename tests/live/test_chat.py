@@ -71,6 +71,7 @@ def test_a_phrase_must_be_one_of_the_sites(visit):
 def test_muting_hides_what_was_said_and_what_is_said_until_it_is_undone(visit):
     me, pest, friend = (person.connect() for person in gather(visit, 3))
     say(pest, text="earlier noise")
+    me.until("earlier noise")
     me.send("show-people")
     handle = re.search(r'id="mute-([\w-]+)"', me.until('id="people-list"'))[1]
     me.send("avoid", player=handle, distance="mute")
@@ -134,6 +135,7 @@ def test_whoever_the_host_removes_is_out_of_the_chat_at_once_and_is_seen_watchin
     pest.post("/name/", name="Bezdisur")
     line, removed = host.connect(), pest.connect(host.code)
     say(line, text="earlier words")
+    removed.until("earlier words")
     line.send("remove", seat=1)
     removed.until('<ol id="chat-log"></ol>')
     line.until("Watching: <bdi>Bezdisur</bdi>")
