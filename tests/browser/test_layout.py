@@ -1,9 +1,12 @@
 import pytest
+from django.db.models import F
 from playwright.sync_api import expect
 
+from games.play.models import Game
 from tests.browser import positions
 from tests.browser.chromium import SCREENS
-from tests.browser.table import button, press, read, select
+from tests.browser.table import button, code_of, press, read, select
+from tests.staging import database_of
 
 LONG_NAMES = ("Wolfgang Maximiliani", "Rrëqebulli 88", "Mmmmmmmmmmmmmmmmmmmm")
 
@@ -62,9 +65,12 @@ def test_nothing_jumps_as_cards_are_selected_and_played(new_page, staged):
     assert page.evaluate(FRAME) == before
 
 
-def test_the_exchange_starts_on_a_clean_table(page, staged):
+def test_the_exchange_starts_on_a_clean_table(page, staged, server, django_db_blocker):
     record, last_move = positions.before_the_last_move_of_a_hand()
     staged(page, record)
+    with database_of(server, django_db_blocker):  # A deal with no two jokers to cancel it.
+        game = Game.objects.filter(room__code=code_of(page))
+        game.update(secret="5e" * 32, seeds=[], revision=F("revision") + 1)
     expect(page.locator("[data-place]")).to_have_count(2)
     select(page, positions.codes(last_move))
     press(button(page, "play"))

@@ -41,9 +41,11 @@ def test_a_late_snapshot_of_the_game_before_does_not_replace_the_rematch():
 async def test_a_crowd_of_changes_shares_a_read_that_began_after_all_of_them(monkeypatch):
     stored, reads = SimpleNamespace(code="AB3K9X", revision=0, game=None), []
 
+    answered = asyncio.Event()
+
     async def in_database(*_):
         reads.append(read := copy(stored))
-        await asyncio.sleep(0)
+        await answered.wait()
         return read
 
     async def change():
@@ -53,8 +55,8 @@ async def test_a_crowd_of_changes_shares_a_read_that_began_after_all_of_them(mon
 
     monkeypatch.setattr("games.live.hub.in_database", in_database)
     feed = Feed(copy(stored))
-    first = asyncio.create_task(change())
-    while not reads:  # noqa: ASYNC110 (the others come while the first read is under way)
-        await asyncio.sleep(0)
-    await asyncio.gather(first, *(change() for _ in range(100)))
+    crowd = asyncio.gather(*(change() for _ in range(101)))
+    await asyncio.sleep(0)  # All of them come while the first read is under way.
+    answered.set()
+    await crowd
     assert [read.revision for read in reads] == [1, 101]
