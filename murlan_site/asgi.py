@@ -16,8 +16,9 @@ _pages = get_asgi_application()
 from twisted.internet import reactor  # noqa: E402
 
 from games.live import running  # noqa: E402
-from games.live.routing import socket_routes  # noqa: E402
+from games.live.sockets.routing import socket_routes  # noqa: E402
 from games.reviews import runner  # noqa: E402
+from murlan_site.gate import Gate  # noqa: E402
 from murlan_site.management.base import open_site  # noqa: E402
 from murlan_site.proxies import behind_proxies  # noqa: E402
 
@@ -27,7 +28,7 @@ except CommandError as refusal:
     sys.exit(str(refusal))
 
 application = behind_proxies(
-    ProtocolTypeRouter({"http": _pages, "websocket": URLRouter(socket_routes)}),
+    ProtocolTypeRouter({"http": Gate(_pages), "websocket": URLRouter(socket_routes)}),
     settings.MURLAN_PUBLIC,
 )
 

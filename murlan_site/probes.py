@@ -13,7 +13,7 @@ from prometheus_client import REGISTRY
 from prometheus_client.exposition import choose_encoder
 
 from games.live import running
-from games.live.relay import relay
+from games.live.cluster.relay import relay
 from murlan_site.stores.disks import lack_of_room
 
 _View = Callable[[HttpRequest], HttpResponse]

@@ -49,9 +49,11 @@ INSTALLED_APPS = [
     "games.play",
     "games.ratings",
     "games.table",
+    "games.conduct",
     "games.rooms",
+    "games.chat",
     "games.live",
-    "games.transfer",
+    "games.membership",
     "games.reviews",
     "games.profiles",
     "games.moderation",
@@ -114,7 +116,7 @@ PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 # A guest is nothing but a session, so it lasts.
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 
-ACCOUNT_ADAPTER = "games.rooms.logins.SeatKeepingAdapter"
+ACCOUNT_ADAPTER = "games.membership.guests.SeatKeepingAdapter"
 ACCOUNT_FORMS = {"login": "accounts.forms.LoginForm", "signup": "accounts.forms.SignupForm"}
 # allauth knows names only; accounts/addresses.py looks after email.
 ACCOUNT_LOGIN_METHODS = {"username"}

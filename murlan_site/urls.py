@@ -3,11 +3,14 @@
 from django.urls import include, path
 
 from accounts.admin_site import site
+from games.membership.likeness import choose_name
 from murlan_site import guide, install, probes
 from murlan_site.languages.switch import choose_language
 
 urlpatterns = [
+    path("", include("games.lobby.urls")),
     path("", include("games.rooms.urls")),
+    path("name/", choose_name, name="choose_name"),
     path("", include("games.profiles.urls")),
     path("games/", include("games.transfer.urls")),
     path("games/", include("games.reviews.urls")),

@@ -14,7 +14,7 @@ class LiveConfig(AppConfig):
     def ready(self) -> None:
         from accounts.sessions import sessions_ended  # noqa: PLC0415
         from games.live import running  # noqa: PLC0415
-        from games.live.news import session_digest  # noqa: PLC0415
+        from games.live.cluster.news import session_digest  # noqa: PLC0415
         from games.table import broadcast  # noqa: PLC0415
 
         def end_session(request: HttpRequest, **_: Any) -> None:

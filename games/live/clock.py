@@ -13,18 +13,19 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from games.live import outages
+from games.live.cluster import outages
+from games.live.cluster.news import publish_game
 from games.live.database import in_database
-from games.live.news import publish_game
 from games.live.tasks import log_failure, spawn
 from games.live.thinking import pool
 from games.play.bot_turns import move_for_bot, search_for
 from games.play.deadlines import serve_deadline
+from games.play.log import DamagedError
 from games.play.snapshots import GameSnapshot
-from games.rooms.finishing import finish
+from games.rooms.api import start_if_due
 from games.rooms.models import Room
-from games.rooms.problems import RoomError
-from games.rooms.starting import start_if_due
+from games.rooms.snapshots import load_room
+from games.table.problems import RoomError
 
 POLL: Final = timedelta(seconds=1)
 RETRY: Final = timedelta(seconds=2)
@@ -78,6 +79,9 @@ class Clock:
                     await in_database(_start_if_due, code)
             else:
                 await self._serve_game(code, game_id)
+        except DamagedError:
+            self._failed_at[code] = timezone.now()
+            spawn(_set_aside(code))
         except Exception as error:  # noqa: BLE001
             # One broken table must neither stop nor crowd out the others.
             log_failure(f"The clock of room {code}", error)
@@ -87,18 +91,20 @@ class Clock:
 
     async def _serve_game(self, code: str, game_id: int) -> None:
         game = await in_database(
-            lambda: serve_deadline(
-                game_id, timezone.now(), finish, may_search=True, calm=outages.calm
-            )
+            lambda: serve_deadline(game_id, timezone.now(), may_search=True, calm=outages.calm)
         )
         await publish_game(code, game)
         if _is_due(game) and (search := search_for(game)):
             # If the pool is busy or late, the seat gets a move that takes no search.
             found = await pool.run(search)
-            game = await in_database(lambda: move_for_bot(game, timezone.now(), finish, found))
+            game = await in_database(lambda: move_for_bot(game, timezone.now(), found))
             await publish_game(code, game)
         unvouched = _is_due(game) and game.waits_for_person
         self.expect(code, timezone.now() + _LOOK_AGAIN if unvouched else game.deadline, game_id)
+
+
+async def _set_aside(code: str) -> None:
+    await in_database(load_room, code)  # Reading a damaged room closes it.
 
 
 def _start_if_due(code: str) -> None:

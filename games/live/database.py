@@ -16,7 +16,7 @@ from typing import Any, Final, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, DataError, Error, IntegrityError, connections, transaction
 
-from games.live.outages import SLOW_SECONDS, note_trouble
+from games.live.cluster.outages import SLOW_SECONDS, note_trouble
 from games.live.tasks import log_failure
 
 LARGEST_BATCH: Final = 32

@@ -9,10 +9,10 @@ from typing import Final, Protocol
 
 from django.utils import timezone
 
+from games.live import presence
+from games.live.cluster.relay import relay
 from games.live.database import in_database
-from games.live.relay import relay
 from games.play.snapshots import GameSnapshot
-from games.rooms import presence
 from games.rooms.snapshots import RoomSnapshot, load_room
 
 CROWD: Final = 16

@@ -11,6 +11,7 @@ MOVE_SECONDS: Final = Histogram(
 )
 SEARCHES: Final = Counter("murlan_searches", "Work offered to the bots' pool", ["outcome"])
 DROPPED: Final = Counter("murlan_sockets_dropped", "Sockets that broke a limit", ["reason"])
+TURNED_AWAY: Final = Counter("murlan_waiting_pages", "Newcomers who were asked to wait")
 SOCKETS: Final = Gauge("murlan_sockets", "Open sockets")
 ROOMS: Final = Gauge("murlan_rooms", "Rooms with an open socket")
 BACKLOG: Final = Gauge("murlan_database_backlog", "Jobs that wait for the database thread")

@@ -1,25 +1,31 @@
 """What a server does by itself, from its start."""
 
 import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+from functools import partial
 from typing import Final
 
 from django.conf import settings
 from django.utils import timezone
 
-from games.live import healing, metrics, news, outages
+from games.chat import audience
+from games.live import metrics, presence
 from games.live.clock import POLL, clock
+from games.live.cluster import healing, news, outages
+from games.live.cluster.relay import relay
 from games.live.database import backlog, in_database
 from games.live.hub import hub
-from games.live.relay import relay
 from games.live.tasks import repeat, spawn, spread
-from games.rooms import cleaning, presence, visitors
-from games.rooms.sweeping import sweep
+from games.play import chores
 from games.table.broadcast import Announcement
 
 HEAL_SECONDS: Final = 2
 HEAL_WITHOUT_REDIS_SECONDS: Final = 0.4
-SWEEP_SECONDS: Final = 15
+PRESENCE_SECONDS: Final = 15
 SOCKETS_AT_ONCE: Final = 32
+STRAIN_SECONDS: Final = 0.1
 
 _STARTED_AT: Final = timezone.now()
 """Before any request, so whatever the database holds from earlier is from before the stop."""
@@ -34,23 +40,34 @@ def start() -> None:
     _connect_gauges()
     if settings.REDIS_URL:
         relay.start(settings.REDIS_URL, news.hear)
-    chores = (
+    duties: tuple[tuple[Callable[[], Awaitable[None]], float], ...] = (
         (lambda: in_database(lambda: outages.beat(timezone.now())), outages.BEAT_SECONDS),
         (clock.poll, POLL.total_seconds()),
         (_send_heartbeats, 1),
         (lambda: healing.heal_rooms(HEAL_SECONDS), HEAL_SECONDS),
-        (lambda: healing.heal_people(SWEEP_SECONDS), SWEEP_SECONDS),
+        (lambda: healing.heal_people(PRESENCE_SECONDS), PRESENCE_SECONDS),
         (_stand_in_for_redis, HEAL_WITHOUT_REDIS_SECONDS),
-        (_sweep, SWEEP_SECONDS),
-        (lambda: in_database(cleaning.clean, timezone.now()), cleaning.SECONDS),
+        (_renew_presence, PRESENCE_SECONDS),
+        (lambda: in_database(lambda: chores.run_due(timezone.now())), POLL.total_seconds()),
+        *((partial(in_database, _if_calm, work), every) for work, every in chores.periodic.items()),
     )
-    _tasks.extend(spawn(repeat(*chore)) for chore in chores)
+    _tasks.extend(spawn(repeat(*duty)) for duty in duties)
 
 
 def is_running() -> bool:
     """The chores are being done, and have lately reached the database."""
     alive = bool(_tasks) and not any(task.done() for task in _tasks)
     return alive and outages.is_beating(timezone.now())
+
+
+async def until_there_is_room() -> None:
+    """For one more person: an idle job gets through the database thread and back without delay."""
+    while True:
+        began = time.monotonic()
+        await in_database(lambda: None)
+        if (delay := time.monotonic() - began) < STRAIN_SECONDS:
+            return
+        await asyncio.sleep(2 * delay)
 
 
 def _connect_gauges() -> None:
@@ -90,16 +107,16 @@ async def _stand_in_for_redis() -> None:
         await healing.heal_people(0)
 
 
-async def _sweep() -> None:
-    async for some in spread(list(hub.sockets()), SWEEP_SECONDS / 2, healing.ROWS_AT_ONCE):
+async def _renew_presence() -> None:
+    async for some in spread(list(hub.sockets()), PRESENCE_SECONDS / 2, healing.ROWS_AT_ONCE):
         connected = [(code, socket.player_id) for code, socket in some if socket.player_id]
         await in_database(presence.confirm, connected, timezone.now())
-        await in_database(visitors.confirm, [socket.token for _, socket in some], timezone.now())
-    await in_database(_sweep_if_calm)
+        await in_database(audience.confirm, [socket.token for _, socket in some], timezone.now())
 
 
-def _sweep_if_calm() -> None:
+def _if_calm(chore: Callable[[datetime], None]) -> None:
+    """After trouble, every server first gets the time to say who is still there."""
     now = timezone.now()
     outages.beat(now)
     if now - outages.calm(now).since > outages.RECOVERY:
-        sweep(now)
+        chore(now)

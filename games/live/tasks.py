@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from typing import Any, Final, TypeVar
 
-from django.db import InterfaceError, InternalError, OperationalError
+from games.play.chores import OUTAGES
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ async def repeat(work: Callable[[], Awaitable[None]], seconds: float) -> None:
 
 def log_failure(what: str, error: BaseException) -> None:
     """An absent or read-only database fails everything at once, and no traceback would say more."""
-    if isinstance(error, OperationalError | InterfaceError | InternalError):
+    if isinstance(error, OUTAGES):
         logger.error("%s failed: %s", what, str(error).partition("\n")[0])
     else:
         logger.error("%s failed", what, exc_info=error)

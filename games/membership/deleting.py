@@ -9,26 +9,19 @@ from django.db.models import Q
 from accounts import dossiers
 from accounts.models import Avoidance, Follow, Player, User
 from accounts.sessions import end_sessions
-from games.play.attendance import refresh_seats
+from games.membership.likeness import change_likeness
 from games.ratings.rebuilding import unlist
-from games.rooms import seating
-from games.rooms.editing import editing
-from games.rooms.holding import hold
+from games.rooms import api
 from games.rooms.models import ChatMessage, Room, Visit, Watcher
-from games.rooms.problems import RoomError
+from games.table.problems import RoomError
 
 
 @transaction.atomic
 def delete_player(player: Player, now: datetime) -> None:
-    hold(player.pk)
     user = player.user
-    Player.objects.filter(pk=player.pk).update(user=None, name="", avatar="", deleted_at=now)
-    # A table that they left earlier still shows the name.
-    still_open = Room.objects.filter(closed_at=None, game__seats__player=player)
-    for game_id in still_open.values_list("game", flat=True):
-        refresh_seats(game_id)
-    if room := seating.room_of(player):
-        seating.free_player(player, now, give_up=room.code)
+    change_likeness(player, user=None, name="", avatar="", deleted_at=now)
+    for room in api.rooms_of(player):
+        api.unseat(room.code, player.pk, now)
     unlist(player)
     Follow.objects.filter(Q(follower=player) | Q(followed=player)).delete()
     Avoidance.objects.filter(Q(player=player) | Q(avoided=player)).delete()
@@ -47,6 +40,6 @@ def _delete_chat(player: Player) -> None:
     said = ChatMessage.objects.filter(player=player)
     still_shown = Room.objects.filter(closed_at=None, pk__in=said.values("room"))
     for code in still_shown.values_list("code", flat=True):
-        with suppress(RoomError), editing(code) as room:
+        with suppress(RoomError), api.editing(code) as room:
             said.filter(room=room).delete()
     said.delete()

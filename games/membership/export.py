@@ -10,8 +10,8 @@ from django.db.models import F, Model
 from accounts import dossiers
 from accounts.limits import Limit
 from accounts.models import Follow, Player
-from games.play.log import export_record
-from games.play.models import Seat
+from games.play.log import export_records
+from games.play.models import Game
 from games.play.streaming import batched
 from games.ratings.models import Figures, MonthlyGain, Rating, Result
 from games.rooms.models import ChatMessage
@@ -45,12 +45,12 @@ def everything_of(player: Player) -> Iterator[str]:
 def _lists(player: Player) -> dict[str, Iterable[object]]:
     follows = Follow.objects.filter(follower=player).select_related("followed")
     results = Result.objects.filter(player=player).select_related("settlement__game")
-    # A game in progress would give away the others' cards.
-    seats = Seat.objects.filter(player=player, game__ended_at__isnull=False).select_related("game")
+    games = Game.objects.revealed().filter(seats__player=player)
     said = ChatMessage.objects.filter(player=player).select_related("room")
     lists: dict[str, Iterable[object]] = {
         "follows": ({"name": f.followed.name, "since": f.created_at} for f in batched(follows)),
         "ratings": Rating.objects.filter(player=player).values("teams", "mu", "sigma", "games"),
+        "rivals": player.rivalries.values("teams", "games", "gain", name=F("other__name")),
         "months": MonthlyGain.objects.filter(player=player).values(
             "teams", "month", "gain", "games"
         ),
@@ -58,7 +58,7 @@ def _lists(player: Player) -> dict[str, Iterable[object]]:
             {"game": result.settlement.game.public_id, **_fields(result, _RESULT)}
             for result in batched(results)
         ),
-        "games": (export_record(seat.game) for seat in batched(seats)),
+        "games": export_records(batched(games)),
         "chat": ({"room": line.room.code, **_fields(line, _MESSAGE)} for line in batched(said)),
         "avoidances": player.avoidances.values(
             "blocked", name=F("avoided__name"), since=F("created_at")

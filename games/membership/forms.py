@@ -12,7 +12,7 @@ from accounts.avatars import AVATARS
 from accounts.countries import countries
 from accounts.fields import AddressField, NewPasswordField, PasswordGuardedForm
 from accounts.text import is_hidden
-from games.rooms.problems import Problem
+from games.table.problems import Problem
 
 _NOT_OFFERED: Final = {"invalid_choice": _("Choose one from the list.")}
 

@@ -25,8 +25,8 @@ from accounts.standing import standing_of
 from games.membership import export
 from games.membership.deleting import delete_player
 from games.membership.forms import EmailForm, PasswordForm, ProfileForm
+from games.membership.likeness import change_likeness
 from games.play.streaming import json_attachment
-from games.rooms.logins import change_avatar
 
 
 def _user(request: HttpRequest) -> User:
@@ -48,7 +48,7 @@ def settings_page(request: HttpRequest) -> HttpResponse:
     with transaction.atomic():
         User.objects.filter(pk=user.pk).update(country=chosen["country"], bio=chosen["bio"])
         if chosen["avatar"] != player.avatar:
-            change_avatar(player, chosen["avatar"])
+            change_likeness(player, avatar=chosen["avatar"])
     response = redirect("account_settings")
     remember_language(request, response, chosen["language"])
     with translation.override(chosen["language"] or translation.get_language()):

@@ -9,9 +9,9 @@ from django.utils.dateparse import parse_datetime
 
 from accounts.models import Player, Sanction, SanctionKind
 from accounts.standing import in_force
+from games.chat.phrases import SAYINGS
 from games.moderation.models import AuditEntry, Report
 from games.ratings.models import Outcome
-from games.rooms.phrases import SAYINGS
 
 MOST_SHOWN: Final = 50
 LATELY: Final = timedelta(days=30)

@@ -11,8 +11,7 @@ from django.utils.translation import ngettext
 from accounts.text import plain_line
 from games.moderation.models import Act, AuditEntry, Complaint, Report
 from games.moderation.searching import containing, once_called
-from games.rooms.codes import read_code
-from games.rooms.models import LONGEST_TEXT
+from games.rooms.models import LONGEST_TEXT, read_code
 
 TERMS: Final = {
     "hour": (_("1 hour"), timedelta(hours=1)),

@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Final, NamedTuple
 
-from django.db.models import Case, Count, Exists, F, Min, OuterRef, Prefetch, Q, QuerySet, When
+from django.db.models import Case, Count, Exists, Min, OuterRef, Prefetch, Q, QuerySet, When
 
 from accounts.models import Player, User
 from games.moderation.models import Appeal, Complaint
 from games.moderation.report_acts import open_reports
 from games.moderation.searching import containing, equal_to, once_called
-from games.rooms.codes import read_code
-from games.rooms.models import Room, RoomSeat
+from games.rooms.models import Room, RoomSeat, read_code
 
 MOST_FOUND: Final = 30
 
@@ -51,8 +50,11 @@ def find_people(text: str) -> QuerySet[Player]:
     """Whole names first, and of those whoever is at a table."""
     named = containing("name", text) | Q(pk__in=once_called(text))
     whole = Case(When(equal_to("name", text), then=0), default=1)
-    found = Player.objects.filter(named, deleted_at=None).select_related("roomseat__room")
-    return found.order_by(whole, F("roomseat").desc(nulls_last=True), "-pk")[:MOST_FOUND]
+    found = Player.objects.filter(named, deleted_at=None)
+    found = found.alias(seated=Exists(RoomSeat.objects.filter(player=OuterRef("pk"))))
+    return found.prefetch_related("roomseat_set__room").order_by(whole, "-seated", "-pk")[
+        :MOST_FOUND
+    ]
 
 
 def report_queue(moderator: User) -> QuerySet[Any, Any]:
@@ -86,5 +88,5 @@ def _listed(rooms: QuerySet[Room], moderator: User) -> QuerySet[Room]:
     return (
         rooms.annotate(reported=Exists(open_reports(moderator).filter(room=OuterRef("pk"))))
         .select_related("game")
-        .prefetch_related(Prefetch("seats", people, to_attr="people"))
+        .prefetch_related(Prefetch("seats", people, to_attr="taken"))
     )

@@ -9,8 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import names
 from accounts.models import Player, Sanction
 from games.play.models import Game
-from games.rooms import codes
-from games.rooms.models import LONGEST_TEXT, Room
+from games.rooms.models import CODE_LENGTH, LONGEST_TEXT, Room
 
 
 class Complaint(models.TextChoices):
@@ -128,7 +127,7 @@ class AuditEntry(models.Model):
     )
     player_id = models.BigIntegerField(null=True, blank=True, db_index=True)
     player_name = models.CharField(max_length=names.LONGEST, blank=True, help_text="At the time.")
-    room_code = models.CharField(max_length=codes.LENGTH, blank=True, db_index=True)
+    room_code = models.CharField(max_length=CODE_LENGTH, blank=True, db_index=True)
     sanction_id = models.BigIntegerField(null=True, blank=True, db_index=True)
     until = models.DateTimeField(null=True, blank=True, help_text="Of a mute or a ban.")
     reason = models.CharField(max_length=LONGEST_TEXT)

@@ -4,9 +4,9 @@ from django.db import IntegrityError, transaction
 
 from accounts import names
 from accounts.models import Player, Sanction, SanctionKind, User
+from games.membership.likeness import change_likeness
 from games.moderation.models import Act, AuditEntry
 from games.moderation.refusals import ActRefusedError, Obstacle
-from games.rooms.logins import rename
 
 
 def at_stake(player: Player, kind: SanctionKind) -> str:
@@ -33,7 +33,7 @@ def set_name(player: Player, name: str) -> None:
     if user := player.user:
         user.username = name
         user.save(update_fields=["username", "name_key"])
-    rename(player, name)
+    change_likeness(player, name=name)
 
 
 def clear_bio(player: Player) -> None:

@@ -7,13 +7,13 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from accounts.models import Player
+from games.chat import messages as chat
 from games.moderation import conflicts
 from games.moderation.audit import Warrant
 from games.moderation.models import Act
 from games.moderation.refusals import ActRefusedError, Obstacle
 from games.play.models import Ending
-from games.rooms import chat, seating, visitors
-from games.rooms.editing import editing
+from games.rooms import api
 from games.rooms.models import ChatMessage, Room
 
 
@@ -45,16 +45,16 @@ def delete_message(warrant: Warrant, message: ChatMessage) -> None:
     )
 
 
+@transaction.atomic
 def remove_player(warrant: Warrant, code: str, player: Player) -> None:
     """They can neither sit nor chat here again. In a running game a bot plays on for them."""
     with _moderating(warrant, code) as room:
         conflicts.refuse(conflicts.over_person(warrant.moderator, player))
         if room.removals.filter(player=player, by_moderator=True).exists():
             raise ActRefusedError(Obstacle.DONE)
-        visitors.shut_out(room, player.pk, warrant.now, by_moderator=True)
-        if room.seats.filter(player=player).exists():
-            seating.vacate(room, player.pk, warrant.now)
-        warrant.log(Act.REMOVE, player, room_code=code)
+        room.shut_out(player.pk, warrant.now, by_moderator=True)
+    api.unseat(code, player.pk, warrant.now)
+    warrant.log(Act.REMOVE, player, room_code=code)
 
 
 def set_lock(warrant: Warrant, code: str, *, locked: bool) -> None:
@@ -65,15 +65,16 @@ def set_lock(warrant: Warrant, code: str, *, locked: bool) -> None:
         warrant.log(Act.LOCK if locked else Act.UNLOCK, room_code=code)
 
 
+@transaction.atomic
 def close_room(warrant: Warrant, code: str) -> None:
     """A running game stops unrated, and counts as abandoned for nobody."""
-    with _moderating(warrant, code) as room:
-        seating.close(room, Ending.MODERATED, warrant.now)
+    with _moderating(warrant, code):
         warrant.log(Act.CLOSE, room_code=code)
+    api.close(code, Ending.MODERATED, warrant.now)
 
 
 @contextmanager
 def _moderating(warrant: Warrant, code: str) -> Iterator[Room]:
-    with editing(code) as room:
+    with api.editing(code) as room:
         conflicts.refuse(conflicts.over_room(warrant.moderator, room))
         yield room

@@ -10,8 +10,7 @@ from games.moderation import conflicts, resetting
 from games.moderation.audit import Warrant
 from games.moderation.models import Act, Appeal
 from games.moderation.refusals import ActRefusedError, Obstacle
-from games.rooms import seating
-from games.rooms.holding import hold
+from games.rooms import api
 from games.table.broadcast import announce_player
 
 TIMED_KINDS: Final = (SanctionKind.MUTE, SanctionKind.BAN)
@@ -26,7 +25,7 @@ def give(
     conflicts.refuse(conflicts.over_person(warrant.moderator, player))
     if player.is_deleted:
         raise ActRefusedError(Obstacle.DELETED)
-    room = seating.room_of(player)
+    rooms = api.rooms_of(player)
     new_name = resetting.neutral_name(player) if kind is SanctionKind.NAME_RESET else ""
     sanction = Sanction.objects.create(
         player=player,
@@ -36,10 +35,11 @@ def give(
         given_at=warrant.now,
         until=warrant.now + lasts if lasts else None,
     )
-    code = room.code if room else ""
+    code = rooms[0].code if rooms else ""
     warrant.log(Act(kind.value), player, room_code=code, sanction=sanction, detail=new_name)
     if kind is SanctionKind.BAN:
-        seating.free_player(player, warrant.now, give_up=code)
+        for room in rooms:
+            api.unseat(room.code, player.pk, warrant.now)
     elif kind is SanctionKind.NAME_RESET:
         resetting.set_name(player, new_name)
     elif kind is SanctionKind.BIO_RESET:
@@ -82,5 +82,5 @@ def _answer(warrant: Warrant, sanction: Sanction, *, granted: bool) -> bool:
 
 
 def _locked(player_id: int) -> Player:
-    hold(player_id)
+    api.hold(player_id)
     return Player.objects.get(pk=player_id)

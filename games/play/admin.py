@@ -1,14 +1,14 @@
-"""Whatever tells of a hidden card is shown only once its game has ended."""
+"""Whatever tells of a hidden card is shown only once its game is revealed."""
 
 from typing import Final
 
 from django.contrib import admin
 
 from accounts.admin_site import ReadOnlyAdmin, site
-from games.play.models import AttendanceChange, Game, Hand, Move, Seat, Trial
+from games.play.models import AttendanceChange, Chore, Game, Hand, Move, Seat, Trial
 from games.rules import Action
 
-HIDDEN: Final = "Hidden while the game runs"
+HIDDEN: Final = "Hidden until the game is revealed"
 
 
 @admin.register(Game, site=site)
@@ -27,11 +27,18 @@ class GameAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Secret")
     def revealed_secret(self, game: Game) -> str:
-        return game.secret if game.ending else HIDDEN
+        return game.secret if game.is_revealed else HIDDEN
 
     @admin.display(description="Seeds")
     def revealed_seeds(self, game: Game) -> str:
-        return str(game.seeds) if game.ending else HIDDEN
+        return str(game.seeds) if game.is_revealed else HIDDEN
+
+
+@admin.register(Chore, site=site)
+class ChoreAdmin(ReadOnlyAdmin):
+    list_display = ("id", "game", "name", "due_at", "failures")
+    list_filter = ("name",)
+    search_fields = ("game__public_id__exact",)
 
 
 @admin.register(Trial, site=site)
@@ -65,7 +72,7 @@ class HandAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Deal")
     def revealed_deal(self, hand: Hand) -> str:
-        return "\n".join(map(" ".join, hand.deal)) if hand.game.ending else HIDDEN
+        return "\n".join(map(" ".join, hand.deal)) if hand.game.is_revealed else HIDDEN
 
 
 @admin.register(Move, site=site)
@@ -78,4 +85,4 @@ class MoveAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Cards")
     def revealed_cards(self, move: Move) -> str:
-        return move.cards if move.action != Action.GIVE or move.game.ending else HIDDEN
+        return move.cards if move.action != Action.GIVE or move.game.is_revealed else HIDDEN

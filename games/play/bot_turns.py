@@ -10,7 +10,7 @@ from typing import Final
 from games import bots
 from games.play.lifecycle import DEFAULT_BOT
 from games.play.models import Mover
-from games.play.moves import OnFinish, record_move
+from games.play.moves import record_move
 from games.play.snapshots import GameSnapshot
 from games.rules import Move, Refusal
 
@@ -30,12 +30,10 @@ def search_for(game: GameSnapshot) -> Callable[[], Move] | None:
     return partial(bots.choose, game.seats[seat].bot_level, view, _randomness(game))
 
 
-def move_for_bot(
-    game: GameSnapshot, now: datetime, on_finish: OnFinish | None, found: Move | None = None
-) -> GameSnapshot:
+def move_for_bot(game: GameSnapshot, now: datetime, found: Move | None = None) -> GameSnapshot:
     """Make the move that a search has found, or else one that takes no search."""
     move = _checked(game, found)
-    return record_move(game.id, game.seq, move, by=Mover.BOT, now=now, on_finish=on_finish).game
+    return record_move(game.id, game.seq, move, by=Mover.BOT, now=now).game
 
 
 def _randomness(game: GameSnapshot) -> random.Random:

@@ -1,24 +1,37 @@
 """Games whose log is copied rather than played: imports, and the start of a trial."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
 from itertools import repeat
+from typing import NamedTuple
 
 from django.db import transaction
 
 from accounts.models import Player
 from games.play import log
 from games.play.lifecycle import give_highest_card, new_seat
-from games.play.models import Ending, Game, GameKind, Hand, Move, Mover, Occupant, Seat, Trial
+from games.play.models import Ending, Game, Hand, Move, Mover, Occupant, Seat, Trial
+from games.play.policies import IMPORTED, Policy
 from games.play.saving import save
 from games.play.snapshots import GameSnapshot, lock_game
-from games.rules import Record, replay
-from games.rules.ruleset import RULES_VERSION, SEATS
+from games.rules import Record
+from games.rules.ruleset import RULES_VERSION
 
 
 class NobodyToMoveError(Exception):
     """The log has no such position, or the hand is over there."""
+
+
+class Position(NamedTuple):
+    """Where a trial plays on from: after `move` moves of `hand`, in `seat`."""
+
+    origin: Game
+    hand: int
+    move: int
+    seat: int
+    record: Record
+    """The log up to there."""
 
 
 @transaction.atomic
@@ -26,7 +39,7 @@ def store_import(record: Record, now: datetime, *, won: bool) -> Game:
     """Keep a record that replays without a fault, as a game that has ended."""
     proof = record.proof
     game = Game.objects.create(
-        kind=GameKind.IMPORTED,
+        kind=IMPORTED.kind,
         rules=asdict(record.rules),
         rules_version=RULES_VERSION,
         has_proof=proof is not None,
@@ -45,32 +58,28 @@ def store_import(record: Record, now: datetime, *, won: bool) -> Game:
     return game
 
 
-@transaction.atomic
-def start_trial(
-    origin: Game,
-    hand: int,
-    move: int,
-    *,
-    seat: int | None,
-    player: Player,
-    level: str,
-    now: datetime,
-) -> GameSnapshot:
-    """Play on after `move` moves of `hand`: in `seat` if it has cards, else the one to move."""
-    if origin.ended_at is None:
-        raise ValueError("a game in progress has hidden cards")
+def position_in(origin: Game, hand: int, move: int, seat: int | None) -> Position:
+    """`seat` tries if it has cards there, and otherwise the one to move."""
+    if not origin.is_revealed:
+        raise ValueError("this game has hidden cards")
     try:
         record = _up_to(log.read_log(origin, log.seats_of(origin)), hand, move)
-    except ValueError as damage:
+        reached = log.final_state(origin, record).hand
+    except log.DamagedError as damage:
         raise NobodyToMoveError from damage
-    replayed = replay(record)
-    position = replayed.game.hand
-    if replayed.fault or position is None or position.turn is None:
+    if reached is None or reached.turn is None:
         raise NobodyToMoveError
-    if seat is None or not position.held[seat]:
-        seat = position.turn
+    seat = reached.turn if seat is None or not reached.held[seat] else seat
+    return Position(origin, hand, move, seat, record)
+
+
+@transaction.atomic
+def start_trial(
+    policy: Policy, position: Position, occupants: Sequence[Player | str], now: datetime
+) -> GameSnapshot:
+    origin, hand, move, seat, record = position
     game = Game.objects.create(
-        kind=GameKind.TRIAL,
+        kind=policy.kind,
         rules=origin.rules,
         rules_version=origin.rules_version,
         has_proof=False,
@@ -80,7 +89,7 @@ def start_trial(
         turn_began_at=now,
     )
     Trial.objects.create(game=game, origin=origin, hand=hand, move=move, seat=seat)
-    Seat.objects.bulk_create(new_seat(game, n, player if n == seat else level) for n in SEATS)
+    Seat.objects.bulk_create(new_seat(game, number, who) for number, who in enumerate(occupants))
     _write_log(game, record, origin.moves.values_list("by", flat=True), now)
     return save(give_highest_card(lock_game(game.pk), now), now)
 

@@ -11,7 +11,7 @@ from django.db.models import Case, F, Value, When
 from games.play.bot_turns import move_for_bot, search_for
 from games.play.lifecycle import deal_next_hand
 from games.play.models import Game, Mover
-from games.play.moves import OnFinish, record_move
+from games.play.moves import record_move
 from games.play.saving import save
 from games.play.snapshots import GameSnapshot, lock_game
 
@@ -29,7 +29,6 @@ class Calm(NamedTuple):
 def serve_deadline(
     game_id: int,
     now: datetime,
-    on_finish: OnFinish | None = None,
     *,
     may_search: bool = False,
     calm: Callable[[datetime], Calm] | None = None,
@@ -54,11 +53,9 @@ def serve_deadline(
             if until < game.deadline:
                 return game
             move = game.state.view(turn).timeout_move()
-            return record_move(
-                game_id, game.seq, move, by=Mover.CLOCK, now=now, on_finish=on_finish
-            ).game
+            return record_move(game_id, game.seq, move, by=Mover.CLOCK, now=now).game
     # A bot thinks outside the transaction, so that it holds no lock.
-    return game if may_search and search_for(game) else move_for_bot(game, now, on_finish)
+    return game if may_search and search_for(game) else move_for_bot(game, now)
 
 
 def renew_clocks(now: datetime) -> None:

@@ -1,4 +1,4 @@
-"""Starting a game, dealing its hands and closing it early."""
+"""Starting a game, and dealing its hands."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -6,13 +6,13 @@ from datetime import datetime
 from typing import Final
 
 from django.db import transaction
-from django.db.models import F
 
 from accounts.models import Player
-from games.play.models import Ending, Game, GameKind, Hand, Mover, Occupant, Seat, new_secret
+from games.play.models import Game, Hand, Mover, Occupant, Seat, new_secret
 from games.play.moves import append_move
+from games.play.policies import Policy
 from games.play.saving import save
-from games.play.snapshots import GameSnapshot, lock_game
+from games.play.snapshots import GameSnapshot, lock_game, snapshot_of
 from games.rules import DealProof, GameState, Phase, Rules
 from games.rules.ruleset import RULES_VERSION
 
@@ -21,37 +21,38 @@ DEFAULT_BOT: Final = "medium"
 BOT_NAMES: Final = ("Bot Xhezve", "Bot Filxhan", "Bot Llokum", "Bot Çajnik")
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def start_game(
-    kind: GameKind,
+    policy: Policy,
     rules: Rules,
     occupants: Sequence[Player | str],
     turn_seconds: int | None,
     now: datetime,
     *,
     proof: DealProof | None = None,
+    reveal_at: datetime | None = None,
 ) -> GameSnapshot:
     """Seat four occupants, each a player or a bot's level, and deal the first hand."""
     proof = proof or DealProof(secret=new_secret())
     game = Game.objects.create(
-        kind=kind,
-        rated=kind is GameKind.QUICK and _is_contest(rules, occupants),
+        kind=policy.kind,
+        rated=policy.rated and _is_contest(rules, occupants),
         rules=asdict(rules),
         rules_version=RULES_VERSION,
         turn_seconds=turn_seconds,
         secret=proof.secret,
         seeds=list(proof.seeds),
         started_at=now,
+        reveal_at=reveal_at,
     )
-    Seat.objects.bulk_create(new_seat(game, number, who) for number, who in enumerate(occupants))
-    return deal_next_hand(game.pk, 0, now)
+    seats = Seat.objects.bulk_create(new_seat(game, n, who) for n, who in enumerate(occupants))
+    return _deal(snapshot_of(game, seats, GameState(rules)), now)
 
 
 def _is_contest(rules: Rules, occupants: Sequence[Player | str]) -> bool:
-    """People sit on opposing sides, and one of them at least has a rating to stake."""
-    people = {seat: who for seat, who in enumerate(occupants) if isinstance(who, Player)}
-    sides = sum(any(seat in people for seat in side) for side in rules.sides)
-    return sides > 1 and not all(player.is_guest for player in people.values())
+    """A member faces a member. A guest stakes nothing, and may be their opponent's second tab."""
+    members = {n for n, who in enumerate(occupants) if isinstance(who, Player) and not who.is_guest}
+    return sum(not members.isdisjoint(side) for side in rules.sides) > 1
 
 
 def new_seat(game: Game, number: int, who: Player | str) -> Seat:
@@ -68,6 +69,10 @@ def deal_next_hand(game_id: int, seq: int, now: datetime) -> GameSnapshot:
     game = lock_game(game_id)
     if game.ending or game.seq != seq or game.state.phase is not Phase.BETWEEN:
         return game
+    return _deal(game, now)
+
+
+def _deal(game: GameSnapshot, now: datetime) -> GameSnapshot:
     assert game.proof is not None
     deal = game.proof.deal(game.state.hand_number + 1)
     state = game.state.deal(deal)
@@ -85,17 +90,3 @@ def give_highest_card(game: GameSnapshot, now: datetime) -> GameSnapshot:
     given = append_move(game, view.timeout_move(), Mover.SITE, now)
     assert isinstance(given, GameSnapshot)
     return given
-
-
-@transaction.atomic
-def close_game(game_id: int, ending: Ending, now: datetime) -> GameSnapshot:
-    """End a game that nobody has won."""
-    game = lock_game(game_id)
-    return game if game.ending else save(replace(game, ending=ending), now)
-
-
-def close_damaged_game(game_id: int, now: datetime) -> None:
-    """End a game without reading its log, which `close_game` would have to replay."""
-    Game.objects.filter(pk=game_id, ended_at=None).update(
-        ending=Ending.DAMAGED, ended_at=now, deadline=None, revision=F("revision") + 1
-    )

@@ -1,11 +1,59 @@
-"""A stored game's log as a record that the rules can replay."""
+"""Reading a stored game's log: as far as it goes, as a record, and as JSON."""
 
+import logging
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import datetime
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final, NamedTuple
 
 from games import rules
-from games.play.models import Game, GameKind, Seat
+from games.play.models import Game, Seat
+from games.rules.ruleset import SEATS
+
+logger = logging.getLogger(__name__)
+
+UNREADABLE: Final = "unreadable"
+MISSING: Final = "missing"
+_NO_GAME: Final = rules.write_record(rules.Record(rules.STANDARD, ("a", "b", "c", "d")))
+
+
+class DamagedError(Exception):
+    """Stored rows that make no game."""
+
+    safe_to_log = True  # Its message names no card.
+
+
+class Damage(NamedTuple):
+    """Where a log stops making sense. Hands count from 1, and move 0 is the deal."""
+
+    hand: int
+    move: int
+    cause: str
+    """UNREADABLE, MISSING, or the rules' reason for refusing."""
+
+    def error(self, game: Game) -> DamagedError:
+        return DamagedError(f"game {game}, hand {self.hand}, move {self.move}: {self.cause}")
+
+
+class LoggedMove(NamedTuple):
+    move: rules.Move
+    by: str
+    made_at: datetime | None
+    """SQLite gives None for a time that does not parse."""
+
+
+class LoggedHand(NamedTuple):
+    deal: rules.Deal
+    dealt_at: datetime | None
+    moves: list[LoggedMove]
+
+
+class Log(NamedTuple):
+    rules: rules.Rules
+    hands: list[LoggedHand]
+    damage: Damage | None
 
 
 def seats_of(game: Game) -> list[Seat]:
@@ -22,22 +70,53 @@ def proof_of(game: Game) -> rules.DealProof | None:
     return rules.DealProof(secret=game.secret, seeds=tuple(game.seeds))
 
 
-def read_log(game: Game, seats: list[Seat]) -> rules.Record:
-    """The whole log, hidden cards included."""
-    moves: dict[int, list[rules.Move]] = defaultdict(list)
-    rows = game.moves.values_list("hand_number", "seat", "action", "cards")
-    for hand_number, seat, action, cards in rows:
-        moves[hand_number].append(_move(seat, action, cards))
-    hands = tuple(
-        rules.HandRecord(
-            tuple(tuple(map(rules.Card.parse, codes)) for codes in hand.deal),
-            tuple(moves[hand.number]),
-        )
-        for hand in game.hands.all()
-    )
-    return rules.Record(
-        rules.Rules(**game.rules), tuple(str(seat_name(seat)) for seat in seats), hands
-    )
+def read_rules(switches: object) -> rules.Rules:
+    """Checked as a record's are, since `Rules` itself takes any value."""
+    try:
+        return rules.read_record(_NO_GAME | {"rules": switches}).rules
+    except rules.MalformedRecordError:
+        raise DamagedError("the rules cannot be read") from None
+
+
+def read_until_damage(game: Game) -> Log:
+    """Every row before the first that is lost or does not parse. Moves are not judged here."""
+    try:
+        switches = read_rules(game.rules)
+    except DamagedError:
+        return Log(rules.STANDARD, [], Damage(1, 0, UNREADABLE))
+    hands: list[LoggedHand] = []
+    return Log(switches, hands, _read_into(hands, game))
+
+
+def _read_into(hands: list[LoggedHand], game: Game) -> Damage | None:
+    rows = defaultdict(list)
+    columns = ("hand_number", "seq", "seat", "action", "cards", "by", "made_at")
+    for hand_number, *row in game.moves.values_list(*columns):
+        rows[hand_number].append(row)
+
+    read = 0
+    for number, hand in enumerate(game.hands.all(), 1):
+        if hand.number != number:
+            return Damage(number, 0, MISSING)
+        try:
+            deal = tuple(tuple(map(rules.Card.parse, codes)) for codes in hand.deal)
+        except (AttributeError, TypeError, ValueError):
+            return Damage(number, 0, UNREADABLE)
+        moves: list[LoggedMove] = []
+        hands.append(LoggedHand(deal, hand.dealt_at, moves))
+        for seq, seat, action, cards, by, made_at in rows.pop(number, ()):
+            read += 1
+            if seq != read:
+                return Damage(number, len(moves) + 1, MISSING)
+            try:
+                moves.append(LoggedMove(_move(seat, action, cards), by, made_at))
+            except (AttributeError, TypeError, ValueError):
+                return Damage(number, len(moves) + 1, UNREADABLE)
+    if rows or not hands:
+        return Damage(len(hands) + 1, 0, MISSING)
+    if read < game.seq:
+        return Damage(len(hands), len(hands[-1].moves) + 1, MISSING)
+    return None
 
 
 @lru_cache(maxsize=2048)
@@ -45,24 +124,52 @@ def _move(seat: int, action: str, cards: str) -> rules.Move:
     return rules.Move(seat, rules.Action(action), rules.parse_cards(cards))
 
 
+def read_log(game: Game, seats: list[Seat]) -> rules.Record:
+    """The whole log, hidden cards included."""
+    return _record(game, seats, read_until_damage(game))
+
+
+def _record(game: Game, seats: list[Seat], log: Log) -> rules.Record:
+    if log.damage:
+        raise log.damage.error(game)
+    if len(seats) != len(SEATS):
+        raise DamagedError(f"game {game}: a seat is missing")
+    hands = (rules.HandRecord(h.deal, tuple(one.move for one in h.moves)) for h in log.hands)
+    return rules.Record(log.rules, tuple(str(seat_name(seat)) for seat in seats), tuple(hands))
+
+
+def final_state(game: Game, record: rules.Record) -> rules.GameState:
+    replayed = rules.replay(record)
+    if fault := replayed.fault:
+        raise Damage(fault.hand, fault.move, fault.refusal.reason.value).error(game)
+    return replayed.game
+
+
 def export_record(game: Game) -> dict[str, Any]:
-    """An ended game as JSON, with the proof of its deals, and who made each move and when."""
-    if game.ended_at is None:
-        raise ValueError("a game in progress has no public record")
-    seats = seats_of(game)
-    log = read_log(game, seats)
-    data = rules.write_record(rules.Record(log.rules, log.players, log.hands, proof_of(game)))
-    if game.kind == GameKind.IMPORTED:
-        # The site knows neither who made these moves nor when.
-        return {**data, "id": game.public_id, "kind": game.kind}
-    written = (move for hand in data["hands"] for move in hand["moves"])
-    for move, (by, made_at) in zip(written, game.moves.values_list("by", "made_at"), strict=True):
-        move.update(by=by, ms=round((made_at - game.started_at).total_seconds() * 1000))
-    return {
-        **data,
-        "id": game.public_id,
-        "kind": game.kind,
+    """A revealed game as JSON, with the proof of its deals, and who made each move and when."""
+    if not game.is_revealed:
+        raise ValueError("this game has hidden cards")
+    seats, log = seats_of(game), read_until_damage(game)
+    data = rules.write_record(replace(_record(game, seats, log), proof=proof_of(game)))
+    data |= {"id": game.public_id, "kind": game.kind}
+    if not game.policy.played_here:
+        return data  # The site knows neither who made these moves nor when.
+    for written, hand in zip(data["hands"], log.hands, strict=True):
+        for move, (_, by, made_at) in zip(written["moves"], hand.moves, strict=True):
+            move["by"] = by
+            if made_at:
+                move["ms"] = round((made_at - game.started_at).total_seconds() * 1000)
+    return data | {
         "started_at": game.started_at.isoformat(timespec="seconds"),
         "ending": game.ending,
         "bots": [seat.bot_level or None for seat in seats],
     }
+
+
+def export_records(games: Iterable[Game]) -> Iterator[dict[str, Any]]:
+    """Of those that can be read."""
+    for game in games:
+        try:
+            yield export_record(game)
+        except DamagedError as damage:
+            logger.error("Left out of a download: %s", damage)

@@ -1,15 +1,18 @@
 """A game is its rules, its seats and its log. Positions are never stored."""
 
 import secrets
-from typing import Final
+from typing import Final, Self
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Player
+from games.play.policies import Policy, policy_of
 from games.rules import Action
 
+RATINGS_VERSION: Final = 2
+"""docs/ratings.md says how the versions differ."""
 _ID_ALPHABET: Final = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
@@ -20,22 +23,6 @@ def new_public_id() -> str:
 
 def new_secret() -> str:
     return secrets.token_hex(32)
-
-
-class GameKind(models.TextChoices):
-    QUICK = "quick", "quick"
-    PRIVATE = "private", "private"
-    PRACTICE = "practice", "practice"
-    IMPORTED = "imported", "imported"
-    """Someone's record, played elsewhere or made up."""
-    TRIAL = "trial", "trial"
-    """One hand of an ended game, played on from a position against bots."""
-
-
-UNCOUNTED_KINDS: Final = (GameKind.IMPORTED, GameKind.TRIAL)
-"""Never settled, and so in no history, statistic or rating."""
-SOLITARY_KINDS: Final = (GameKind.PRACTICE, GameKind.TRIAL)
-"""One person and three bots, who wait for them."""
 
 
 class Ending(models.TextChoices):
@@ -76,10 +63,18 @@ class Mover(models.TextChoices):
     """The automatic gift of the highest card."""
 
 
+class GameQuerySet(models.QuerySet["Game"]):
+    def revealed(self) -> Self:
+        """The one test of whether a game's cards, secret and seeds may be shown."""
+        due = Q(reveal_at=None) | Q(reveal_at__lte=timezone.now())
+        return self.filter(due, ended_at__isnull=False)
+
+
 class Game(models.Model):
     public_id = models.CharField(max_length=12, unique=True, default=new_public_id)
-    kind = models.CharField(max_length=10, choices=GameKind)
+    kind = models.CharField(max_length=10)
     rated = models.BooleanField(default=False)
+    ratings_version = models.PositiveSmallIntegerField(default=RATINGS_VERSION)
     rules = models.JSONField(help_text="Every switch, resolved.")
     rules_version = models.PositiveSmallIntegerField()
     turn_seconds = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -96,6 +91,9 @@ class Game(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True, blank=True)
     ending = models.CharField(max_length=10, choices=Ending, blank=True)
+    reveal_at = models.DateTimeField(null=True, blank=True, help_text="Empty: as it ends.")
+
+    objects = GameQuerySet.as_manager()
 
     class Meta:
         indexes = (
@@ -113,6 +111,26 @@ class Game(models.Model):
 
     def __str__(self) -> str:
         return self.public_id
+
+    @property
+    def policy(self) -> Policy:
+        return policy_of(self.kind)
+
+    @property
+    def is_revealed(self) -> bool:
+        return Game.objects.revealed().contains(self)
+
+
+class Chore(models.Model):
+    """Something that must follow an ended game, and has not yet succeeded."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="chores")
+    name = models.CharField(max_length=40)
+    due_at = models.DateTimeField(db_index=True)
+    failures = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Trial(models.Model):

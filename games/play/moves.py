@@ -1,6 +1,5 @@
 """The one path that every move takes, whether a person, a bot or the clock makes it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Final
@@ -14,8 +13,6 @@ from games.play.snapshots import GameSnapshot, lock_game
 from games.play.statements import insert_move
 
 TIMEOUTS_BEFORE_STAND_IN: Final = 2
-
-OnFinish = Callable[[GameSnapshot], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +35,11 @@ def record_move(
     *,
     by: Mover,
     now: datetime,
-    on_finish: OnFinish | None = None,
     player_id: int | None = None,
 ) -> Outcome:
     """Make a move on the position after `seq` moves. Of several such moves exactly one is made.
 
-    `on_finish` runs inside the transaction of the move that wins the game. A person who
-    moves must still hold the seat.
+    A person who moves must still hold the seat.
     """
     with transaction.atomic(savepoint=False):
         game = lock_game(game_id)
@@ -56,10 +51,7 @@ def record_move(
         if isinstance(moved, rules.Refusal):
             return Outcome(game, refusal=moved)
         noted = _note_attendance(moved, move.seat, by, now)
-        game = save(noted, now, step=move if noted is moved and not moved.ending else None)
-        if game.ending and on_finish:
-            on_finish(game)
-        return Outcome(game)
+        return Outcome(save(noted, now, step=move if noted is moved and not moved.ending else None))
 
 
 def append_move(

@@ -1,9 +1,12 @@
-"""Writing a changed game. Everything here runs inside a transaction that has locked it."""
+"""Writing a changed game, and ending it."""
 
 from dataclasses import replace
 from datetime import datetime
 
-from games.play.models import Attendance, AttendanceChange, Game, Seat
+from django.db import transaction
+
+from games.play import chores
+from games.play.models import Attendance, AttendanceChange, Ending, Game, Seat
 from games.play.pacing import next_deadline
 from games.play.snapshots import GameSnapshot, remember
 from games.play.statements import advance_row
@@ -15,18 +18,17 @@ class ConflictError(Exception):
 
 
 def save(game: GameSnapshot, now: datetime, *, step: Move | None = None) -> GameSnapshot:
-    """Store a snapshot as the next revision, with the deadline that follows from it."""
+    """Store a locked game's snapshot as its next revision, with the deadline that follows."""
     deserted = not any(seat.person_plays for seat in game.seats)
     deserted_at = (game.deserted_at or now) if deserted else None
     deadline = next_deadline(game)
     if not advance_row(game.id, game.revision, game.seq, game.turn_began_at, deadline, deserted_at):
         raise ConflictError(game.public_id)
-    if game.ending:
-        Game.objects.filter(pk=game.id).update(ending=game.ending, ended_at=now)
+    revision = end_game(game.id, Ending(game.ending), now) if game.ending else game.revision + 1
     return remember(
         replace(
             game,
-            revision=game.revision + 1,
+            revision=revision,
             deadline=deadline,
             deserted_at=deserted_at,
             step=step if deserted_at == game.deserted_at else None,
@@ -34,10 +36,25 @@ def save(game: GameSnapshot, now: datetime, *, step: Move | None = None) -> Game
     )
 
 
+@transaction.atomic(savepoint=False)
+def end_game(game_id: int, ending: Ending, now: datetime) -> int:
+    """Every ending comes through here, and only a game's first counts. Returns its revision.
+
+    It reads no log, so it can end a game whose log is damaged.
+    """
+    game = Game.objects.select_for_update().get(pk=game_id)
+    if game.ended_at is None:
+        game.ending, game.ended_at, game.deadline = ending, now, None
+        game.revision += 1
+        game.save(update_fields=["ending", "ended_at", "deadline", "revision"])
+        chores.follow_ending(game, now)
+    return game.revision
+
+
 def write_seat(
     game: GameSnapshot, number: int, attendance: Attendance, now: datetime, *, timeouts: int = 0
 ) -> GameSnapshot:
-    """Write one seat's attendance, logging a change. The caller saves the game."""
+    """Write one seat's attendance in a locked game, logging a change. The caller saves the game."""
     seat = game.seats[number]
     if (seat.attendance, seat.timeouts) == (attendance, timeouts):
         return game

@@ -10,17 +10,11 @@ from typing import Final, NamedTuple
 from django.db import transaction
 
 from games.play import log
-from games.play.models import Attendance, Game, GameKind, Seat, Trial
+from games.play.models import Attendance, Game, Seat, Trial
 from games.play.statements import lock_row
-from games.rules import DealProof, GameState, Move, replay
+from games.rules import DealProof, GameState, Move
 
 _MOST_CACHED: Final = 4096
-
-
-class DamagedLogError(Exception):
-    """A stored log does not replay."""
-
-    safe_to_log = True  # Its message names no card.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -111,7 +105,7 @@ def lock_game(game_id: int) -> GameSnapshot:
     cached = _cache.get(public_id)
     if cached is not None and cached.revision == revision:
         return cached
-    return remember(_rebuild(Game.objects.get(pk=game_id)))
+    return remember(_rebuild(Game.objects.select_related("trial__origin").get(pk=game_id)))
 
 
 def load_game(game: Game) -> GameSnapshot:
@@ -139,10 +133,16 @@ def cache_committed(game: GameSnapshot) -> None:
 
 def _rebuild(game: Game) -> GameSnapshot:
     seats = log.seats_of(game)
-    replayed = replay(log.read_log(game, seats))
-    if fault := replayed.fault:
-        where = f"hand {fault.hand}, move {fault.move}"
-        raise DamagedLogError(f"game {game.public_id}, {where}: {fault.refusal.reason}")
+    state = log.final_state(game, log.read_log(game, seats))
+    try:
+        return snapshot_of(game, seats, state, getattr(game, "trial", None))
+    except (TypeError, ValueError):
+        raise log.DamagedError(f"game {game}: its seats or its proof") from None
+
+
+def snapshot_of(
+    game: Game, seats: list[Seat], state: GameState, trial: Trial | None = None
+) -> GameSnapshot:
     return GameSnapshot(
         id=game.pk,
         public_id=game.public_id,
@@ -155,12 +155,9 @@ def _rebuild(game: Game) -> GameSnapshot:
         deadline=game.deadline,
         deserted_at=game.deserted_at,
         ending=game.ending,
-        branch=_branch(game) if game.kind == GameKind.TRIAL else None,
-        state=replayed.game,
+        branch=Branch(trial.origin.public_id, trial.hand, trial.move, trial.seat)
+        if trial
+        else None,
+        state=state,
         proof=log.proof_of(game),
     )
-
-
-def _branch(game: Game) -> Branch:
-    trials = Trial.objects.values_list("origin__public_id", "hand", "move", "seat")
-    return Branch(*trials.get(game=game))

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from accounts import locks
 from accounts.models import Follow, Player
-from games.play.models import GameKind
+from games.play.policies import kinds
 from games.ratings.models import Pairing
 from games.rooms.models import RoomSeat
 
@@ -38,11 +38,11 @@ def followed_by(player: Player) -> list[Player]:
 
 
 def at_public_tables(follower: Player) -> list[RoomSeat]:
-    """Only quick play is public: any other room's code is the key to it."""
+    """Any other room's code is the key to it."""
     seats = RoomSeat.objects.filter(
         player__in=follower.follows.values("followed"),
         online=True,
-        room__kind=GameKind.QUICK,
+        room__kind__in=kinds(lambda policy: policy.public),
         room__closed_at=None,
         room__game__ended_at=None,
     )

@@ -11,7 +11,8 @@ from django.utils.translation import pgettext_lazy
 
 from accounts import names
 from accounts.models import Player
-from games.play.models import GameKind, Seat
+from games.play.models import Seat
+from games.play.policies import kinds
 from games.profiles.people import find_account
 from games.ratings.models import Outcome, Result, Tally
 from games.rules import Rules
@@ -99,7 +100,7 @@ def _matching(player: Player, viewer: Player | None, filters: Filters) -> QueryS
     results = Result.objects.filter(player=player)
     if viewer != player:
         # A row holds the replay's address, which is all that guards a private game.
-        visible = Q(kind=GameKind.QUICK)
+        visible = Q(kind__in=kinds(lambda policy: policy.public))
         if viewer:
             visible |= Q(Exists(viewer.results.filter(settlement=OuterRef("settlement"))))
         results = results.filter(visible)

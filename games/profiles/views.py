@@ -15,11 +15,11 @@ from django.views.decorators.vary import vary_on_headers
 
 from accounts.models import Player
 from accounts.players import find_player, require_player
+from games.conduct.blocks import blocks_between, distance_kept
 from games.profiles import boards, charts, following, history, statistics
 from games.profiles.people import find_account
-from games.ratings.models import PROVISIONAL_GAMES
+from games.ratings.models import PROVISIONAL_GAMES, RIVALS_TO_BE_LISTED, Rating
 from games.ratings.settling import month_of
-from games.rooms.avoiding import blocked_with, distance_kept
 
 
 @require_safe
@@ -35,7 +35,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "filters": filters,
         "page": history.page_of(player, viewer, filters),
     }
-    if request.headers.get("HX-Request"):
+    if request.htmx:  # type: ignore[attr-defined]
         part = "rows" if filters.before else "games"
         return render(request, f"profiles/{part}.html", context)
     partners = statistics.best_partners(player, viewer)
@@ -68,7 +68,7 @@ def follow(request: HttpRequest, name: str) -> HttpResponse:
     viewer = require_player(request)
     if request.POST.get("follow") == "no":
         following.unfollow(viewer, player)
-    elif blocked_with(viewer.pk, [player.pk]):
+    elif blocks_between(viewer.pk, [player.pk]).exists():
         messages.error(request, _("You cannot follow this player."))
     elif viewer != player and not following.follow(viewer, player):
         refusal = _("You can follow up to %(most)d players. Unfollow someone first.")
@@ -90,6 +90,10 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "mode": mode,
         "period": period,
         "board": board,
+        "rivals_needed": RIVALS_TO_BE_LISTED,
+        "unlisted": Rating.objects.filter(
+            player=viewer, teams=mode == "teams", listed=False
+        ).first(),
         "provisional_games": PROVISIONAL_GAMES,
     }
     return render(request, "profiles/leaderboard.html", context)

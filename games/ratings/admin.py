@@ -3,7 +3,7 @@
 from django.contrib import admin
 
 from accounts.admin_site import ReadOnlyAdmin, site
-from games.ratings.models import MonthlyGain, Pairing, Rating, Result, Settlement, Tally
+from games.ratings.models import MonthlyGain, Pairing, Rating, Result, Rivalry, Settlement, Tally
 
 
 @admin.register(Settlement, site=site)
@@ -39,6 +39,13 @@ class RatingAdmin(ReadOnlyAdmin):
     list_display = ("id", "player", "teams", "mu", "sigma", "games", "provisional")
     list_filter = ("teams", "provisional", "listed")
     search_fields = ("player__name",)
+
+
+@admin.register(Rivalry, site=site)
+class RivalryAdmin(ReadOnlyAdmin):
+    list_display = ("id", "player", "other", "teams", "games", "gain")
+    list_filter = ("teams",)
+    search_fields = ("player__name", "other__name")
 
 
 @admin.register(MonthlyGain, site=site)

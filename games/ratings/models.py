@@ -6,9 +6,13 @@ from django.db import models
 from django.db.models import Q
 
 from accounts.models import Player
-from games.play.models import Game, GameKind
+from games.play.models import Game
+from games.play.policies import Policy, policy_of
 
 PROVISIONAL_GAMES: Final = 10
+RIVALS_TO_BE_LISTED: Final = 5
+MOST_FROM_ONE_RIVAL: Final = 60
+"""Rating points, won or lost, over all games with them."""
 
 
 class Settlement(models.Model):
@@ -56,11 +60,12 @@ class Result(Figures):
     seat = models.PositiveSmallIntegerField()
     # Copied from the game, so that a history is filtered without a join.
     ended_at = models.DateTimeField()
-    kind = models.CharField(max_length=10, choices=GameKind)
+    kind = models.CharField(max_length=10)
     teams = models.BooleanField()
     outcome = models.CharField(max_length=10, choices=Outcome)
     rating = models.FloatField(null=True, blank=True, help_text="After the game, if it was rated.")
     change = models.FloatField(null=True, blank=True)
+    capped = models.BooleanField(default=False, help_text="A rivalry held the change back.")
 
     class Meta:
         indexes = (
@@ -85,6 +90,10 @@ class Result(Figures):
 
     def __str__(self) -> str:
         return f"seat {self.seat} {self.outcome}"
+
+    @property
+    def policy(self) -> Policy:
+        return policy_of(self.kind)
 
     @property
     def shown_change(self) -> int | None:
@@ -143,7 +152,8 @@ class Rating(models.Model):
     sigma = models.FloatField()
     games = models.PositiveIntegerField(default=0)
     provisional = models.BooleanField(default=True)
-    listed = models.BooleanField(default=True, help_text="Not so once the account is deleted.")
+    rivals = models.PositiveIntegerField(default=0, help_text="Different members faced.")
+    listed = models.BooleanField(default=True, help_text="With enough rivals, unless deleted.")
 
     class Meta:
         indexes = (
@@ -157,6 +167,31 @@ class Rating(models.Model):
 
     def __str__(self) -> str:
         return f"{round(self.mu)}{'?' if self.provisional else ''}"
+
+
+class Rivalry(models.Model):
+    """What one member's rating owes to another, so that no friend can supply it all."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="rivalries", db_index=False)
+    teams = models.BooleanField()
+    other = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    games = models.PositiveIntegerField(default=0, help_text="Rated, on opposing sides.")
+    gain = models.FloatField(default=0)
+
+    class Meta:
+        verbose_name_plural = "rivalries"
+        constraints = (
+            models.UniqueConstraint(name="rivalry_once", fields=["player", "teams", "other"]),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.gain:+.0f} in {self.games} games"
+
+    def book(self, change: float, *, in_full: bool = False) -> float:
+        """Add as much of a change as the limit allows, and return the rest."""
+        wanted, least = self.gain + change, min(self.gain, -MOST_FROM_ONE_RIVAL)
+        self.gain = wanted if in_full else max(least, min(wanted, MOST_FROM_ONE_RIVAL))
+        return wanted - self.gain
 
 
 class MonthlyGain(models.Model):

@@ -1,13 +1,14 @@
 """What an ended game's log says about each seat."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Final
 
 from games.play import log
 from games.play.models import Attendance, Ending, Game, Mover, Seat
-from games.ratings.models import Outcome
-from games.rules import Action, GameState, Kind, Record, classify, replay
+from games.ratings.models import Outcome, Settlement
+from games.rules import STANDARD, Action, GameState, Kind, Record, Rules, classify
 
 PLACES: Final = ("firsts", "seconds", "thirds", "fourths")
 FIGURES: Final = ("hands", "points", *PLACES, "bombs", "flushes")
@@ -16,22 +17,24 @@ FIGURES: Final = ("hands", "points", *PLACES, "bombs", "flushes")
 @dataclass(frozen=True, slots=True)
 class Reading:
     seats: list[Seat]
-    state: GameState
+    rules: Rules
+    scores: Sequence[int]
+    winners: Sequence[int]
     abandoned: frozenset[int]
     figures: tuple[dict[str, int], ...]
 
     def outcome(self, seat: int) -> Outcome:
         if seat in self.abandoned:
             return Outcome.ABANDONED
-        if not self.state.winners:
+        if not self.winners:
             return Outcome.UNFINISHED
-        return Outcome.WON if seat in self.state.winners else Outcome.LOST
+        return Outcome.WON if seat in self.winners else Outcome.LOST
 
 
 def read_game(game: Game) -> Reading:
     seats = log.seats_of(game)
     record = log.read_log(game, seats)
-    state = replay(record).game
+    state = log.final_state(game, record)
     movers = movers_of(game)
     # A game that a moderator stopped is held against nobody.
     answerable = [] if game.ending == Ending.MODERATED else seats
@@ -40,7 +43,21 @@ def read_game(game: Game) -> Reading:
         for seat in answerable
         if not seat.bot_level and _abandoned(seat, movers[seat.number], won=bool(state.winners))
     )
-    return Reading(seats, state, abandoned, tuple(figures_of(record, state, n) for n in range(4)))
+    figures = tuple(figures_of(record, state, number) for number in range(4))
+    return Reading(seats, state.rules, state.scores, state.winners, abandoned, figures)
+
+
+def recall(settlement: Settlement) -> Reading:
+    """What a log said when it was settled, should it since have been damaged."""
+    results = {result.seat: result for result in settlement.results.all()}
+    return Reading(
+        log.seats_of(settlement.game),
+        replace(STANDARD, teams=any(result.teams for result in results.values())),
+        settlement.scores,
+        settlement.winners,
+        frozenset(n for n, result in results.items() if result.outcome == Outcome.ABANDONED),
+        tuple({name: getattr(results.get(n), name, 0) for name in FIGURES} for n in range(4)),
+    )
 
 
 def movers_of(game: Game) -> list[list[str]]:

@@ -1,35 +1,59 @@
 """Counting again: everything from the logs, or one person's totals from their results."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 
 from django.db import transaction
 from django.db.models import F, Q
 
 from accounts import locks
 from accounts.models import Player
-from games.play.models import UNCOUNTED_KINDS, Game
-from games.ratings.models import MonthlyGain, Pairing, Rating, Result, Settlement, Tally
-from games.ratings.settling import settle
+from games.play import chores
+from games.play.log import DamagedError
+from games.play.models import Ending, Game
+from games.play.policies import kinds
+from games.ratings.models import MonthlyGain, Pairing, Rating, Result, Rivalry, Settlement, Tally
+from games.ratings.reading import read_game, recall
+from games.ratings.settling import count
 from games.ratings.totals import add_to_pairing, add_to_tally, lock_totals
+
+logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
 def rebuild(progress: Callable[[int, int], None] = lambda done, total: None) -> int:
-    """Settle every ended game afresh, in the order in which they were settled."""
-    ended = Game.objects.filter(ended_at__isnull=False).exclude(kind__in=UNCOUNTED_KINDS)
-    # In the order of `rooms.holding`. Games that end meanwhile wait, and are counted on top.
+    """Settle every ended game afresh, in the order in which they were settled. Returns how many."""
+    ended = Game.objects.filter(ended_at__isnull=False, kind__in=kinds(lambda one: one.counted))
+    ended = ended.exclude(ending=Ending.DAMAGED)
+    # In the order of `rooms.api.hold`. Games that end meanwhile wait, and are counted on top.
     locks.take(locks.Lock.SEATING)
     list(ended.select_for_update().order_by("pk").values_list("pk"))
     locks.take(locks.Lock.RATINGS)
     order = ended.order_by(F("settlement").asc(nulls_last=True), "ended_at", "pk")
     game_ids = list(order.values_list("pk", flat=True))
-    for model in (Result, Settlement, Tally, Pairing, Rating, MonthlyGain):
+    for model in (Tally, Pairing, Rating, Rivalry, MonthlyGain):
         model.objects.all().delete()
+    counted = 0
     for done, game_id in enumerate(game_ids, 1):
-        settle(game_id)
+        game = Game.objects.get(pk=game_id)
+        counted += chores.attempt(f"Counting game {game}", partial(_count_again, game))
         progress(done, len(game_ids))
-    return len(game_ids)
+    return counted
+
+
+def _count_again(game: Game) -> None:
+    settled = Settlement.objects.filter(game=game)
+    try:
+        reading = read_game(game)
+    except DamagedError as damage:
+        if not settled:
+            raise
+        logger.warning("Counted from its earlier results: %s", damage)
+        reading = recall(settled[0])
+    settled.delete()
+    count(game, reading)
 
 
 def transfer_results(guest: Player, heir: Player) -> None:

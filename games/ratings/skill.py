@@ -27,8 +27,22 @@ def rate(
 ) -> list[Skill]:
     """Every seat's skill after a game with these scores by seat.
 
-    A side with an abandoner forfeits. The abandoner is ranked last, whatever the score; their
-    partner takes the result as it was played, but only if that gains something.
+    An abandoner is ranked last, whatever the score. For the others the game counts as played.
+    """
+    played = [sum(scores[seat] for seat in side) for side in rules.sides]
+    after = _rate(skills, played, rules)
+    for index, side in enumerate(rules.sides):
+        for seat in set(side).intersection(abandoned):
+            after[seat] = _rate(skills, [*played[:index], _LAST, *played[index + 1 :]], rules)[seat]
+    return after
+
+
+def rate_with_forfeits(
+    skills: Sequence[Skill], scores: Sequence[int], abandoned: Collection[int], rules: Rules
+) -> list[Skill]:
+    """As `rate`, for games of ratings version 1, where a side with an abandoner forfeits.
+
+    The abandoner's partner takes the result as it was played, but only if that gains something.
     """
     played = [sum(scores[seat] for seat in side) for side in rules.sides]
     forfeited = [

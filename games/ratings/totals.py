@@ -7,7 +7,6 @@ from django.db.models import Model
 
 from accounts import locks
 from accounts.models import Player
-from games.play.models import GameKind
 from games.ratings.models import Outcome, Pairing, Result, Tally
 from games.ratings.reading import FIGURES
 
@@ -34,7 +33,7 @@ def add_to_pairing(pairing: Pairing, mine: Result, theirs: Result) -> None:
     if mine.teams and mine.seat % 2 == theirs.seat % 2:
         pairing.games_together += 1
         pairing.wins_together += mine.outcome == Outcome.WON
-        if mine.kind == GameKind.QUICK:
+        if mine.policy.public:
             pairing.public_games += 1
             pairing.public_wins += mine.outcome == Outcome.WON
     else:

@@ -5,7 +5,7 @@ from typing import Final
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from games.replays.reading import MISSING, UNREADABLE, Damage
+from games.play.log import MISSING, UNREADABLE, Damage
 from games.rules import Reason
 
 _CAUSES: Final = {

@@ -5,7 +5,9 @@ from typing import Final, NamedTuple
 
 from django.db.models import Max
 
-from games.play.models import Game, GameKind, Seat
+from games.play.log import DamagedError, read_rules
+from games.play.models import Game, Seat
+from games.play.policies import kinds
 from games.ratings.models import Settlement
 from games.rooms.models import Room
 from games.rules import Rules
@@ -25,14 +27,15 @@ class Row(NamedTuple):
     game: Game
     rules: Rules
     sides: list[Side]
-    code: str = ""
+    code: str
     """The room in which to watch it, while it lasts."""
 
 
 def public_games() -> tuple[list[Row], list[Row]]:
     """The live tables and the ended games, newest first."""
+    public = kinds(lambda policy: policy.public)
     rooms = Room.objects.filter(
-        kind=GameKind.QUICK, closed_at=None, game__kind=GameKind.QUICK, game__ended_at=None
+        kind__in=public, closed_at=None, game__isnull=False, game__ended_at=None
     )
     tables = [
         (room.game, room.code)
@@ -40,7 +43,7 @@ def public_games() -> tuple[list[Row], list[Row]]:
         if room.game
     ]
     newest = Settlement.objects.aggregate(newest=Max("id", default=0))["newest"]
-    recent = Settlement.objects.filter(id__gt=newest - MOST_SEARCHED, game__kind=GameKind.QUICK)
+    recent = Settlement.objects.filter(id__gt=newest - MOST_SEARCHED, game__kind__in=public)
     settled = list(recent.select_related("game").order_by("-id")[:MOST_LISTED])
 
     games = [game for game, _ in tables] + [settlement.game for settlement in settled]
@@ -48,18 +51,25 @@ def public_games() -> tuple[list[Row], list[Row]]:
     for seat in Seat.objects.filter(game__in=games).select_related("player"):
         seats[seat.game_id].append(seat)
 
-    live = [_row(game, seats[game.pk], None)._replace(code=code) for game, code in tables]
-    return live, [_row(each.game, seats[each.game_id], each) for each in settled]
+    live = (_row(game, seats[game.pk], None, code) for game, code in tables)
+    ended = (_row(each.game, seats[each.game_id], each) for each in settled)
+    return list(filter(None, live)), list(filter(None, ended))
 
 
-def _row(game: Game, seats: list[Seat], settlement: Settlement | None) -> Row:
-    rules = Rules(**game.rules)
+def _row(
+    game: Game, seats: list[Seat], settlement: Settlement | None, code: str = ""
+) -> Row | None:
+    """None for a damaged game, which its own room or replay reports."""
+    try:
+        rules = read_rules(game.rules)
+    except DamagedError:
+        return None
     sides = [
         Side(
-            [seats[number] for number in side],
+            [seat for seat in seats if seat.number in side],
             sum(settlement.scores[number] for number in side) if settlement else None,
             settlement is not None and side[0] in settlement.winners,
         )
         for side in rules.sides
     ]
-    return Row(game, rules, sorted(sides, key=lambda side: -(side.score or 0)))
+    return Row(game, rules, sorted(sides, key=lambda side: -(side.score or 0)), code)

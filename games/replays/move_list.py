@@ -13,7 +13,7 @@ def move_rows(timeline: Timeline, scene: Scene, moment: Moment, *, timed: bool) 
     known = [entry.logged.move for entry in entries] if seat is None else scene.view.moves
     rows = []
     for number, (entry, move) in enumerate(zip(entries, known, strict=False), 1):
-        _, by, seconds = entry.logged
+        by, seconds = entry.logged.by, entry.seconds
         label = scene.labels[move.seat]
         rows.append(
             region(

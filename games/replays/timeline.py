@@ -1,12 +1,13 @@
-"""An ended game's log, judged by the rules and indexed so that any position is near."""
+"""A revealed game's log, judged by the rules and indexed so that any position is near."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
 from typing import Final, NamedTuple
 
+from games.play.log import Damage, LoggedMove, proof_of, read_until_damage
 from games.play.models import Game
-from games.replays.reading import Damage, LoggedMove, read_until_damage
 from games.rules import Action, Combination, GameState, HandResult, Kind, Phase, Refusal, classify
 
 LANDMARKS: Final = ("hand", "round", "bomb", "exchange")
@@ -28,6 +29,8 @@ class Entry(NamedTuple):
     play: Combination | None
     opens_round: int
     """The number, within its hand, of the round that this move leads; else 0."""
+    seconds: float | None
+    """Since the move before it, or the deal."""
 
 
 class Chapter(NamedTuple):
@@ -47,6 +50,8 @@ class Timeline:
     damage: Damage | None
     readable: bool
     """Every row is there and parses, though a move may be illegal."""
+    unproven_hand: int | None
+    """The first whose deal does not follow from the game's proof."""
 
     @property
     def end(self) -> Moment:
@@ -93,17 +98,20 @@ class Timeline:
 @lru_cache(maxsize=64)
 def timeline_of(public_id: str) -> Timeline:
     """An ended game's log never changes, so stepping through it reads it once."""
-    log = read_until_damage(Game.objects.get(public_id=public_id, ended_at__isnull=False))
+    game = Game.objects.revealed().get(public_id=public_id)
+    log, proof = read_until_damage(game), proof_of(game)
+    deals = enumerate((hand.deal for hand in log.hands), 1)
+    unproven = next((n for n, deal in deals if proof and not proof.gives(n, deal)), None)
     hands: list[Chapter] = []
     landmarks: dict[str, list[Moment]] = {name: [] for name in LANDMARKS}
     state, seq, readable = GameState(log.rules), 0, log.damage is None
     for number, hand in enumerate(log.hands, 1):
-        rounds = 0
+        rounds, since = 0, hand.dealt_at
         for move, logged in enumerate((None, *hand.moves)):
             after = state.deal(hand.deal) if logged is None else state.apply(logged.move)
             if isinstance(after, Refusal):
                 damage = Damage(number, move, after.reason.value)
-                return Timeline(hands, landmarks, state.results, damage, readable)
+                return Timeline(hands, landmarks, state.results, damage, readable, unproven)
             play = None
             if logged is None:
                 hands.append(Chapter(after, seq, []))
@@ -113,11 +121,16 @@ def timeline_of(public_id: str) -> Timeline:
                 leads = _awaits_lead(state)
                 rounds += leads
                 seq += 1
-                hands[-1].entries.append(Entry(logged, play, rounds if leads else 0))
+                seconds, since = _seconds(since, logged.made_at), logged.made_at
+                hands[-1].entries.append(Entry(logged, play, rounds if leads else 0, seconds))
             state = after
             for name in _landmarks_at(state, play):
                 landmarks[name].append(Moment(number, move))
-    return Timeline(hands, landmarks, state.results, log.damage, readable)
+    return Timeline(hands, landmarks, state.results, log.damage, readable, unproven)
+
+
+def _seconds(since: datetime | None, until: datetime | None) -> float | None:
+    return (until - since).total_seconds() if since and until and until > since else None
 
 
 def _awaits_lead(state: GameState) -> bool:

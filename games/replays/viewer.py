@@ -6,7 +6,7 @@ from django.utils import translation
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy
 
-from games.play.models import Ending, Game, GameKind
+from games.play.models import Ending, Game
 from games.replays.chart import chart_region
 from games.replays.move_list import move_rows
 from games.replays.timeline import Moment, Timeline
@@ -59,7 +59,7 @@ def viewer_context(
             "replays/hands.html", hands=range(1, hands + 1), now=moment.hand, seat=seat
         ),
     }
-    rows = move_rows(timeline, scene, moment, timed=game.kind != GameKind.IMPORTED)
+    rows = move_rows(timeline, scene, moment, timed=game.policy.played_here)
 
     def query(to: Moment | None) -> str:
         return to.query(seat) if to and to != moment else ""

@@ -12,7 +12,7 @@ from games.replays import faults
 from games.replays.listing import public_games
 from games.replays.timeline import timeline_of
 from games.replays.viewer import viewer_context
-from games.rooms.seating import room_of
+from games.rooms import api
 from games.rules.ruleset import SEATS
 from games.table.scene import Label
 
@@ -26,8 +26,8 @@ def games_page(request: HttpRequest) -> HttpResponse:
 @require_safe
 def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     game = get_object_or_404(Game, public_id=public_id)
-    if game.ended_at is None:
-        return render(request, "replays/in_progress.html", status=404)
+    if not game.is_revealed:
+        return render(request, "replays/in_progress.html", {"ended": game.ended_at}, status=404)
     timeline = timeline_of(public_id)
     seats = log.seats_of(game)
     labels = tuple(
@@ -36,7 +36,7 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     )
     player = find_player(request)
     context = {
-        "my_room": room_of(player) if player else None,
+        "my_room": next(iter(api.rooms_of(player)), None),
         "game": game,
         "names": [label.name for label in labels],
         "others": [
@@ -47,6 +47,8 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
         "damage": timeline.damage,
         "fault": timeline.damage and faults.describe(timeline.damage),
         "readable": timeline.readable,
+        "proof": log.proof_of(game),
+        "unproven_hand": timeline.unproven_hand,
     }
     if not timeline.hands:
         return render(request, "replays/no_deal.html", context)
@@ -63,7 +65,7 @@ def _number(request: HttpRequest, name: str) -> int:
 
 @require_safe
 def record(request: HttpRequest, public_id: str) -> HttpResponse:
-    game = Game.objects.filter(public_id=public_id, ended_at__isnull=False).first()
+    game = Game.objects.revealed().filter(public_id=public_id).first()
     if game is None:
         return JsonResponse({"error": "no_ended_game"}, status=404)
     timeline = timeline_of(public_id)

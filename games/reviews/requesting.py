@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import locks
 from accounts.models import Player
+from games.play.log import read_until_damage
 from games.play.models import Game
-from games.replays.reading import read_until_damage
 from games.reviews.decisions import decisions_of
 from games.reviews.models import Review
 

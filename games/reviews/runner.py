@@ -11,6 +11,7 @@ from django.utils import timezone
 from games.bots.judging import Verdict, judge
 from games.live.database import in_database
 from games.live.thinking import pool
+from games.play.log import DamagedError
 from games.reviews.decisions import Decision, decisions_of
 from games.reviews.models import Judgement, Review
 
@@ -55,7 +56,11 @@ async def run_review(review: Review) -> None:
 
 def unjudged(review: Review) -> list[Decision]:
     judged = set(review.judgements.values_list("hand", "move"))
-    return [d for d in decisions_of(review.game) if (d.hand, d.move) not in judged]
+    try:
+        return [d for d in decisions_of(review.game) if (d.hand, d.move) not in judged]
+    except DamagedError as damage:
+        logger.error("A review is set aside: %s", damage)
+        return []
 
 
 async def _judge(review: Review, decision: Decision) -> Verdict | None:

@@ -16,21 +16,23 @@ from games.play.models import Game
 from games.reviews import report
 from games.reviews.models import Review
 from games.reviews.requesting import ask_for_review
-from games.rules import replay
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def review_page(request: HttpRequest, public_id: str) -> HttpResponse:
-    game = get_object_or_404(Game, public_id=public_id, ended_at__isnull=False)
+    game = get_object_or_404(Game.objects.revealed(), public_id=public_id)
     if request.method == "POST":
         if obstacle := ask_for_review(game, players.require_player(request), timezone.now()):
             messages.info(request, str(obstacle.value))
         return redirect("review", public_id)
     review = Review.objects.filter(game=game).first()
     context: dict[str, Any] = {"game": game, "review": review}
-    if review:
-        context |= _report(request, review) if review.finished_at else _progress(review)
+    try:
+        if review:
+            context |= _report(request, review) if review.finished_at else _progress(review)
+    except log.DamagedError:
+        return redirect("replay", public_id)  # It says what is wrong.
     return render(request, "reviews/review.html", context)
 
 
@@ -52,7 +54,7 @@ def _progress(review: Review) -> dict[str, int]:
 def _report(request: HttpRequest, review: Review) -> dict[str, Any]:
     seats = log.seats_of(review.game)
     record = log.read_log(review.game, seats)
-    state = replay(record).game
+    state = log.final_state(review.game, record)
     player = players.find_player(request)
     own_seat = next((seat.number for seat in seats if player and seat.player == player), 0)
     seat = {str(number): number for number in range(4)}.get(request.GET.get("seat", ""), own_seat)

@@ -9,10 +9,16 @@ from games.rooms.models import ChatMessage, Removal, Room, RoomSeat, SpentOffer,
 
 @admin.register(Room, site=site)
 class RoomAdmin(ReadOnlyAdmin):
-    withheld = ("secret",)  # The next game's deals follow from it.
+    withheld = ("secret", "seeds")  # The next game's deals follow from them.
     computed = ("acts",)
     list_display = ("code", "kind", "host", "game", "locked", "active_at", "closed_at")
-    list_filter = ("kind", ("closed_at", admin.EmptyFieldListFilter), "locked", "active_at")
+    list_filter = (
+        "kind",
+        ("closed_at", admin.EmptyFieldListFilter),
+        "locked",
+        "damaged",
+        "active_at",
+    )
     search_fields = ("code__iexact", "host__name")
 
     def acts(self, room: Room) -> str:

@@ -1,21 +1,48 @@
 """A room holds four seats, and the game that they are playing or have just played."""
 
+import re
+import secrets
+from datetime import datetime
 from typing import Final
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Max, Q
 from django.urls import reverse
 
 from accounts.models import Player
-from games.play.models import Game, GameKind, new_secret
-from games.rooms import codes
+from games.play.models import Game, new_secret
+from games.play.policies import Policy, policy_of
+from games.rules import DealProof
+from games.table.broadcast import announce
+from games.table.problems import Problem, RoomError
 
 LONGEST_TEXT: Final = 300
+# No 0/O, 1/I/L, 2/Z, 5/S, 6/G, 8/B or U/V to confuse: of each such pair one at most is left.
+CODE_ALPHABET: Final = "ABCDEFGHJKMNPQRTUWXY3479"
+CODE_LENGTH: Final = 6
+
+_IN_LINK: Final = re.compile(
+    rf"/r/([a-z0-9]{{{CODE_LENGTH}}})(?![a-z0-9])", re.IGNORECASE | re.ASCII
+)
+
+
+def new_code() -> str:
+    """One that no room has."""
+    code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
+    return new_code() if Room.objects.filter(code=code).exists() else code
+
+
+def read_code(text: str) -> str | None:
+    """The code in what someone typed or pasted: `ab3 k9x`, a link, or a message with one."""
+    if link := _IN_LINK.search(text):
+        return link[1].upper()
+    code = "".join(filter(str.isalnum, text)).upper()
+    return code if len(code) == CODE_LENGTH and code.isascii() else None
 
 
 class Room(models.Model):
-    code = models.CharField(max_length=codes.LENGTH, unique=True)
-    kind = models.CharField(max_length=10, choices=GameKind)
+    code = models.CharField(max_length=CODE_LENGTH, unique=True)
+    kind = models.CharField(max_length=10)
     host = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
     rules = models.JSONField(help_text="For the next game.")
     turn_seconds = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -24,11 +51,14 @@ class Room(models.Model):
         Game, models.SET_NULL, null=True, blank=True, help_text="Empty while the room waits."
     )
     secret = models.CharField(max_length=64, default=new_secret, help_text="For the next game.")
+    seeds = models.JSONField(null=True, blank=True, help_text="Empty: the browsers'.")
+    reveal_at = models.DateTimeField(null=True, blank=True, help_text="For its games.")
     starts_at = models.DateTimeField(null=True, blank=True, help_text="Quick play and rematches.")
     revision = models.PositiveIntegerField(default=0, help_text="Counts changes outside the game.")
     locked = models.BooleanField(default=False, help_text="Nobody sits down or chats.")
     active_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True, blank=True)
+    damaged = models.BooleanField(default=False, help_text="It or its game could not be read.")
 
     class Meta:
         indexes = (
@@ -50,8 +80,12 @@ class Room(models.Model):
         return reverse("room", args=[self.code])
 
     @property
-    def is_public(self) -> bool:
-        return self.kind == GameKind.QUICK
+    def policy(self) -> Policy:
+        return policy_of(self.kind)
+
+    @property
+    def commitment(self) -> str:
+        return DealProof(secret=self.secret).commitment
 
     @property
     def is_waiting(self) -> bool:
@@ -66,14 +100,47 @@ class Room(models.Model):
         """Bots finish such a game when everyone has gone, so that leaving never undoes a loss."""
         return self.is_playing and self.game is not None and self.game.rated
 
+    def people(self) -> list["RoomSeat"]:
+        return list(self.seats.filter(player__isnull=False))
+
+    def seat_of(self, player_id: int) -> "RoomSeat":
+        seat = self.seats.filter(player=player_id).first()
+        if seat is None:
+            raise RoomError(Problem.NOT_SEATED)
+        return seat
+
+    # The rest is for a room that is locked.
+
+    def revise(self) -> None:
+        """Save it as its next revision, and announce that after the commit."""
+        self.revision += 1
+        self.save()
+        announce(self.code)
+
+    def let_in(self, player_id: int) -> None:
+        """They read the chat from here on; or from where they did, if they were seen all along."""
+        if self.policy.public:
+            return
+        after = self.messages.aggregate(last=Max("pk", default=0))["last"]
+        seen = any(rows.filter(player=player_id).exists() for rows in (self.watchers, self.seats))
+        own = self.visits.filter(player=player_id)
+        if not (own.exists() if seen else own.update(after=after)):
+            self.visits.create(player_id=player_id, after=after)
+
+    def shut_out(self, player_id: int, now: datetime, *, by_moderator: bool = False) -> None:
+        """If they are ever let back in, they come as a newcomer."""
+        removal = {"at": now, "by_moderator": by_moderator}
+        self.removals.update_or_create(player_id=player_id, defaults=removal)
+        self.visits.filter(player=player_id).delete()
+
 
 class RoomSeat(models.Model):
     """A taken seat: a person's, or a bot's that the host added."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
-    # One-to-one is the rule of one live seat per person.
-    player = models.OneToOneField(Player, models.CASCADE, null=True, blank=True)
+    player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, db_index=False)
+    slot = models.CharField(max_length=10, blank=True, help_text="Of the room's policy.")
     bot_level = models.CharField(max_length=10, blank=True)
     online = models.BooleanField(default=True)
     seen_at = models.DateTimeField()
@@ -84,6 +151,7 @@ class RoomSeat(models.Model):
         ordering = ("number",)
         constraints = (
             models.UniqueConstraint(name="room_seat_once", fields=["room", "number"]),
+            models.UniqueConstraint(name="one_seat_in_a_slot", fields=["player", "slot"]),
             models.CheckConstraint(name="room_seat_is_one_of_four", condition=Q(number__lt=4)),
             models.CheckConstraint(
                 name="room_seat_is_a_person_or_a_bot",
@@ -103,6 +171,15 @@ class SpentOffer(models.Model):
 
     def __str__(self) -> str:
         return self.commitment
+
+    @staticmethod
+    def spend(secret: str) -> str | None:
+        """None if it was spent before, since that game may have revealed it. Hold the seating."""
+        commitment = DealProof(secret=secret).commitment
+        if not secret or SpentOffer.objects.filter(pk=commitment).exists():
+            return None
+        SpentOffer.objects.create(commitment=commitment)
+        return secret
 
 
 class Removal(models.Model):

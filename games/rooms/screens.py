@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from games.play.models import Ending, GameKind
+from games.play.models import Ending
+from games.play.policies import Policy
 from games.play.snapshots import GameSnapshot
-from games.rooms import hosting
+from games.rooms import setup
 from games.rooms.snapshots import RoomSnapshot
 from games.rules import Phase
 from games.table.fragments import Region, region, render_all, render_compact
@@ -42,6 +43,7 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
             "rooms/closed_note.html",
             game_id=game.public_id if game else None,
             moderated=game is not None and game.ending == Ending.MODERATED,
+            damaged=room.damaged,
         )
         return Screen("closed", "rooms/closed.html", {"note": closed})
     if game is None:
@@ -51,7 +53,7 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
     basis = (seating, state.hand_number, state.phase, game.ending)
     if before and before.scene and before.basis == basis and not game.ending:
         view = state.view(before.scene.view.seat)
-        scene = Scene(view, before.scene.labels, game.seq, rated=game.rated)
+        scene = before.scene._replace(view=view, seq=game.seq)
         regions = {**before.regions, **move_regions(scene)}
         return Screen(before.stage, before.template, regions, _countdown(room, game), scene, basis)
     scene = scene_for(room, game, player_id)
@@ -74,7 +76,8 @@ def scene_for(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> 
         )
         for seat in game.seats
     )
-    return Scene(game.state.view(game.seat_of(player_id)), labels, game.seq, rated=game.rated)
+    view, unrated = game.state.view(game.seat_of(player_id)), room.policy.rated and not game.rated
+    return Scene(view, labels, game.seq, rated=game.rated, unrated=unrated)
 
 
 def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str) -> SafeString:
@@ -85,11 +88,12 @@ def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str)
         "stage": screen.stage,
         "r": render_all(screen.regions, language),
         "code": room.code,
-        "kind": room.kind.value,
+        "policy": room.policy,
         "link": f"{origin}/r/{room.code}/",
         "seated": seated,
         "commitment": proof.commitment if proof else None,
         "rated": room.game is not None and room.game.rated,
+        "unrated": room.game and _why_unrated(room.policy, room.game),
         "game_id": room.game.public_id if room.game else None,
     }
     return render_compact(screen.template, context, language)
@@ -131,9 +135,12 @@ def _around_the_table(
             rating=room.ratings.get(player_id),
             may_sign_up=number is not None and not game.seats[number].has_profile,
             ready=tuple(seat.name for seat in room.people if seat.wants_rematch),
-            may_reopen=room.kind is GameKind.PRIVATE and me and room.host_id == player_id,
-            may_join=room.kind is GameKind.PRIVATE and None in room.seats and not expelled,
+            may_reopen=room.policy.by_invitation and me and room.host_id == player_id,
+            may_join=room.policy.by_invitation and None in room.seats and not expelled,
+            may_rematch=me is not None and room.policy.rematches,
             expelled=expelled,
+            unrated=_why_unrated(room.policy, game),
+            chore_failed=room.chore_failed,
         )
     else:
         between = game.state.phase is Phase.BETWEEN
@@ -151,8 +158,12 @@ def _around_the_table(
     return regions | _watchers(room)
 
 
+def _why_unrated(policy: Policy, game: GameSnapshot) -> str:
+    return "" if game.rated else "company" if policy.rated else "policy"
+
+
 def _watchers(room: RoomSnapshot) -> dict[str, Region]:
-    if room.is_public:
+    if room.policy.public:
         return {}
     count = len(room.watchers)
     first = room.watchers[0].name if count else ""
@@ -163,7 +174,7 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
     me = room.sitter(player_id)
     host = room.sitter(room.host_id)
     is_host = me is not None and me is host
-    quick = room.kind is GameKind.QUICK
+    quick = room.policy.matched
     regions = {
         "heading": region(
             "rooms/heading.html",
@@ -181,14 +192,15 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             host=host,
             is_host=is_host,
             teams=room.rules.teams,
-            quick=quick,
+            fixed=not room.policy.by_invitation,
         ),
         "next": region(
             "rooms/next_step.html",
             seated=me is not None,
             may_start=is_host or (quick and me is not None),
             quick=quick,
-            free=room.seats.count(None),
+            free=room.seats.count(None) if room.policy.open_seats else 0,
+            timed=room.starts_at is not None,
             removed=player_id in room.removed,
             expelled=player_id in room.expelled,
             host=host.name if host else None,
@@ -197,7 +209,7 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             "rooms/next_deal.html", commitment=room.commitment, seated=me is not None
         ),
     }
-    if not quick:
+    if room.policy.by_invitation:
         regions["settings"] = region(
             "rooms/settings.html",
             rules=room.rules,
@@ -206,8 +218,8 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             bot_level=room.bot_level,
             editable=is_host,
             levels=tuple(BOT_LEVELS),
-            targets=hosting.TARGETS,
-            clocks=hosting.CLOCKS,
+            targets=setup.TARGETS,
+            clocks=setup.CLOCKS,
         )
     countdown = Countdown(room.starts_at) if room.starts_at else None
     return Screen("waiting", "rooms/waiting.html", regions | _watchers(room), countdown)

@@ -7,17 +7,26 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 from django.db import connection
+from django.db.models import Exists, OuterRef
+from django.http import HttpRequest
+from django.utils import timezone
 
+from accounts.limits import Limit, LimitReachedError, network_of
+from accounts.models import Player
 from games.play.lifecycle import BOT_NAMES
-from games.play.models import Game, GameKind
+from games.play.log import DamagedError, read_rules
+from games.play.models import Game
+from games.play.policies import Policy
 from games.play.snapshots import GameSnapshot, load_game
 from games.ratings.models import Outcome, Rating, Result
 from games.ratings.reading import movers_of, overused_stand_in
-from games.rooms.models import Room
-from games.rooms.seeding import commitment_to
-from games.rules import Rules
+from games.rooms import lifecycle
+from games.rooms.models import ChatMessage, Removal, Room, RoomSeat, Visit, read_code
+from games.rules import STANDARD, Rules
 
 CHAT_SHOWN: Final = 50
+WRONG_CODES: Final = Limit("wrong-codes", most=500, seconds=3600)
+"""Different ones. A dozen typing errors for each of forty phones in a café."""
 
 
 class Sitter(NamedTuple):
@@ -50,14 +59,16 @@ class NewRating(NamedTuple):
     change: int
     provisional: bool
     abandoned: bool
+    capped: bool
 
 
 @dataclass(frozen=True, kw_only=True)
 class RoomSnapshot:
     code: str
-    kind: GameKind
+    policy: Policy
     revision: int
     closed: bool
+    damaged: bool
     host_id: int | None
     rules: Rules
     turn_seconds: int | None
@@ -82,6 +93,8 @@ class RoomSnapshot:
     """By player, after a rated game."""
     long_absent: frozenset[int]
     """In a rated game, the seats that would count as abandoned if it ended now."""
+    chore_failed: bool
+    """Something that should have followed the game has been set aside."""
 
     @property
     def people(self) -> list[Sitter]:
@@ -89,10 +102,6 @@ class RoomSnapshot:
 
     def sitter(self, player_id: int | None) -> Sitter | None:
         return next((seat for seat in self.people if seat.player_id == player_id), None)
-
-    @property
-    def is_public(self) -> bool:
-        return self.kind is GameKind.QUICK
 
     @property
     def last_said(self) -> int:
@@ -108,7 +117,7 @@ class RoomSnapshot:
 
     def overlooks(self, socket: str, player_id: int | None) -> bool:
         """This socket has a room open that is not public, and the people in it do not know."""
-        if self.is_public or self.closed or self.sitter(player_id):
+        if self.policy.public or self.closed or self.sitter(player_id):
             return False
         if socket not in self.watching or self.watching[socket].player_id != player_id:
             return True
@@ -118,10 +127,7 @@ class RoomSnapshot:
     @property
     def is_guarded(self) -> bool:
         """Someone has been removed, so strangers join the chat only by a seat or the host."""
-        return not self.is_public and bool(self.removed or self.expelled)
-
-    def awaits_host(self, player_id: int) -> bool:
-        return self.is_guarded and player_id not in self.visits
+        return not self.policy.public and bool(self.removed or self.expelled)
 
     def reads_after(self, player_id: int | None, listening_after: int) -> int | None:
         """The last message that is not for this person; None if no message is.
@@ -130,11 +136,14 @@ class RoomSnapshot:
         """
         if player_id in self.removed or player_id in self.expelled:
             return None
-        if self.is_public:
+        if self.policy.public:
             return 0
         if player_id is None:
             return None if self.closed or self.is_guarded else listening_after
         return self.visits.get(player_id)
+
+    def is_open_to(self, player_id: int | None) -> bool:
+        return self.policy.watchable or self.closed or self.sitter(player_id) is not None
 
     def misses(self, player_id: int) -> bool:
         """They have a seat here, and are not known to be in it."""
@@ -146,7 +155,45 @@ class RoomSnapshot:
 
     def is_behind(self, revision: int, game_revision: int | None) -> bool:
         shown = self.game.revision if self.game else 0
-        return (revision, game_revision or 0) > (self.revision, shown)
+        return not self.damaged and (revision, game_revision or 0) > (self.revision, shown)
+
+
+def room_asked_for(request: HttpRequest, typed: str, player: Player | None) -> RoomSnapshot | None:
+    address = request.META.get("REMOTE_ADDR")
+    return find_room(read_code(typed), address, player.pk if player else None)
+
+
+def find_room(
+    code: str | None, address: str | None, player_id: int | None, known: RoomSnapshot | None = None
+) -> RoomSnapshot | None:
+    """A code is all that guards a private room, so whoever guesses too often is refused any.
+
+    Nobody is refused a room that they are already in. A snapshot that is `known` saves reading
+    the room, unless it is behind.
+    """
+    if code is None:
+        return None
+    network = network_of(address)
+    try:
+        WRONG_CODES.check(network)
+    except LimitReachedError:
+        if WRONG_CODES.was_spent_on(network, code):
+            return None
+        if not is_in_room(code, player_id):
+            raise
+    current = known and not any(known.is_behind(*row[1:]) for row in revisions_of([known.code]))
+    room = known if current else load_room(code)
+    if room is None:
+        WRONG_CODES.spend_once(network, code)
+    return room if room and room.is_open_to(player_id) else None
+
+
+def is_in_room(code: str | None, player_id: int | None) -> bool:
+    """They have a seat there, or have come to it before."""
+    own = {"room__code": code, "player": player_id}
+    return player_id is not None and (
+        RoomSeat.objects.filter(**own).exists() or Visit.objects.filter(**own).exists()
+    )
 
 
 def revisions_of(codes: Sequence[str]) -> list[tuple[str, int, int | None]]:
@@ -163,9 +210,24 @@ def revisions_of(codes: Sequence[str]) -> list[tuple[str, int, int | None]]:
 
 
 def load_room(code: str) -> RoomSnapshot | None:
-    room = Room.objects.filter(code=code).select_related("game").first()
+    """A room that cannot be read is set aside, and its snapshot says so."""
+    rooms = Room.objects.filter(code=code).select_related("game")
+    room = rooms.annotate(
+        has_removals=Exists(Removal.objects.filter(room=OuterRef("pk"))),
+        has_chat=Exists(ChatMessage.objects.filter(room=OuterRef("pk"))),
+    ).first()
     if room is None:
         return None
+    try:
+        return _read(room, has_removals=room.has_removals, has_chat=room.has_chat)
+    except DamagedError as damage:
+        lifecycle.set_aside(code, damage, timezone.now())
+        return load_room(code)
+
+
+def _read(room: Room, *, has_removals: bool, has_chat: bool) -> RoomSnapshot:
+    game, public = None if room.damaged else room.game, room.policy.public
+    ended = game if game and game.ended_at else None
     sitters = {
         seat.number: Sitter(
             name=seat.player.name if seat.player else BOT_NAMES[seat.number],
@@ -177,28 +239,31 @@ def load_room(code: str) -> RoomSnapshot | None:
         )
         for seat in room.seats.select_related("player")
     }
-    removals = list(room.removals.values_list("player", "player__name", "by_moderator"))
+    removals = room.removals.all() if has_removals else room.removals.none()
+    removed = list(removals.values_list("player", "player__name", "by_moderator"))
     return RoomSnapshot(
         code=room.code,
-        kind=GameKind(room.kind),
+        policy=room.policy,
         revision=room.revision,
         closed=room.closed_at is not None,
+        damaged=room.damaged,
         host_id=room.host_id,
-        rules=Rules(**room.rules),
+        rules=STANDARD if room.damaged else read_rules(room.rules),
         turn_seconds=room.turn_seconds,
         bot_level=room.bot_level,
-        commitment=commitment_to(room.secret),
+        commitment=room.commitment,
         starts_at=room.starts_at,
         seats=tuple(map(sitters.get, range(4))),
         locked=room.locked,
-        removed={player: name for player, name, by_moderator in removals if not by_moderator},
-        expelled=frozenset(player for player, _, by_moderator in removals if by_moderator),
-        chat=_latest_chat(room),
-        visits={} if room.is_public else dict(room.visits.values_list("player", "after")),
-        watching={} if room.is_public else _watching(room),
-        game=load_game(room.game) if room.game else None,
-        ratings=_new_ratings(room.game) if room.game and room.game.rated else {},
-        long_absent=_long_absent(room.game) if room.game and room.is_playing_rated else frozenset(),
+        removed={player: name for player, name, by_moderator in removed if not by_moderator},
+        expelled=frozenset(player for player, _, by_moderator in removed if by_moderator),
+        chat=_latest_chat(room) if has_chat else (),
+        visits={} if public else dict(room.visits.values_list("player", "after")),
+        watching={} if public else _watching(room),
+        game=load_game(game) if game else None,
+        ratings=_new_ratings(ended) if ended and ended.rated else {},
+        long_absent=_long_absent(game) if game and room.is_playing_rated else frozenset(),
+        chore_failed=ended is not None and ended.chores.exclude(failures=0).exists(),
     )
 
 
@@ -223,7 +288,7 @@ def _long_absent(game: Game) -> frozenset[int]:
 
 
 def _new_ratings(game: Game) -> dict[int | None, NewRating]:
-    ratings = Rating.objects.filter(player__seats__game=game, teams=game.rules["teams"])
+    ratings = Rating.objects.filter(player__seats__game=game, teams=read_rules(game.rules).teams)
     provisional = dict(ratings.values_list("player", "provisional"))
     return {
         result.player_id: NewRating(
@@ -231,6 +296,7 @@ def _new_ratings(game: Game) -> dict[int | None, NewRating]:
             result.shown_change,
             provisional[result.player_id],
             abandoned=result.outcome == Outcome.ABANDONED,
+            capped=result.capped,
         )
         for result in Result.objects.filter(settlement__game=game)
         if result.rating is not None and result.shown_change is not None

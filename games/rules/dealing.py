@@ -44,3 +44,7 @@ class DealProof:
     def deal(self, hand_number: int) -> Deal:
         key = hashlib.sha256("\n".join((self.secret, *self.seeds)).encode()).digest()
         return deal_cards(key, hand_number)
+
+    def gives(self, hand_number: int, deal: Deal) -> bool:
+        follows = tuple(tuple(sorted(cards)) for cards in deal) == self.deal(hand_number)
+        return follows and self.claimed_commitment in (None, self.commitment)

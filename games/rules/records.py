@@ -66,9 +66,6 @@ def replay(record: Record) -> Replay:
 
 def _deal(game: GameState, deal: Deal, proof: DealProof | None) -> GameState | Refusal:
     dealt = game.deal(deal)
-    if proof is None or isinstance(dealt, Refusal):
+    if proof is None or isinstance(dealt, Refusal) or proof.gives(dealt.hand_number, deal):
         return dealt
-    follows = tuple(tuple(sorted(cards)) for cards in deal) == proof.deal(dealt.hand_number)
-    if not follows or proof.claimed_commitment not in (None, proof.commitment):
-        return Refusal(reason=Reason.UNVERIFIED_DEAL)
-    return dealt
+    return Refusal(reason=Reason.UNVERIFIED_DEAL)

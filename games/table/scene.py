@@ -27,6 +27,8 @@ class Scene(NamedTuple):
     closed: bool = False
     """The game was stopped before anyone won."""
     rated: bool = False
+    unrated: bool = False
+    """Its kind of game may be rated, but this one is not."""
     replayed: bool = False
     """Nobody can move here, even in a seat's view."""
     open_hands: tuple[tuple[Card, ...], ...] = ()

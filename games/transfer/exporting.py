@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 
 from accounts.models import Player
-from games.play.log import export_record
-from games.play.models import UNCOUNTED_KINDS, Ending, Game
+from games.play.log import export_records
+from games.play.models import Ending, Game
+from games.play.policies import kinds
 from games.play.streaming import batched
 
 
 def games_of(player: Player) -> QuerySet[Game]:
-    # A game in progress would give away the others' cards, and its secret.
-    ended = Game.objects.filter(seats__player=player, ended_at__isnull=False)
-    return ended.exclude(kind__in=UNCOUNTED_KINDS).exclude(ending=Ending.DAMAGED)
+    own = Game.objects.revealed().filter(seats__player=player).exclude(ending=Ending.DAMAGED)
+    return own.filter(kind__in=kinds(lambda policy: policy.counted))
 
 
 def record_lines(player: Player) -> Iterator[str]:
-    for game in batched(games_of(player)):
-        yield json.dumps(export_record(game), ensure_ascii=False, separators=(",", ":")) + "\n"
+    for record in export_records(batched(games_of(player))):
+        yield json.dumps(record, ensure_ascii=False, separators=(",", ":")) + "\n"

@@ -14,12 +14,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts import players
 from accounts.limits import Limit, LimitReachedError, network_of
-from games.play.copying import NobodyToMoveError
+from games.lobby import tables
+from games.lobby.views import chosen_level, warns_of_other_seat
+from games.play.copying import NobodyToMoveError, position_in
 from games.play.models import Game
 from games.play.streaming import json_attachment
-from games.rooms import opening
-from games.rooms.home import chosen_level
-from games.rooms.views import warns_of_other_seat
+from games.rooms import api
 from games.rules.malformed import Cause
 from games.rules.ruleset import SEATS
 from games.transfer import exporting, importing
@@ -98,23 +98,16 @@ def export_games(request: HttpRequest) -> HttpResponseBase:
 
 @warns_of_other_seat
 def try_it(request: HttpRequest, public_id: str) -> HttpResponse:
-    origin = get_object_or_404(Game, public_id=public_id, ended_at__isnull=False)
+    origin = get_object_or_404(Game.objects.revealed(), public_id=public_id)
     hand, move, seat = (_number(request.POST.get(name, "")) for name in ("hand", "move", "seat"))
     TRIALS.spend(network_of(request.META.get("REMOTE_ADDR")))  # Each copies a log.
     try:
-        code = opening.try_position(
-            players.require_player(request),
-            timezone.now(),
-            origin,
-            hand or 0,
-            move or 0,
-            seat=seat if seat in SEATS else None,
-            level=chosen_level(request),
-            give_up=request.POST.get("give_up", ""),
-        )
+        position = position_in(origin, hand or 0, move or 0, seat if seat in SEATS else None)
     except NobodyToMoveError:
         messages.info(request, _("Nobody is to move there. Choose a moment during a hand."))
         return redirect("replay", public_id)
+    spec = tables.trial(players.require_player(request), position, chosen_level(request))
+    code = api.open_table(spec, timezone.now(), give_up=request.POST.get("give_up", ""))
     return redirect("room", code)
 
 

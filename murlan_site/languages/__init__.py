@@ -1,1 +1,1 @@
-"""The site in each of its languages: the switch, and the upkeep of the catalogues."""
+"""The site in each of its languages: the switch, and the messages that it borrows."""

@@ -11,7 +11,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from accounts.language import remember_language
-from games.rooms.views import QUESTION_FIELDS
+from games.lobby.views import QUESTION_FIELDS
 
 # These answer a POST with a page only when they have changed nothing: to ask about another seat,
 # or to refuse a code. No GET shows that page, so the way back to it is to post again.

@@ -12,10 +12,11 @@ import sys
 from pathlib import Path
 from typing import Final
 
-from .figures import figures
+from .figures import figures, rush_figures
 from .processes import allow_open_files
 from .profiling import find_py_spy
 from .runs import Plan, run_floor, run_site
+from .rush import ARRIVING_SECONDS, queries_per_newcomer
 
 SECONDS_PER_MOVE: Final = 3
 HAND_MOVES: Final = 70
@@ -25,6 +26,13 @@ SPARE_FILES: Final = 500
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     add = parser.add_argument
+    add(
+        "--mix",
+        choices=["steady", "rush"],
+        default="steady",
+        help=f"in a rush, newcomers also press Play, all within the first {ARRIVING_SECONDS} s",
+    )
+    add("--newcomers", type=int, default=300, metavar="N", help="in a rush (default: %(default)s)")
     add("--tables", type=int, default=50, metavar="N", help="(default: %(default)s)")
     add("--seconds", type=float, default=30, metavar="N", help="to measure (default: %(default)s)")
     add(
@@ -70,7 +78,10 @@ async def _benchmark(plan: Plan) -> dict[str, object]:
     if task := asyncio.current_task():
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     site = await run_site(plan)
-    return figures(plan, site, await run_floor(plan, site.window.sizes))
+    found = figures(plan, site, await run_floor(plan, site.window.sizes))
+    if plan.newcomers and site.rush:
+        found |= rush_figures(plan, site.rush, await queries_per_newcomer())
+    return found
 
 
 def main() -> None:
@@ -85,16 +96,17 @@ def main() -> None:
         warm_up=given.warm_up,
         selects=given.selects,
         profile=given.profile,
+        newcomers=given.newcomers if given.mix == "rush" else 0,
     )
     if not all(
         0 < size < math.inf for size in (plan.tables, plan.seconds, plan.rate, plan.processes)
     ):
         parser.error("--tables, --seconds, --rate and --processes must be above 0")
-    if plan.warm_up < 0:
-        parser.error("--warm-up must be 0 or more")
+    if plan.warm_up < 0 or plan.newcomers < 0:
+        parser.error("--warm-up and --newcomers must be 0 or more")
     if plan.profile and not find_py_spy():
         parser.error("--profile needs py-spy: .venv/bin/python -m pip install py-spy")
-    allow_open_files(4 * plan.tables + SPARE_FILES)
+    allow_open_files(4 * plan.tables + 2 * plan.newcomers + SPARE_FILES)
     gc.disable()  # The client's collections would be counted as the server's latency.
     try:
         found = asyncio.run(_benchmark(plan))

@@ -13,11 +13,15 @@ since its sockets fit in memory that the set-up has freed. A kB is 1,000 bytes.
 
 A push is any frame but a heartbeat. A share of CPU is of one core. `client_late_p99_ms` is how long
 the client kept its own timers waiting: latencies near it may be the client's, not the server's.
+
+In a rush, the delays are those of the tables that were running already, and CPU and memory include
+the newcomers'. Whoever is neither `seated` nor among the `errors` was still waiting at the end.
 """
 
 import math
 
 from .runs import Plan, Run
+from .rush import Rush
 from .window import Window
 
 
@@ -43,6 +47,19 @@ def figures(plan: Plan, site: Run, floor: Run) -> dict[str, object]:
         "kb_per_idle_socket": round(idle_kb / sockets, 1),
         "rss_mb_by_minute": [round(kb / 1000, 1) for kb in window.rss_kb_by_minute],
         **{f"floor_{name}": value for name, value in _of_run(floor, sockets).items()},
+    }
+
+
+def rush_figures(plan: Plan, rush: Rush, queries: float) -> dict[str, object]:
+    waits = sorted(rush.waits) or [math.nan]
+    return {
+        "newcomers": plan.newcomers,
+        "seated": len(rush.waits),
+        "asked_to_wait": len(rush.asked_to_wait),
+        "errors": dict(rush.errors),
+        "seat_p50_ms": _percentile_ms(waits, 50),
+        "seat_max_ms": _percentile_ms(waits, 100),
+        "queries_per_newcomer": round(queries, 1),
     }
 
 

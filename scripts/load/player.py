@@ -41,6 +41,10 @@ class Player:
         plays = legal_plays(held, classify(self.screen.pile, rules), rules)
         return min(plays, key=lambda p: (min(p.cards), -len(p.cards))).cards if plays else ()
 
+    async def play(self, cards: Sequence[Card]) -> None:
+        codes, position = [card.code for card in cards], self.screen.position
+        await self.line.send("play" if cards else "pass", cards=codes, **position._asdict())
+
     async def tap(self, cards: Sequence[Card]) -> None:
         for count in range(1, len(cards) + 1):
             await self.line.send("select", cards=[card.code for card in cards[:count]])

@@ -13,6 +13,7 @@ from . import crowd
 from .floor_table import FloorTable
 from .processes import Running, running
 from .profiling import profiled
+from .rush import Rush, rushing
 from .table import Table
 from .window import Window, measure, settle
 
@@ -30,6 +31,7 @@ class Plan:
     warm_up: int
     selects: bool
     profile: Path | None
+    newcomers: int
 
 
 class Run(NamedTuple):
@@ -37,6 +39,7 @@ class Run(NamedTuple):
     rss_kb_without_sockets: float
     rss_kb_connected: float
     """With every socket open, and nothing played on them yet."""
+    rush: Rush | None = None
 
 
 async def run_site(plan: Plan) -> Run:
@@ -56,8 +59,9 @@ async def run_site(plan: Plan) -> Run:
             await settle(tables, plan.rate, plan.seconds)
             _say(f"Measuring the site for {plan.seconds:g} s: pid {server.servers[0].pid}")
             with profiled(server.servers[0].pid, plan.profile):
-                window = await measure(server, tables, plan.rate, plan.seconds)
-    return Run(window, without_sockets, connected)
+                async with rushing(server.urls, plan.newcomers) as rush:
+                    window = await measure(server, tables, plan.rate, plan.seconds)
+    return Run(window, without_sockets, connected, rush)
 
 
 async def run_floor(plan: Plan, sizes: Sequence[list[int]]) -> Run:

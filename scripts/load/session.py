@@ -1,15 +1,21 @@
-"""A browser's cookies, and the forms that it posts."""
+"""A browser's cookies, the pages that it opens and the forms that it posts."""
 
 import asyncio
 import secrets
-from contextlib import closing
 from http import HTTPStatus
-from http.client import HTTPConnection
+from http.client import HTTPMessage, parse_headers
 from http.cookies import SimpleCookie
-from typing import Final
+from io import BytesIO
+from typing import Final, NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 PATIENCE_SECONDS: Final = 60
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: HTTPMessage
+    text: str
 
 
 class Session:
@@ -23,20 +29,33 @@ class Session:
 
     async def post(self, server: str, path: str, **fields: str) -> str:
         """Post a form, and return where it redirects to without going there."""
-        return await asyncio.to_thread(self._post, server, path, fields)
+        answer = await self.ask(server, path, fields)
+        if answer.status != HTTPStatus.FOUND:
+            raise RuntimeError(f"POST {path} gave {answer.status}")
+        return answer.headers["Location"]
 
-    def _post(self, server: str, path: str, fields: dict[str, str]) -> str:
-        body = urlencode({**fields, "csrfmiddlewaretoken": self._cookies["csrftoken"]})
-        headers = {
-            "Content-Type": "application/x-www-form-urlencoded",
-            "Cookie": self.cookie_header,
-        }
-        with closing(HTTPConnection(urlsplit(server).netloc, timeout=PATIENCE_SECONDS)) as http:
-            http.request("POST", path, body, headers)
-            response = http.getresponse()
-            response.read()
-        if response.status != HTTPStatus.FOUND:
-            raise RuntimeError(f"POST {path} gave {response.status}")
-        for header in response.headers.get_all("Set-Cookie", []):
+    async def ask(
+        self, server: str, path: str, form: dict[str, str] | None = None, token: str = ""
+    ) -> Answer:
+        """In HTTP/1.0, whose answer simply ends with its connection. A crowd needs no threads."""
+        address, csrf = urlsplit(server), self._cookies["csrftoken"]
+        body = "" if form is None else urlencode({**form, "csrfmiddlewaretoken": csrf})
+        request = (
+            f"{'GET' if form is None else 'POST'} {path} HTTP/1.0\r\nHost: {address.netloc}\r\n"
+            f"Cookie: {self.cookie_header}\r\nContent-Length: {len(body)}\r\n"
+            f"Authorization: Bearer {token}\r\n"
+            f"Content-Type: application/x-www-form-urlencoded\r\n\r\n{body}"
+        )
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            reader, writer = await asyncio.open_connection(address.hostname, address.port)
+            try:
+                writer.write(request.encode())
+                answer = BytesIO(await reader.read())
+            finally:
+                writer.close()
+        if not (status_line := answer.readline()):
+            raise ConnectionResetError
+        headers = parse_headers(answer)
+        for header in headers.get_all("Set-Cookie", []):
             self._cookies |= {name: kept.value for name, kept in SimpleCookie(header).items()}
-        return response.headers["Location"]
+        return Answer(int(status_line.split()[1]), headers, answer.read().decode())

@@ -13,6 +13,7 @@
   const KEY = "preferences";
   const chosen = document.documentElement.dataset;
   const { account, save } = document.currentScript.dataset;
+  const darkDevice = matchMedia("(prefers-color-scheme: dark)");
 
   function stored() {
     try {
@@ -45,6 +46,8 @@
   }
 
   function show() {
+    const dark = chosen.theme === "auto" ? darkDevice.matches : chosen.theme === "dark";
+    document.documentElement.toggleAttribute("data-dark", dark);
     for (const control of document.querySelectorAll("[data-preference]")) {
       const on = chosen[control.dataset.preference] === control.value;
       if (control.matches("input")) control.checked = on;
@@ -54,6 +57,8 @@
 
   const saved = { ...stored(), ...JSON.parse(account ?? "{}") };
   for (const [name, value] of Object.entries(DEFAULTS)) chosen[name] = saved[name] ?? value;
+  show();
+  darkDevice.onchange = show;
 
   // A control with a data-otherwise is a toggle between that and its value.
   document.addEventListener("click", ({ target }) => {

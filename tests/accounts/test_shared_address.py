@@ -6,8 +6,8 @@ import pytest
 from django.test import Client
 
 from accounts.limits import LimitReachedError
-from games.live import admission
-from games.rooms.finding import WRONG_CODES, find_room
+from games.live.sockets import admission
+from games.rooms.snapshots import WRONG_CODES, find_room
 from tests.accounts.forms import log_in, logged_in_as, sign_up
 from tests.rooms.rooms import press, waiting_room
 

@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from games.play.models import GameKind
+from games.play import policies
 from games.ratings.settling import settle
 from tests.browser.chromium import DESKTOP, PHONE, SIDEWAYS
 from tests.browser.table import press
@@ -21,8 +21,8 @@ SCREENS = pytest.mark.parametrize(
 @pytest.fixture
 def replay(server, django_db_blocker):
     with database_of(server, django_db_blocker):
-        game = store(RECORD, GameKind.QUICK)
-        settle(game.pk)
+        game = store(RECORD, policies.QUICK.kind)
+        settle(game)
     return f"/games/{game.public_id}/"
 
 

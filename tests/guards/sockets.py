@@ -20,13 +20,12 @@ from django.utils import timezone
 from accounts.handles import handle_of
 from games.live import database
 from games.live.clock import clock
-from games.live.routing import socket_routes
+from games.live.sockets.routing import socket_routes
 from games.play.attendance import set_attendance
 from games.play.models import Attendance, Game, Seat
 from games.rooms.models import Room
-from games.rooms.seeding import commitment_to
 from games.rooms.snapshots import load_room
-from games.rules import Phase
+from games.rules import DealProof, Phase
 from tests.guards.who_may import ROLES
 from tests.guards.world import begin, contents, person, typed, undone
 from tests.play.games import hand_is_over, own_move
@@ -64,7 +63,7 @@ def _moments(world):
         "remove": {"seat": 2},
         "welcome": {"player": handle_of(world.outsider.player.pk), "value": True},
         "sit": {"seat": 3},
-        "seed": {"commitment": commitment_to(secret), "seed": "5" * 32},
+        "seed": {"commitment": DealProof(secret=secret).commitment, "seed": "5" * 32},
         "avoid": {"player": handle_of(world.culprit.player.pk), "distance": "mute"},
         "acknowledge": {"sanction": world.ban.pk},
     }

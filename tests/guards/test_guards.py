@@ -10,9 +10,9 @@ from django.core.cache import cache as limits
 from django.urls import reverse
 
 from accounts.handles import handle_of
-from games.live.actions import ACTIONS
-from games.live.advice import QUESTIONS
-from games.live.consumer import PEOPLE_QUESTIONS
+from games.live.sockets.actions import ACTIONS
+from games.live.sockets.advice import QUESTIONS
+from games.live.sockets.consumer import PEOPLE_QUESTIONS
 from tests.guards import sockets
 from tests.guards.markup import Markup
 from tests.guards.routes import Asker, Request, requests_to

@@ -4,6 +4,7 @@ import json
 import random
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from types import SimpleNamespace
 from unittest import mock
 
@@ -16,19 +17,24 @@ from accounts.handles import handle_of
 from accounts.models import Follow, Player, Sanction, Strike, User
 from accounts.players import player_of
 from accounts.sessions import note_login
+from games.chat import audience
+from games.chat import messages as chat
 from games.live.models import Server
+from games.lobby import offers, tables
 from games.moderation import roles
 from games.moderation.audit import Warrant
 from games.moderation.models import Appeal, Report
 from games.play import log
 from games.play.attendance import set_attendance
+from games.play.copying import position_in
 from games.play.models import Attendance, Game
 from games.reviews.models import Judgement, Review
-from games.rooms import chat, hosting, opening, seating, seeding, starting, visitors
+from games.rooms import api
 from games.rooms.models import ChatMessage, Room
 from games.rooms.snapshots import load_room
 from tests.guards.who_may import ROLES
 from tests.ratings.tables import play, table
+from tests.rooms import buttons
 
 PASSWORD = "a long password"
 MARKUP = "\"'xss=1><xss>"
@@ -80,7 +86,7 @@ def build():
 
 
 def begin(world):
-    starting.start(world.table, world.player.player.pk, timezone.now())
+    api.start(world.table, world.player.player.pk, timezone.now())
     chat.say(world.table, world.spectator.player.pk, timezone.now(), text=typed("aside"))
     return load_room(world.table).game
 
@@ -130,6 +136,7 @@ def _games(world):
     figures = {"expected": 1.5, "loss": 0, "error": 0, "mistake": False}
     Judgement.objects.create(review=review, hand=1, move=1, seat=0, **figures)
     Strike.objects.create(player=world.culprit.player, game=world.ended.public_id, at=now)
+    world.ended.chores.create(name="ratings", due_at=now + timedelta(days=1))
     record = log.export_record(world.ended)
     world.record = json.dumps(record)
     text = world.record.replace(json.dumps("Bora"), json.dumps(typed("seat")))
@@ -140,20 +147,19 @@ def _games(world):
 def _rooms(world):
     now = timezone.now()
     host, guest = world.player.player, world.guest.player
-    world.table = opening.create_room(host, now, teams=False, offer=seeding.new_offer().token)
+    world.table = buttons.create_room(host, now, teams=False, offer=offers.new_offer().token)
     for sitter in (guest, world.banned.player):
-        seating.join(world.table, sitter, now)
+        api.join(world.table, sitter, now)
     chat.say(world.table, world.culprit.player.pk, now, text=typed("chat"))
     world.message = ChatMessage.objects.get()
     Server.objects.create(name="first", beat_at=now)
-    world.waiting = opening.create_room(world.culprit.player, now, teams=False)
-    visitors.watch(world.table, "socket", world.outsider.player.pk, now)
+    world.waiting = buttons.create_room(world.culprit.player, now, teams=False)
+    audience.watch(world.table, "socket", world.outsider.player.pk, now)
     for one in (world.spectator, world.moderator, world.admin):
-        visitors.let_in(Room.objects.get(code=world.table), one.player.pk)
-    hosting.set_welcome(world.table, host.pk, world.outsider.player.pk, now, welcome=False)
-    world.locked = opening.try_position(
-        world.outsider.player, now, world.ended, 1, 2, seat=None, level="easy"
-    )
+        Room.objects.get(code=world.table).let_in(one.player.pk)
+    audience.set_welcome(world.table, host.pk, world.outsider.player.pk, now, welcome=False)
+    trial = tables.trial(world.outsider.player, position_in(world.ended, 1, 2, None), "easy")
+    world.locked = api.open_table(trial, now)
     set_attendance(load_room(world.locked).game.id, world.outsider.player.pk, Attendance.LEFT, now)
 
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from games.live import admission
+from games.live.sockets import admission
 
 HANDSHAKE = SimpleNamespace(code="AB3K9X")
 

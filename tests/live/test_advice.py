@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from games.live.advice import Advice
+from games.live.sockets.advice import Advice
 from games.table.scene import Label, Scene
 from tests.rules.tables import after, endgame
 

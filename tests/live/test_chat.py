@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Sanction
-from games.rooms import chat
+from games.chat import messages as chat
 from games.rooms.models import ChatMessage, RoomSeat
 from tests.live.tables import gather
 

@@ -5,14 +5,17 @@ from datetime import timedelta
 import pytest
 from django.db import OperationalError
 
-from games.live import outages
+from games.chat import messages as chat
+from games.live import presence
+from games.live.cluster import downtime, outages
 from games.live.models import Server
 from games.play.deadlines import serve_deadline
-from games.rooms import chat, downtime, opening, presence, seating
+from games.rooms import api
 from games.rooms.models import Room
 from games.rooms.snapshots import load_room
-from games.rooms.sweeping import sweep
+from games.rooms.sweep import sweep
 from tests.play.games import NOW, later, person, step
+from tests.rooms import buttons
 from tests.rooms.rooms import playing_room, waiting_room
 
 pytestmark = pytest.mark.django_db
@@ -56,8 +59,8 @@ def test_downtime_closes_no_room_and_costs_nobody_a_seat_or_a_role(come_back):
     waiting, (host, _) = waiting_room(2)
     clockless, _ = playing_room(2, turn_seconds=None)
     deserted, (leaver,) = playing_room(1)
-    seating.leave(deserted, leaver.pk, NOW)
-    practice = opening.practise(person(), NOW, teams=True)
+    api.leave(deserted, leaver.pk, NOW)
+    practice = buttons.practise(person(), NOW, teams=True)
 
     come_back(later(days=2))
     sweep(later(days=2, seconds=40))
@@ -88,14 +91,14 @@ def test_a_game_is_idle_from_its_last_move_and_not_from_its_start():
 
 def test_someone_who_is_quicker_than_the_restart_does_not_hide_the_downtime():
     code, _ = waiting_room(1)
-    opening.create_room(person(), later(hours=2, seconds=1), teams=True)
+    buttons.create_room(person(), later(hours=2, seconds=1), teams=True)
     outages.resume(later(hours=2), later(hours=2, seconds=2))
     sweep(later(hours=2, minutes=1))
     assert not load_room(code).closed
 
 
 def test_a_wait_for_a_start_does_not_run_out_while_the_machine_sleeps():
-    code = opening.quick_play(person(), NOW, teams=True)
+    code = buttons.quick_play(person(), NOW, teams=True)
     wake(later(hours=2))
     assert load_room(code).starts_at == later(hours=2, seconds=8)
 
@@ -107,13 +110,13 @@ def test_a_clock_set_back_freezes_no_table(come_back, settings, redis):
     Server.objects.create(name="dead", beat_at=NOW, troubled_at=NOW)
     timed, _ = playing_room(4)
     clockless, players = playing_room(4, turn_seconds=None)
-    quick = opening.quick_play(person(), NOW, teams=True)
+    quick = buttons.quick_play(person(), NOW, teams=True)
     outages.note_trouble(NOW)
 
     come_back(now := later(hours=-1))
 
     assert load_room(quick).starts_at <= now + timedelta(seconds=20)
-    seating.leave(clockless, players[load_room(clockless).game.state.turn].pk, now)
+    api.leave(clockless, players[load_room(clockless).game.state.turn].pk, now)
     assert step(load_room(clockless).game).turn_began_at <= now + timedelta(seconds=3)
     game = load_room(timed).game
     assert game.deadline == now + timedelta(seconds=15)

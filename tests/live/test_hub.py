@@ -5,8 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from games.live import presence
 from games.live.hub import Feed
-from games.rooms import presence, starting
+from games.rooms import api
 from games.rooms.snapshots import load_room
 from tests.play.games import NOW, step
 from tests.rooms.rooms import finished_room, playing_room
@@ -31,7 +32,7 @@ def test_snapshots_that_arrive_out_of_order_never_take_a_table_back():
 def test_a_late_snapshot_of_the_game_before_does_not_replace_the_rematch():
     code, (ana,) = finished_room(1)
     old = load_room(code)
-    starting.ask_rematch(code, ana.pk, NOW)
+    api.ask_rematch(code, ana.pk, NOW)
     feed = Feed(load_room(code))
     feed.update(old)
     feed.update_game(old.game)

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from games.live import outages
+from games.live.cluster import outages
 from games.live.models import Server
 from tests.play.games import NOW
 

@@ -7,7 +7,7 @@ from dataclasses import asdict
 import pytest
 from django.utils import timezone
 
-from games.rooms import starting
+from games.rooms import api
 from games.rooms.models import Room
 from games.rules import Rules, positions, read_record
 from tests.live.tables import game_id, gather
@@ -81,7 +81,7 @@ def test_no_page_or_frame_of_a_game_and_its_rematch_holds_a_hidden_card(
     with in_database():  # With a secret whose game is long enough to have an exchange.
         room = Room.objects.filter(code=table.code)
         room.update(rules=asdict(rules), turn_seconds=None, secret="5e" * 32)
-        starting.start(table.code, room.get().host_id, timezone.now())
+        api.start(table.code, room.get().host_id, timezone.now())
     table.lines[0].send("return")
     first = table.await_game()
     table.play()

@@ -3,9 +3,9 @@ from autobahn.exception import Disconnected
 from django.contrib.sessions.models import Session
 from websockets.exceptions import ConnectionClosedError, InvalidStatus
 
-from games.live.admission import MOST_SOCKETS_PER_PLAYER
-from games.live.consumer import HEARTBEAT, RoomConsumer
-from games.live.handshake import read_handshake
+from games.live.sockets.admission import MOST_SOCKETS_PER_PLAYER
+from games.live.sockets.consumer import HEARTBEAT, RoomConsumer
+from games.live.sockets.handshake import read_handshake
 from games.rooms.models import Room
 from tests.accounts.forms import PASSWORD
 from tests.live.tables import gather

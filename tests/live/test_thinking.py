@@ -9,11 +9,11 @@ import pytest
 
 from games import bots
 from games.live.thinking import WAITING_PER_WORKER, Pool
-from games.play import log
+from games.play import log, policies
 from games.play.bot_turns import move_for_bot, search_for
 from games.play.deadlines import serve_deadline
 from games.play.lifecycle import start_game
-from games.play.models import Game, GameKind
+from games.play.models import Game
 from games.rules import STANDARD, positions
 from tests.play.games import NOW
 from tests.staging import database_of, game_in
@@ -58,7 +58,7 @@ def test_a_worker_that_dies_is_replaced(pool):
 
 @pytest.mark.django_db(transaction=True)
 def test_an_experts_turn_waits_for_its_search_and_falls_back_to_medium():
-    game = start_game(GameKind.PRACTICE, STANDARD, ["expert"] * 4, None, NOW)
+    game = start_game(policies.PRACTICE, STANDARD, ["expert"] * 4, None, NOW)
     while not search_for(game):
         game = serve_deadline(game.id, game.deadline, may_search=True)
     assert serve_deadline(game.id, game.deadline, may_search=True) == game

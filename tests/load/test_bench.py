@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from games.live import consumer
+from games.live.sockets import consumer
 from murlan_site.management import server
 from scripts.load import floor_server, line
 

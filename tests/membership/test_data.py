@@ -9,27 +9,26 @@ from django.test import Client
 from accounts.models import Follow, Player, User
 from games.play.models import Attendance, Game
 from games.ratings.models import Rating
-from games.ratings.settling import settle
-from games.rooms import opening, seating, starting
+from games.rooms import api
 from games.rooms.models import Room
 from games.rooms.snapshots import load_room
 from tests.accounts.forms import PASSWORD, log_in, logged_in_as, sign_up
 from tests.play.games import NOW, person, play_until
+from tests.rooms import buttons
 
 
 def start_with_a_friend(player):
-    if room := seating.room_of(player):
-        seating.free_player(player, NOW, room.code)
-    code = opening.create_room(player, NOW, teams=False)
-    seating.join(code, person(), NOW)
+    if room := buttons.room_of(player):
+        api.unseat(room.code, player.pk, NOW)
+    code = buttons.create_room(player, NOW, teams=False)
+    api.join(code, person(), NOW)
     Room.objects.filter(code=code).update(rules={"target": 3})
-    starting.start(code, player.pk, NOW)
+    api.start(code, player.pk, NOW)
     return code
 
 
 def ended_game(player):
     game = play_until(load_room(start_with_a_friend(player)).game)
-    settle(game.id)
     return Game.objects.get(pk=game.id).public_id
 
 
@@ -90,7 +89,7 @@ def test_deleting_gives_up_the_seat_and_no_open_table_keeps_the_name(client, zan
     codes = [start_with_a_friend(zana), start_with_a_friend(zana)]
     assert [load_room(code).game.seats[0].name for code in codes] == ["Zana", "Zana"]
     delete(client)
-    assert seating.room_of(zana) is None
+    assert buttons.room_of(zana) is None
     for code in codes:
         seat = load_room(code).game.seats[0]
         assert (seat.name, seat.attendance) == ("Deleted player", Attendance.GONE)

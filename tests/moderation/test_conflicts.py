@@ -3,15 +3,17 @@ from django.contrib.auth.models import Permission
 from django.test import Client
 
 from accounts.models import Sanction, SanctionKind
+from games.chat import messages as chat
 from games.moderation import report_acts, roles, room_acts, sanctioning
 from games.moderation.audit import Warrant
 from games.moderation.models import Report
 from games.moderation.refusals import ActRefusedError
-from games.rooms import chat, opening, seating
+from games.rooms import api
 from games.rooms.models import ChatMessage, Room
 from tests.moderation.desk import Desk, address, appeal, logged, report, sanction
 from tests.play.games import NOW, person
 from tests.ratings.tables import member, table
+from tests.rooms import buttons
 
 pytestmark = pytest.mark.django_db
 
@@ -59,13 +61,13 @@ def test_nobody_acts_at_their_own_table_or_on_its_people():
 def test_giving_up_the_seat_does_not_free_a_moderators_hands():
     desk, opponent = Desk(), member()
     code = table(desk.player, opponent)
-    seating.free_player(desk.player, NOW, give_up=code)
+    api.unseat(code, desk.player.pk, NOW)
     assert_forbidden(desk, [*acts_at(code, opponent), *acts_on(opponent)])
 
 
 def test_not_even_an_admin_acts_on_themselves_or_a_moderator():
     admin, colleague = Desk(admin=True), Desk("Genti")
-    code = opening.create_room(colleague.player, NOW, teams=False)
+    code = buttons.create_room(colleague.player, NOW, teams=False)
     chat.say(code, colleague.player.pk, NOW, text="Hello")
     acts = [("remove", code, colleague.player.pk), ("delete", ChatMessage.objects.get().pk)]
     for player in (admin.player, colleague.player):

@@ -2,14 +2,15 @@ import pytest
 
 from accounts.handles import handle_of
 from accounts.models import Avoidance, Follow
-from games.rooms import opening, seating, starting
-from games.rooms.avoiding import Distance, keep_distance
+from games.conduct.blocks import Distance, keep_distance
+from games.rooms import api
 from games.rooms.models import Removal, Room
-from games.rooms.problems import Problem
+from games.table.problems import Problem
 from tests.play.conftest import _seeded_deals_and_real_pauses  # noqa: F401
 from tests.play.games import NOW, person
 from tests.profiles.pages import browser_of, html_of, member
 from tests.ratings.tables import play, table
+from tests.rooms import buttons
 from tests.rooms.rooms import names, refused
 
 pytestmark = pytest.mark.django_db
@@ -20,7 +21,7 @@ def block(player, other):
 
 
 def quick(player):
-    return opening.quick_play(player, NOW, teams=True)
+    return buttons.quick_play(player, NOW, teams=True)
 
 
 def test_a_guest_mutes_blocks_and_undoes_it_from_the_list():
@@ -43,7 +44,7 @@ def test_quick_play_keeps_a_block_in_either_direction(blocker):
     block(pair[blocker], pair[1 - blocker])
     code = quick(pair[0])
     with refused(Problem.KEPT_APART, code):
-        seating.join(code, pair[1], NOW)
+        api.join(code, pair[1], NOW)
     assert quick(pair[1]) != code
 
 
@@ -52,9 +53,9 @@ def test_a_mute_keeps_nobody_apart_and_a_block_not_from_a_private_room():
     keep_distance(ana.pk, besa.pk, Distance.MUTE)
     assert quick(ana) == quick(besa)
     block(cim, dea)
-    code = opening.create_room(cim, NOW, teams=True)
-    seating.join(code, dea, NOW)
-    starting.start(code, cim.pk, NOW)
+    code = buttons.create_room(cim, NOW, teams=True)
+    api.join(code, dea, NOW)
+    api.start(code, cim.pk, NOW)
     assert names(code)[:2] == ["Cim", "Dea"]
 
 
@@ -65,7 +66,7 @@ def test_a_quick_rematch_goes_on_without_the_blocked_player():
     block(players[0], players[1])
     block(players[1], players[0])
     for player in players:
-        starting.ask_rematch(code, player.pk, NOW)
+        api.ask_rematch(code, player.pk, NOW)
     assert names(code) == ["Ana", None, "Cim", None]
     assert not Room.objects.get().game.seats.filter(player=players[1]).exists()
 

@@ -6,15 +6,15 @@ from django.utils import timezone
 from accounts.models import Sanction, Strike
 from games.play.models import Ending
 from games.ratings.rebuilding import rebuild
-from games.rooms import opening, seating, starting
-from games.rooms.editing import editing
+from games.rooms import api
 from games.rooms.models import Room
-from games.rooms.problems import Problem
+from games.table.problems import Problem
 from tests.moderation.public import sanction
 from tests.play.conftest import _seeded_deals_and_real_pauses  # noqa: F401
 from tests.play.games import NOW, later, person
 from tests.profiles.pages import browser_of, words
 from tests.ratings.tables import member, play, table
+from tests.rooms import buttons
 from tests.rooms.rooms import press, refused
 
 pytestmark = pytest.mark.django_db
@@ -22,7 +22,7 @@ pytestmark = pytest.mark.django_db
 
 def abandon(player, now=NOW):
     code = table(player, person())
-    seating.move_on(player, now, code)
+    buttons.give_up(player, now, code)
     return code
 
 
@@ -49,12 +49,12 @@ def test_the_first_offence_is_free_and_later_ones_cost_more_for_a_week():
 def test_giving_up_a_game_for_another_warns_and_then_bites_at_once(by_code):
     ana = offender(timezone.now())
     client, code = browser_of(ana), table(ana, person())
-    path = f"/r/{opening.quick_play(person(), NOW, teams=True)}/join/" if by_code else "/play/"
+    path = f"/r/{buttons.quick_play(person(), NOW, teams=True)}/join/" if by_code else "/play/"
     assert "for 5 min" in client.post(path).text
     assert minutes() == []
     home = words(client.post(path, {"give_up": code}, follow=True).text)
     assert "You left several quick games before their end. Ends in 5 minutes" in home
-    assert (seating.room_of(ana), minutes()) == (None, [5])
+    assert (buttons.room_of(ana), minutes()) == (None, [5])
     practice = press(client, "/practice/")
     assert press(client, "/rooms/", give_up=practice) != practice
 
@@ -62,8 +62,8 @@ def test_giving_up_a_game_for_another_warns_and_then_bites_at_once(by_code):
 def test_a_game_counts_once_whether_given_up_or_left_and_a_rebuild_adds_nothing():
     gone, left, stayed = offender(), offender(), offender()
     code = table(gone, left, stayed, target=3)
-    seating.move_on(gone, NOW, code)
-    seating.leave(code, left.pk, NOW)
+    buttons.give_up(gone, NOW, code)
+    api.leave(code, left.pk, NOW)
     play(code)
     assert [one.sanctions.count() for one in (gone, left, stayed)] == [1, 1, 0]
     Sanction.objects.all().delete()
@@ -74,19 +74,18 @@ def test_a_game_counts_once_whether_given_up_or_left_and_a_rebuild_adds_nothing(
 
 def test_leaving_bots_or_friends_or_an_emptied_table_is_no_offence():
     ana, first = offender(), person()
-    seating.move_on(ana, NOW, table(ana))
-    seating.move_on(ana, NOW, table(ana, person(), opener=opening.create_room))
+    buttons.give_up(ana, NOW, table(ana))
+    buttons.give_up(ana, NOW, table(ana, person(), opener=buttons.create_room))
     code = table(ana, first)
-    seating.leave(code, first.pk, NOW)
-    seating.move_on(ana, NOW, code)
+    api.leave(code, first.pk, NOW)
+    buttons.give_up(ana, NOW, code)
     assert (minutes(), ana.strikes.count()) == ([], 1)
 
 
 def test_removal_by_a_moderator_is_no_offence():
     ana = offender()
     code = table(ana, member(), target=3)
-    with editing(code) as room:
-        seating.vacate(room, ana.pk, NOW)
+    api.unseat(code, ana.pk, NOW)
     play(code)
     assert (minutes(), ana.strikes.count()) == ([], 1)
 
@@ -94,10 +93,9 @@ def test_removal_by_a_moderator_is_no_offence():
 def test_a_room_that_a_moderator_closes_counts_against_nobody():
     gone, left = offender(), offender()
     code = table(gone, left, person())
-    seating.move_on(gone, NOW, code)
-    seating.leave(code, left.pk, NOW)
-    with editing(code) as room:
-        seating.close(room, Ending.MODERATED, NOW)
+    buttons.give_up(gone, NOW, code)
+    api.leave(code, left.pk, NOW)
+    api.close(code, Ending.MODERATED, NOW)
     assert list(Sanction.objects.values_list("player", "lifted_at")) == [(gone.pk, NOW)]
     assert set(Strike.objects.values_list("game", flat=True)) == {"earlier"}
 
@@ -108,7 +106,7 @@ def test_a_cool_down_stops_a_rematch_until_it_is_lifted():
     play(code)
     sanction(ana, "cool-down", hours=1)
     with refused(Problem.COOLING_DOWN, code):
-        starting.ask_rematch(code, ana.pk, NOW)
+        api.ask_rematch(code, ana.pk, NOW)
     Sanction.objects.update(lifted_at=NOW)
-    starting.ask_rematch(code, ana.pk, NOW)
+    api.ask_rematch(code, ana.pk, NOW)
     assert Room.objects.get().is_playing

@@ -7,9 +7,10 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Avoidance, Player, Sanction, Strike
+from games.chat import messages as chat
+from games.conduct.blocks import Distance, keep_distance
+from games.membership import retention
 from games.moderation.models import Appeal, Report
-from games.rooms import chat, cleaning, opening, seating
-from games.rooms.avoiding import Distance, keep_distance
 from games.rooms.models import ChatMessage, Removal, Room
 from games.rooms.snapshots import load_room
 from tests.accounts.forms import PASSWORD, log_in, sign_up
@@ -18,13 +19,14 @@ from tests.moderation.public import report_by, sanction
 from tests.play.conftest import _seeded_deals_and_real_pauses  # noqa: F401
 from tests.play.games import NOW, person
 from tests.profiles.pages import browser_of, html_of, member
+from tests.rooms import buttons
 from tests.rooms.rooms import waiting_room
 
 pytestmark = pytest.mark.django_db
 
 
 def clean_in(days):
-    cleaning.clean(timezone.now() + timedelta(days=days))
+    retention.clean(timezone.now() + timedelta(days=days))
 
 
 def entangle(player):
@@ -65,13 +67,13 @@ def test_everything_follows_a_guest_into_an_account(enter):
 def test_a_banned_guest_who_logs_in_brings_the_ban_and_ends_the_accounts_seat():
     sign_up(Client(), "Zana")
     zana, guest = Player.objects.get(), person()
-    opening.create_room(zana, NOW, teams=True)
+    buttons.create_room(zana, NOW, teams=True)
     keep_distance(guest.pk, zana.pk, Distance.MUTE)
     sanction(guest, "ban")
     client = browser_of(guest)
     log_in(client, "Zana")
     assert client.post("/play/").status_code == 403
-    assert (seating.room_of(zana), Avoidance.objects.count()) == (None, 0)
+    assert (buttons.room_of(zana), Avoidance.objects.count()) == (None, 0)
 
 
 @pytest.mark.parametrize("make", [person, member])

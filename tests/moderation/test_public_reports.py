@@ -5,11 +5,12 @@ import pytest
 from django.test import Client
 
 from accounts.models import Avoidance, Player
+from games.chat import messages as chat
 from games.moderation.models import Report
 from games.moderation.public import evidence
 from games.moderation.public.reporting import REPORTS
 from games.replays.timeline import timeline_of
-from games.rooms import chat, starting
+from games.rooms import api
 from games.rooms.models import ChatMessage, Room
 from games.rooms.snapshots import load_room
 from tests.moderation.public import report_path
@@ -30,7 +31,7 @@ def texts(report):
 
 def rematch(code, players):
     for player in players:
-        starting.ask_rematch(code, player.pk, later(hours=1))
+        api.ask_rematch(code, player.pk, later(hours=1))
 
 
 def test_a_report_from_the_table_holds_the_replays_position_and_the_chat():

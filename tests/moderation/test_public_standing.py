@@ -6,16 +6,17 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Player, Sanction, User
+from games.membership.likeness import change_likeness
 from games.moderation.models import Appeal, Report
-from games.rooms import opening, seating, starting
-from games.rooms.logins import rename
+from games.rooms import api
 from games.rooms.models import RoomSeat
-from games.rooms.problems import Problem, RoomError
+from games.table.problems import Problem, RoomError
 from tests.accounts.forms import PASSWORD, log_in, logged_in_as, sign_up
 from tests.moderation.public import report_by, report_path, sanction
 from tests.play.conftest import _seeded_deals_and_real_pauses  # noqa: F401
 from tests.play.games import NOW, person
 from tests.profiles.pages import browser_of, html_of, member, words
+from tests.rooms import buttons
 from tests.rooms.rooms import finished_room, refused, waiting_room
 
 pytestmark = pytest.mark.django_db
@@ -103,7 +104,8 @@ def test_a_ban_refuses_changes_with_the_reason_and_leaves_the_rest(client, zana)
         assert answer.status_code == 403
         assert re.search("Called <b>names</b> Ends in 5 hours", words(answer.text))
     assert (
-        client.post(report_path(rude), headers={"HX-Request": "1"})["HX-Redirect"] == "/standing/"
+        client.post(report_path(rude), headers={"HX-Request": "true"})["HX-Redirect"]
+        == "/standing/"
     )
     assert client.get("/players/Rude/").status_code == 200
     assert client.post("/language/", {"language": "en"}).status_code == 302
@@ -142,14 +144,14 @@ def test_seating_itself_refuses_the_banned():
     banned, (code, _) = person(), waiting_room(1)
     sanction(banned, "ban")
     with refused(Problem.BANNED, code):
-        seating.join(code, banned, NOW)
-    for opener in (opening.quick_play, opening.practise, opening.create_room):
+        api.join(code, banned, NOW)
+    for opener in (buttons.quick_play, buttons.practise, buttons.create_room):
         with pytest.raises(RoomError, match="BANNED"):
             opener(banned, NOW, teams=True)
     code, players = finished_room()
     sanction(players[0], "ban")
     with refused(Problem.BANNED, code):
-        starting.ask_rematch(code, players[0].pk, NOW)
+        api.ask_rematch(code, players[0].pk, NOW)
 
 
 def test_the_muted_change_neither_name_nor_bio(client, zana):
@@ -165,7 +167,7 @@ def test_the_muted_change_neither_name_nor_bio(client, zana):
 
 def test_after_a_name_reset_the_old_name_still_logs_in_and_is_nobodys(zana):
     User.objects.filter(pk=zana.user_id).update(username="Ariu12", name_key="arlul2")
-    rename(zana, "Ariu12")
+    change_likeness(zana, name="Ariu12")
     sanction(zana, "name", removed="Zana")
     assert "is taken" in sign_up(Client(), "zana").text
     client = Client()

@@ -2,8 +2,8 @@ import pytest
 from django.utils.html import escape
 
 from accounts.models import User
+from games.chat import messages as chat
 from games.moderation.models import Report
-from games.rooms import chat
 from games.rooms.models import ChatMessage, Room
 from tests.moderation.desk import Desk, address, appeal, logged, report, sanction
 from tests.play.games import NOW, later, person

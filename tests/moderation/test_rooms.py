@@ -4,16 +4,18 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from games.chat import messages as chat
 from games.play.models import Attendance, Ending
 from games.ratings.models import Rating, Result
-from games.rooms import chat, opening, seating
+from games.rooms import api
 from games.rooms.models import ChatMessage, Room
-from games.rooms.problems import Problem
 from games.rooms.snapshots import load_room
+from games.table.problems import Problem
 from tests.moderation.desk import Desk, address, logged, report
 from tests.play.games import NOW, person
 from tests.profiles.pages import browser_of
 from tests.ratings.tables import member, play, table
+from tests.rooms import buttons
 from tests.rooms.rooms import playing_room, refused, waiting_room
 
 pytestmark = pytest.mark.django_db
@@ -107,7 +109,7 @@ def test_a_moderator_sees_the_pile_and_no_hand_even_at_their_own_table():
 
 def test_a_moderator_who_plays_cannot_read_the_spectators():
     desk = Desk()
-    code = table(desk.player, opener=opening.create_room)
+    code = table(desk.player, opener=buttons.create_room)
     chat.say(code, person().pk, NOW, text="He has the joker")
     assert "He has the joker" in Desk("Genti").read("room", code)
     assert "He has the joker" not in desk.read("room", code)
@@ -136,7 +138,7 @@ def test_a_bot_takes_a_removed_players_seat_for_good():
     desk.do("remove", code, players[1].pk)
     assert load_room(code).game.seats[1].attendance is Attendance.GONE
     with refused(Problem.EXPELLED, code):
-        seating.join(code, players[1], NOW)
+        api.join(code, players[1], NOW)
     assert desk.post("remove", code, players[1].pk).status_code == 409
     assert logged() == ["remove"]
 
@@ -165,9 +167,9 @@ def test_a_locked_room_seats_nobody_until_it_is_unlocked():
     code, _ = waiting_room(1)
     desk.do("lock", code)
     with refused(Problem.LOCKED, code):
-        seating.join(code, late, NOW)
+        api.join(code, late, NOW)
     desk.do("unlock", code)
-    seating.join(code, late, NOW)
+    api.join(code, late, NOW)
     assert logged() == ["lock", "unlock"]
 
 
@@ -175,7 +177,7 @@ def test_closing_a_rated_game_moves_no_rating_and_blames_nobody():
     desk, players = Desk(), [member() for _ in range(4)]
     code = table(*players)
     assert play(code, until=lambda game: game.seq > 5).rated
-    seating.leave(code, players[0].pk, NOW)
+    api.leave(code, players[0].pk, NOW)
     desk.do("close", code)
     assert load_room(code).game.ending == Ending.MODERATED
     assert list(Result.objects.values_list("outcome", "change")) == [("unfinished", None)] * 4

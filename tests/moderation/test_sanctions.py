@@ -8,15 +8,16 @@ from django.utils import timezone
 from accounts.models import Player, Sanction, User
 from accounts.standing import standing_of
 from games.membership.deleting import delete_player
+from games.membership.likeness import change_likeness
 from games.moderation.models import AuditEntry
 from games.play.models import Attendance
-from games.rooms import seating
-from games.rooms.logins import rename
+from games.rooms import api
 from games.rooms.snapshots import load_room
 from games.table import broadcast
 from tests.moderation.desk import Desk, appeal, logged, sanction
 from tests.play.games import NOW, person
 from tests.ratings.tables import member, play, table
+from tests.rooms import buttons
 from tests.rooms.rooms import names, playing_room, waiting_room
 
 pytestmark = pytest.mark.django_db
@@ -40,7 +41,7 @@ def test_a_ban_takes_the_seat_and_leaves_the_session():
     code = table(member(), culprit)
     desk.do("ban", culprit.pk, term="ever")
     assert Sanction.objects.get(kind="ban").until is None
-    assert seating.room_of(culprit) is None
+    assert buttons.room_of(culprit) is None
     assert load_room(code).game.seats[1].attendance is Attendance.GONE
     assert browser.get("/rules/").wsgi_request.user == culprit.user
 
@@ -101,7 +102,7 @@ def test_lifting_leaves_a_name_that_was_chosen_since():
     desk = Desk()
     code, (guest,) = waiting_room(1)
     desk.do("reset_name", guest.pk)
-    rename(guest, "Polite")
+    change_likeness(guest, name="Polite")
     desk.do("lift", Sanction.objects.get().pk)
     assert names(code)[0] == "Polite"
 
@@ -152,7 +153,7 @@ def test_lifting_a_sanction_grants_the_appeal_that_waits():
 def test_a_persons_page_counts_abandoned_games():
     quitter = member()
     code = table(member(), quitter, target=3)
-    seating.leave(code, quitter.pk, NOW)
+    api.leave(code, quitter.pk, NOW)
     game = play(code)
     page = Desk().read("person", quitter.pk)
     assert "1 of 1 in all" in page

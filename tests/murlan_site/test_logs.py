@@ -6,7 +6,7 @@ import pytest
 from django.db import IntegrityError, OperationalError
 
 from games.live import database
-from games.play.snapshots import DamagedLogError
+from games.play.log import DamagedError
 from murlan_site.logs import DiscreetFormatter
 
 HIDDEN = "7H 7S"
@@ -36,7 +36,7 @@ def test_a_failure_is_traced_without_the_values_that_it_quotes(logged, kind):
     assert f"{kind.__name__} (message withheld)" in logged.text
 
 
-@pytest.mark.parametrize("kind", [OperationalError, OSError, DamagedLogError])
+@pytest.mark.parametrize("kind", [OperationalError, OSError, DamagedError])
 def test_a_cause_that_a_host_must_know_is_logged(logged, kind):
     logging.getLogger("murlan").error("Failed", exc_info=kind(f"the disk is full\nDETAIL {HIDDEN}"))
     assert "the disk is full" in logged.text

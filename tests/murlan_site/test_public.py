@@ -5,7 +5,7 @@ import runpy
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from games.live.handshake import read_handshake
+from games.live.sockets.handshake import read_handshake
 from murlan_site.environment import PACKAGE_DIR
 from murlan_site.proxies import as_sent
 from murlan_site.public import read_public

@@ -1,11 +1,12 @@
 """The check on the catalogues, run on a tiny checkout that is spoilt in one way at a time."""
 
+from contextlib import redirect_stdout
 from io import StringIO
 
 import pytest
-from django.core.management import CommandError, call_command
 
-from murlan_site.languages.extraction import catalogue_path
+from scripts.catalogues.__main__ import main
+from scripts.catalogues.extraction import catalogue_path
 
 CODE = 'ngettext("%(n)d card", "%(n)d cards", n)\npgettext_lazy("verb", "Play")\n'
 TEMPLATE = """<p>
@@ -55,8 +56,9 @@ def faults(root, *options):
     """What the command lists, if it fails."""
     output = StringIO()
     try:
-        call_command("translations", *options, root=root, stdout=output)
-    except CommandError:
+        with redirect_stdout(output):
+            main(root, list(options))
+    except SystemExit:
         return output.getvalue().splitlines()
     return None
 

@@ -9,11 +9,12 @@ from django.db import connection
 
 from accounts.models import Player
 from games.bots.greedy import greedy_move
-from games.play import log
+from games.play import log, policies
 from games.play.deadlines import serve_deadline
 from games.play.lifecycle import start_game
-from games.play.models import Game, GameKind, Mover
+from games.play.models import Game, Mover
 from games.play.moves import record_move
+from games.play.saving import end_game
 from games.play.snapshots import load_game
 from games.rules import STANDARD, replay
 from tests.rules.strategies import PLAYERS
@@ -32,7 +33,7 @@ def person(name="Ana"):
 def new_game(people=4, clock=15, **switches):
     """People in the first seats, bots in the rest."""
     occupants = [*map(person, PLAYERS[:people]), *["medium"] * (4 - people)]
-    return start_game(GameKind.PRIVATE, replace(STANDARD, **switches), occupants, clock, NOW)
+    return start_game(policies.PRIVATE, replace(STANDARD, **switches), occupants, clock, NOW)
 
 
 def row(game):
@@ -97,3 +98,8 @@ def together(*calls):
     with ThreadPoolExecutor(len(calls)) as threads:
         runs = [threads.submit(run, call) for call in calls]
     return [done.exception() or done.result() for done in runs]
+
+
+def closed(game, ending, now=NOW):
+    end_game(game.id, ending, now)
+    return stored(game)

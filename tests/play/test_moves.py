@@ -6,13 +6,14 @@ from django.db import transaction
 
 from games.play.attendance import refresh_seats
 from games.play.deadlines import serve_deadline
-from games.play.lifecycle import close_game, deal_next_hand
+from games.play.lifecycle import deal_next_hand
+from games.play.log import DamagedError
 from games.play.models import Ending, Move, Mover
 from games.play.moves import record_move
-from games.play.snapshots import DamagedLogError
 from games.rules import Action, Phase, Reason
 from tests.play.games import (
     NOW,
+    closed,
     hand_is_over,
     later,
     new_game,
@@ -129,29 +130,11 @@ def test_a_move_whose_transaction_fails_is_forgotten_by_the_cache_too():
     assert stored(game) == game
 
 
-def test_on_finish_runs_once_and_can_undo_the_winning_move():
-    def wins_next(game):
-        return game.state.apply(own_move(game)).winners
-
-    def fail(game):
-        raise ZeroDivisionError
-
-    finished = []
-    game = new_game(target=3)
-    while not wins_next(game):
-        game = make(game, own_move(game), on_finish=finished.append).game
-    with pytest.raises(ZeroDivisionError):
-        make(game, own_move(game), on_finish=fail)
-    assert stored(game) == game
-    won = make(game, own_move(game), on_finish=finished.append).game
-    assert finished == [won]
-
-
 def test_a_closed_game_takes_no_move_and_keeps_its_first_ending():
     game = new_game()
-    closed = close_game(game.id, Ending.IDLE, NOW)
+    first = closed(game, Ending.IDLE)
     assert make(game, own_move(game)).refusal.reason is Reason.GAME_OVER
-    assert close_game(game.id, Ending.DESERTED, later(hours=1)) == closed
+    assert closed(game, Ending.DESERTED, later(hours=1)) == first
     assert (row(game).ended_at, row(game).deadline) == (NOW, None)
 
 
@@ -159,7 +142,7 @@ def test_a_log_that_breaks_the_rules_is_reported_with_its_place():
     game = step(step(new_game()))
     Move.objects.filter(seq=1).update(action=Action.PASS, cards="")
     refresh_seats(game.id)
-    with pytest.raises(DamagedLogError, match="hand 1, move 1: must_lead"):
+    with pytest.raises(DamagedError, match="hand 1, move 1: must_lead"):
         stored(game)
 
 

@@ -1,8 +1,8 @@
 from accounts.models import Follow
 from games.profiles import following
-from games.rooms import opening
 from tests.play.games import NOW, person
 from tests.profiles.pages import browser_of, ended, html_of, member, words
+from tests.rooms import buttons
 
 
 def followed(player):
@@ -40,11 +40,11 @@ def test_home_links_only_to_the_public_tables_of_those_you_follow():
     ana, besa, dori, era = map(member, ("Ana", "Besa", "Dori", "Era"))
     for other in (besa, dori, era):
         following.follow(ana, other)
-    public = opening.quick_play(besa, NOW, teams=True)
+    public = buttons.quick_play(besa, NOW, teams=True)
     hidden = [
-        opening.create_room(dori, NOW, teams=True),
-        opening.practise(era, NOW, teams=True),
-        opening.quick_play(member("Stranger"), NOW, teams=False),
+        buttons.create_room(dori, NOW, teams=True),
+        buttons.practise(era, NOW, teams=True),
+        buttons.quick_play(member("Stranger"), NOW, teams=False),
     ]
     html = html_of("/", ana)
     assert f'href="/r/{public}/"' in html

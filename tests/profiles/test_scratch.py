@@ -1,13 +1,13 @@
 import pytest
-from django.core.management import CommandError, call_command
 from django.db import transaction
 from django.db.models import Sum
 
 from accounts.models import Player, User
 from games.play.models import Game
-from games.profiles.scratch import pool
-from games.profiles.scratch.filling import fill
 from games.ratings.models import Rating, Result, Tally
+from scripts.scratch import pool
+from scripts.scratch.__main__ import main
+from scripts.scratch.filling import fill
 from tests.play.games import NOW, person
 from tests.profiles.pages import html_of, replays
 
@@ -19,13 +19,13 @@ def _small_pool(monkeypatch):
 
 def test_a_database_with_even_one_guest_is_refused():
     person()
-    with pytest.raises(CommandError, match="already holds"):
-        call_command("fill_scratch", games=5)
+    with pytest.raises(SystemExit, match="already holds"):
+        main(["--games=5"])
     assert (Player.objects.count(), Game.objects.count()) == (1, 0)
 
 
 def test_simulated_players_are_named_so_and_their_totals_add_up():
-    call_command("fill_scratch", games=60)
+    main(["--games=60"])
     assert Game.objects.count() == 60
     for user in User.objects.all():
         assert user.username.startswith("Simulated-")

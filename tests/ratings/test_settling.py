@@ -1,50 +1,39 @@
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import OperationalError
 
+from games.live import presence
+from games.membership import guests
 from games.play.models import Ending, Game, Move
-from games.ratings import skill
-from games.ratings.models import MonthlyGain, Outcome, Pairing, Rating, Result, Settlement, Tally
+from games.ratings import settling, skill
+from games.ratings.models import (
+    Outcome,
+    Rating,
+    Result,
+    Tally,
+)
 from games.ratings.settling import settle
-from games.rooms import logins, opening, presence, seating, starting
-from games.rooms.finishing import finish
+from games.rooms import api
 from games.rooms.models import Room
 from games.rooms.screens import screen_for
 from games.rooms.snapshots import load_room
-from games.rooms.sweeping import sweep
+from games.rooms.sweep import sweep
 from games.rules import Kind, classify, parse_cards
 from games.table.fragments import render
 from murlan_site import claims
 from tests.play.games import NOW, later, own_move, person, stored, together
-from tests.ratings.tables import member, play, result_of, table
+from tests.ratings.tables import member, numbers, play, play_unsettled, result_of, table
+from tests.rooms import buttons
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def numbers():
-    """Everything that is counted, without the ids that a rebuild changes."""
-
-    def rows(model, *order):
-        return [
-            {name: value for name, value in row.items() if name not in ("id", "settlement_id")}
-            for row in model.objects.order_by(*order).values()
-        ]
-
-    return [
-        rows(Settlement, "pk"),
-        rows(Result, "settlement", "seat"),
-        rows(Tally, "player", "rated"),
-        rows(Pairing, "player", "other"),
-        rows(Rating, "player", "teams"),
-        rows(MonthlyGain, "player", "teams", "month"),
-    ]
-
-
-def test_a_quick_game_between_people_rates_the_registered_against_fixed_ratings():
+def test_a_quick_game_between_members_rates_them_beside_fixed_ratings():
     zana, guest = member(), person()
-    game = play(table(zana, guest))
-    others = [skill.GUEST, skill.BOTS["medium"], skill.BOTS["medium"]]
+    game = play(table(zana, member(), guest))
+    others = [skill.NEWCOMER, skill.GUEST, skill.BOTS["medium"]]
     expected = skill.rate([skill.NEWCOMER, *others], game.state.scores, (), game.state.rules)[0]
-    rating = Rating.objects.get()
+    rating = zana.ratings.get()
     assert (rating.player, rating.teams, rating.provisional) == (zana, True, True)
     assert (rating.mu, rating.sigma) == expected
     assert (result_of(zana).change > 0) == (0 in game.state.winners)
@@ -56,9 +45,11 @@ def test_a_quick_game_between_people_rates_the_registered_against_fixed_ratings(
     [
         lambda: table(member()),
         lambda: table(person(), person()),
-        lambda: table(member(), member(), opener=opening.create_room),
+        lambda: table(member(), person()),
+        lambda: table(member(), person(), member(), person()),
+        lambda: table(member(), member(), opener=buttons.create_room),
     ],
-    ids=["alone with bots", "guests only", "private"],
+    ids=["alone with bots", "guests only", "against a guest", "members side by side", "private"],
 )
 def test_other_games_count_apart_and_are_not_rated(start):
     assert not play(start()).rated
@@ -67,9 +58,9 @@ def test_other_games_count_apart_and_are_not_rated(start):
 
 
 def test_partners_alone_with_bots_are_not_rated():
-    code = opening.quick_play(member(), NOW, teams=True)
-    seating.join(code, member(), NOW, number=2)
-    starting.start_if_due(code, later(seconds=8))
+    code = buttons.quick_play(member(), NOW, teams=True)
+    api.join(code, member(), NOW, number=2)
+    api.start_if_due(code, later(seconds=8))
     assert not load_room(code).game.rated
 
 
@@ -113,9 +104,9 @@ def test_leaving_a_rated_game_while_losing_counts_as_the_loss(for_good):
     scores = play(code, lambda game: len(game.state.results) == 4).state.scores
     seat = int(scores[1] + scores[3] < scores[0] + scores[2])
     if for_good:
-        opening.practise(players[seat], NOW, teams=True, give_up=code)
+        buttons.give_up(players[seat], NOW, code)
     else:
-        seating.leave(code, players[seat].pk, NOW)
+        api.leave(code, players[seat].pk, NOW)
     play(code)
     assert result_of(players[seat]).outcome == Outcome.ABANDONED
     assert result_of(players[seat]).change < 0 <= result_of(players[seat + 2]).change
@@ -126,7 +117,7 @@ def test_leaving_a_rated_game_while_losing_counts_as_the_loss(for_good):
 def test_a_stand_in_may_make_a_third_of_the_moves(hands_away, abandoned):
     zana = member()
     code = table(zana, member(), target=21)
-    seating.leave(code, zana.pk, NOW)
+    api.leave(code, zana.pk, NOW)
     play(code, lambda game: len(game.state.results) == hands_away)
     presence.arrive(code, zana.pk, NOW)
     warning = render(screen_for(load_room(code), zana.pk).regions["late"], "en")
@@ -139,7 +130,7 @@ def test_bots_finish_a_rated_game_that_everyone_has_given_up():
     players = [member(), member()]
     code = table(*players, target=21)
     for player in players:
-        opening.create_room(player, NOW, teams=True, give_up=code)
+        buttons.create_room(player, NOW, teams=True, give_up=code)
     game = play(code, lambda game: game.turn_began_at > later(minutes=1))
     Game.objects.filter(pk=game.id).update(deserted_at=later(hours=-1))
     sweep(game.turn_began_at)
@@ -149,8 +140,8 @@ def test_bots_finish_a_rated_game_that_everyone_has_given_up():
 
 def test_winning_a_private_game_by_forfeit_gives_no_rating():
     zana, quitter = member(), member()
-    code = table(zana, quitter, opener=opening.create_room)
-    opening.practise(quitter, NOW, teams=True, give_up=code)
+    code = table(zana, quitter, opener=buttons.create_room)
+    buttons.give_up(quitter, NOW, code)
     play(code)
     assert result_of(quitter).outcome == Outcome.ABANDONED
     assert not Rating.objects.exists()
@@ -158,21 +149,22 @@ def test_winning_a_private_game_by_forfeit_gives_no_rating():
 
 def test_a_closed_game_counts_as_played_but_not_completed():
     zana = member()
-    code = table(zana, member(), opener=opening.create_room)
+    code = table(zana, member(), opener=buttons.create_room)
     sweep(later(hours=2))
     assert Room.objects.get(code=code).closed_at
     assert result_of(zana).outcome == Outcome.UNFINISHED
     assert (zana.tallies.get().games, zana.tallies.get().completed) == (1, 0)
 
 
-def test_the_last_move_and_the_ratings_stand_or_fall_together():
-    def fail(game):
-        finish(game)
-        raise OSError
+def test_the_last_move_and_the_ratings_stand_or_fall_together(monkeypatch):
+    def fail(results):
+        raise OperationalError
 
     code = table(*(member() for _ in range(4)))
-    with pytest.raises(OSError):  # noqa: PT011
-        play(code, on_finish=fail)
+    with monkeypatch.context() as patch:
+        patch.setattr(settling, "add_game", fail)
+        with pytest.raises(OperationalError):
+            play(code)
     game = stored(load_room(code).game)
     assert game.state.apply(own_move(game)).winners
     assert not Result.objects.exists()
@@ -181,9 +173,9 @@ def test_the_last_move_and_the_ratings_stand_or_fall_together():
 
 
 def test_settling_again_or_twice_at_once_changes_nothing():
-    game = play(table(member(), member()), on_finish=None)
-    assert together(lambda: settle(game.id), lambda: settle(game.id)) == [None, None]
-    settle(game.id)
+    game = play_unsettled(table(member(), member()))
+    assert together(lambda: settle(game), lambda: settle(game)) == [None, None]
+    settle(game)
     assert list(Rating.objects.values_list("games", flat=True)) == [1, 1]
 
 
@@ -191,13 +183,13 @@ def test_a_rebuild_gives_the_same_numbers():
     zana, ilir, guest = member(), member(), person()
     deserted = table(zana, ilir, guest)
     for player in (zana, ilir, guest):
-        seating.free_player(player, NOW, deserted)
+        api.unseat(deserted, player.pk, NOW)
     # It is settled after a game that started later, which a rebuild must not reorder.
     play(table(ilir, zana, target=21))
     play(deserted)
     play(table(guest, ilir, teams=False))
-    opening.practise(guest, NOW, teams=True)
-    logins.adopt(guest, zana.user, NOW)
+    buttons.practise(guest, NOW, teams=True)
+    guests.adopt(guest, zana.user, NOW)
     sweep(later(days=2))
     before = numbers()
     assert len(before[0]) == 4
@@ -218,7 +210,7 @@ def test_a_rebuild_beside_a_server_is_refused():
 def test_a_guests_games_go_with_them_into_an_account_unrated():
     zana, rival, guest = member(), member(), person()
     play(table(guest, rival))
-    logins.adopt(guest, zana.user, NOW)
+    guests.adopt(guest, zana.user, NOW)
     assert result_of(zana).rating is None
     assert zana.tallies.get().games == rival.pairings.get(other=zana).games_against == 1
     assert not guest.tallies.exists()

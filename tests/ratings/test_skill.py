@@ -3,7 +3,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.ratings.skill import NEWCOMER, Skill, rate
+from games.ratings.skill import NEWCOMER, Skill, rate, rate_with_forfeits
 from games.rules import STANDARD
 from tests.rules.strategies import examples
 
@@ -11,8 +11,8 @@ TEAMS = replace(STANDARD, teams=True)
 EQUALS = [NEWCOMER] * 4
 
 
-def changes(scores, abandoned=(), rules=STANDARD, skills=EQUALS):
-    after = rate(skills, scores, abandoned, rules)
+def changes(scores, abandoned=(), rules=STANDARD, skills=EQUALS, by=rate):
+    after = by(skills, scores, abandoned, rules)
     return [new.mu - old.mu for old, new in zip(skills, after, strict=True)]
 
 
@@ -35,14 +35,15 @@ def test_an_upset_moves_a_rating_more():
 
 
 def test_an_abandoner_is_ranked_last_even_with_the_top_score():
-    assert changes([21, 15, 12, 9], abandoned={0}) == changes([0, 15, 12, 9])
+    assert changes([21, 15, 12, 9], abandoned={0})[0] == changes([0, 15, 12, 9])[0]
 
 
-def test_an_abandoners_partner_keeps_a_win_and_is_spared_a_loss():
-    lost = changes([3, 12, 5, 10], {0}, TEAMS)
-    won = changes([12, 3, 10, 5], {0}, TEAMS)
+def test_in_version_1_an_abandoners_side_forfeits_and_their_partner_is_spared_a_loss():
+    lost = changes([3, 12, 5, 10], {0}, TEAMS, by=rate_with_forfeits)
+    won = changes([12, 3, 10, 5], {0}, TEAMS, by=rate_with_forfeits)
     assert lost[2] == 0 < won[2]
     assert lost[0] == won[0] < 0 < lost[1] == won[1]
+    assert changes([21, 15, 12, 9], {0}, by=rate_with_forfeits) == changes([0, 15, 12, 9])
 
 
 @examples(200)
@@ -52,10 +53,10 @@ def test_an_abandoners_partner_keeps_a_win_and_is_spared_a_loss():
     st.sets(st.integers(0, 3), min_size=1),
     st.sampled_from([STANDARD, TEAMS]),
 )
-def test_abandoning_always_costs_and_never_costs_a_partner(skills, scores, abandoned, rules):
-    moved = changes(scores, abandoned, rules, skills)
+def test_abandoning_always_costs_and_changes_nothing_for_others(skills, scores, abandoned, rules):
+    moved, played = changes(scores, abandoned, rules, skills), changes(scores, (), rules, skills)
     for seat in range(4):
         if seat in abandoned:
             assert moved[seat] < 0
-        elif rules.partner(seat) in abandoned:
-            assert moved[seat] >= 0
+        else:
+            assert moved[seat] == played[seat]

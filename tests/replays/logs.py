@@ -4,7 +4,8 @@ from dataclasses import asdict, replace
 from datetime import timedelta
 
 from games.bots.greedy import greedy_move
-from games.play.models import Ending, Game, GameKind, Hand, Move, Mover, Occupant, Seat
+from games.play import policies
+from games.play.models import Ending, Game, Hand, Move, Mover, Occupant, Seat
 from games.rules import STANDARD, GameState, HandRecord, Record, deal_cards, replay
 from games.rules.ruleset import RULES_VERSION
 from tests.play.games import NOW
@@ -25,7 +26,7 @@ def played(hands=2, seed=b"replay", **switches):
     return Record(state.rules, NAMES, tuple(records))
 
 
-def store(record, kind=GameKind.PRIVATE):
+def store(record, kind=policies.PRIVATE.kind):
     game = Game.objects.create(
         kind=kind,
         has_proof=False,

@@ -4,8 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.play.lifecycle import close_game
-from games.play.models import Ending, GameKind
+from games.play import policies
+from games.play.models import Ending
+from games.play.saving import end_game
 from games.ratings.settling import settle
 from games.replays import listing
 from games.rooms.models import Room
@@ -16,13 +17,13 @@ from tests.rooms.rooms import playing_room
 pytestmark = pytest.mark.django_db
 
 
-def ended(kind=GameKind.QUICK):
+def ended(kind=policies.QUICK.kind):
     game = store(played(1, target=3), kind)
-    settle(game.pk)
+    settle(game)
     return f"/games/{game.public_id}/"
 
 
-def table(kind=GameKind.QUICK):
+def table(kind=policies.QUICK.kind):
     code, _ = playing_room(2)
     room = Room.objects.get(code=code)
     room.kind = room.game.kind = kind
@@ -37,7 +38,7 @@ def links(client):
 
 def test_only_quick_play_is_listed_live_tables_first_and_then_the_newest(client):
     older, newer, live = ended(), ended(), table()
-    for kind in set(GameKind) - {GameKind.QUICK}:
+    for kind in ("private", "practice", "trial", "imported"):
         ended(kind)
         table(kind)
     assert links(client) == [live.get_absolute_url(), newer, older]
@@ -45,7 +46,7 @@ def test_only_quick_play_is_listed_live_tables_first_and_then_the_newest(client)
 
 def test_a_table_whose_game_has_ended_is_no_longer_offered_to_watch(client):
     room = table()
-    close_game(room.game_id, Ending.IDLE, NOW)
+    end_game(room.game_id, Ending.IDLE, NOW)
     assert room.get_absolute_url() not in links(client)
 
 

@@ -5,11 +5,10 @@ import pytest
 
 from games.play.attendance import set_attendance
 from games.play.deadlines import serve_deadline
-from games.play.lifecycle import close_game
 from games.play.log import export_record
 from games.play.models import Attendance, Ending
 from games.rules import read_record, replay
-from tests.play.games import NOW, hand_is_over, new_game, play_until, row, step, turn_of
+from tests.play.games import NOW, closed, hand_is_over, new_game, play_until, row, step, turn_of
 from tests.table.cards import cards_in
 
 pytestmark = pytest.mark.django_db
@@ -31,7 +30,7 @@ def link(page, name):
 
 def closed_after(moves, **options):
     game = play_until(new_game(**options), lambda game: game.seq == moves)
-    return close_game(game.id, Ending.DESERTED, NOW)
+    return closed(game, Ending.DESERTED)
 
 
 def test_nothing_is_shown_of_a_running_game_not_even_its_finished_hands(client):
@@ -41,7 +40,7 @@ def test_nothing_is_shown_of_a_running_game_not_even_its_finished_hands(client):
         assert page.status_code == 404
         assert not cards_in(page.text)
         assert game.proof.secret not in page.text
-    with pytest.raises(ValueError, match="in progress"):
+    with pytest.raises(ValueError, match="hidden cards"):
         export_record(row(game))
 
 
@@ -69,7 +68,7 @@ def test_the_record_says_who_made_each_move_and_when(client):
     game = new_game()
     game = step(serve_deadline(game.id, game.deadline))
     set_attendance(game.id, game.seats[game.state.turn].player_id, Attendance.AWAY, NOW)
-    close_game(serve_deadline(game.id, game.deadline).id, Ending.IDLE, NOW)
+    closed(serve_deadline(game.id, game.deadline), Ending.IDLE)
     data = client.get(address(game) + "record.json").json()
     moves = [(move["by"], move["ms"]) for move in data["hands"][0]["moves"]]
     assert moves == [("clock", 15_000), ("player", 15_000), ("bot", 30_000)]
@@ -78,7 +77,7 @@ def test_the_record_says_who_made_each_move_and_when(client):
 
 def test_steps_lead_from_one_hand_into_the_next_and_back(client):
     over = play_until(new_game(), hand_is_over)
-    game = close_game(play_until(step(over), turn_of(0)).id, Ending.IDLE, NOW)
+    game = closed(play_until(step(over), turn_of(0)), Ending.IDLE)
     last_move = f"?hand=1&move={over.seq}"
     page = client.get(address(game) + last_move)
     assert status(page)["phase"] == "between"
@@ -96,7 +95,7 @@ def test_a_replay_opens_on_the_deal_with_every_card_face_up(client):
 
 def test_a_replay_shows_the_cards_of_a_closed_exchange(client):
     over = play_until(new_game(open_exchange=False), hand_is_over)
-    game = close_game(step(step(over)).id, Ending.IDLE, NOW)
+    game = closed(step(step(over)), Ending.IDLE)
     page = client.get(address(game) + "?hand=2&move=2")
     shown = re.search(r'<div id="shown".*?</div>', page.text)[0]
     assert cards_in(shown) == set(game.state.hand.exchange.gifts)

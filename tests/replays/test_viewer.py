@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from games.play.models import GameKind, Mover, Occupant
+from games.play import policies
+from games.play.models import Mover, Occupant
 from games.rules import Action, Kind, Phase, positions
 from tests.replays.logs import played, store
 from tests.replays.test_replays import address, status
@@ -109,9 +110,9 @@ def test_the_list_marks_the_clock_and_stand_ins_but_not_a_bot_in_its_own_seat(cl
 @pytest.mark.parametrize(
     ("kind", "label", "timed"),
     [
-        (GameKind.PRIVATE, [], True),
-        (GameKind.IMPORTED, ["Imported"], False),
-        (GameKind.TRIAL, ["Trial"], True),
+        (policies.PRIVATE.kind, [], True),
+        (policies.IMPORTED.kind, ["Imported"], False),
+        (policies.TRIAL.kind, ["Trial"], True),
     ],
 )
 def test_uncounted_games_are_labelled_and_imported_ones_have_no_times(client, kind, label, timed):

@@ -6,27 +6,28 @@ import pytest
 from django.test import Client
 
 from accounts.models import Player
-from games.rooms import opening, seating, starting
+from games.rooms import api
 from games.rooms.models import Room
-from games.rooms.problems import RoomError
 from games.rooms.snapshots import load_room
+from games.table.problems import RoomError
 from tests.play.games import NOW, person, play_until
+from tests.rooms import buttons
 from tests.rules.strategies import PLAYERS
 
 
 def waiting_room(people=4):
     """A private room's code and its people by seat; the first is the host."""
     players = [person(name) for name in PLAYERS[:people]]
-    code = opening.create_room(players[0], NOW, teams=False)
+    code = buttons.create_room(players[0], NOW, teams=False)
     for player in players[1:]:
-        seating.join(code, player, NOW)
+        api.join(code, player, NOW)
     return code, players
 
 
 def playing_room(people=4, **columns):
     code, players = waiting_room(people)
     Room.objects.filter(code=code).update(**columns)
-    starting.start(code, players[0].pk, NOW)
+    api.start(code, players[0].pk, NOW)
     return code, players
 
 

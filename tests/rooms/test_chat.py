@@ -3,12 +3,12 @@ from datetime import timedelta
 import pytest
 
 from accounts.models import Sanction
-from games.live.conversation import Conversation
-from games.live.viewer import load_viewer
-from games.rooms import chat
+from games.chat import messages as chat
+from games.live.sockets.conversation import Conversation
+from games.live.sockets.viewer import load_viewer
 from games.rooms.models import ChatMessage, Room
-from games.rooms.problems import Problem
 from games.rooms.snapshots import CHAT_SHOWN, load_room
+from games.table.problems import Problem
 from tests.play.games import NOW, person
 from tests.ratings.tables import member, play, table
 from tests.rooms.rooms import playing_room, refused, waiting_room

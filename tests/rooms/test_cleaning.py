@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Player
-from games.rooms import cleaning
+from games.membership import retention
 from tests.accounts.forms import sign_up
 from tests.play.games import new_game, person
 from tests.rooms.rooms import press, waiting_room
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.django_db
 
 
 def clean_in(**time):
-    cleaning.clean(timezone.now() + timedelta(**time))
+    retention.clean(timezone.now() + timedelta(**time))
 
 
 def test_only_guests_who_never_played_go_and_only_after_a_week():
@@ -38,7 +38,7 @@ def test_a_returning_browser_becomes_a_new_guest(client):
 
 
 def test_guests_and_expired_sessions_go_a_batch_at_a_time(monkeypatch):
-    monkeypatch.setattr(cleaning, "BATCH", 2)
+    monkeypatch.setattr(retention, "BATCH", 2)
     for _ in range(3):
         Client().post("/name/", {"name": "Ylli"})
     clean_in(days=8)

@@ -1,6 +1,6 @@
 import pytest
 
-from games.rooms.codes import ALPHABET, new_code, read_code
+from games.rooms.models import CODE_ALPHABET, new_code, read_code
 
 
 @pytest.mark.parametrize(
@@ -28,9 +28,10 @@ def test_anything_else_is_no_code(typed):
 
 @pytest.mark.parametrize("alike", ["0O", "1IL", "2Z", "5S", "6G", "8B", "UV"])
 def test_codes_have_no_two_characters_that_look_alike(alike):
-    assert len(set(alike) & set(ALPHABET)) <= 1
+    assert len(set(alike) & set(CODE_ALPHABET)) <= 1
 
 
+@pytest.mark.django_db
 def test_a_new_code_reads_back_as_itself():
     code = new_code()
     assert read_code(code.lower()) == code

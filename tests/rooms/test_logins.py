@@ -5,10 +5,11 @@ from django.test import Client
 
 from accounts.models import Player
 from games.play.models import Attendance
-from games.rooms import seating, starting
+from games.rooms import api
 from games.rooms.snapshots import load_room
 from tests.accounts.forms import log_in, sign_up
 from tests.play.games import NOW
+from tests.rooms import buttons
 from tests.rooms.rooms import guest_at, names, press
 from tests.table.cards import cards_in
 
@@ -56,22 +57,30 @@ def test_a_guest_who_logs_in_keeps_their_seat_and_the_host_role(laptop):
 
 def test_logging_in_keeps_the_guests_seat_rather_than_the_accounts_waiting_one(laptop):
     waiting = press(laptop, "/rooms/")
-    phone, _, code = guest_at("/practice/")
+    phone, _, code = guest_at("/play/")
     log_in(phone, "Zana")
-    assert (seating.room_of(zana()).code, load_room(waiting).people) == (code, [])
+    assert (buttons.room_of(zana()).code, load_room(waiting).people) == (code, [])
 
 
 def test_logging_in_keeps_the_accounts_seat_if_that_is_in_play(laptop):
-    playing = press(laptop, "/practice/")
+    playing = press(laptop, "/rooms/")
+    api.start(playing, zana().pk, NOW)
     phone, _, code = guest_at("/rooms/")
     log_in(phone, "Zana")
-    assert (seating.room_of(zana()).code, load_room(code).people) == (playing, [])
+    assert (buttons.room_of(zana()).code, load_room(code).people) == (playing, [])
+
+
+def test_logging_in_keeps_a_seat_in_each_slot(laptop):
+    waiting = press(laptop, "/rooms/")
+    phone, _, practice = guest_at("/practice/")
+    log_in(phone, "Zana")
+    assert [room.code for room in api.rooms_of(zana())] == [waiting, practice]
 
 
 def test_logging_in_never_gives_one_person_two_seats_at_a_table(laptop):
     code = press(laptop, "/rooms/")
     phone, _, _ = guest_at(f"/r/{code}/join/")
-    starting.start(code, zana().pk, NOW)
+    api.start(code, zana().pk, NOW)
     log_in(phone, "Zana")
     assert names(code) == ["Zana", None, None, None]
     assert load_room(code).game.seats[1].attendance is Attendance.GONE

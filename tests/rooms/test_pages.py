@@ -3,13 +3,17 @@ import re
 import pytest
 from django.contrib.messages import get_messages
 from django.contrib.sessions.models import Session
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from accounts.models import Player
-from games.rooms import opening
+from games.play.models import Game
+from games.rooms import api
 from games.rooms.models import Room, RoomSeat
-from games.rooms.problems import Problem
 from games.rooms.snapshots import load_room
+from games.table.problems import Problem
 from tests.play.games import play_until
 from tests.rooms.rooms import finished_room, guest_at, names, playing_room, press, waiting_room
 
@@ -134,7 +138,8 @@ def test_leave_from_an_old_tab_does_not_touch_the_present_seat():
 @pytest.mark.parametrize("path", ["/play/", "/practice/", "/rooms/", "/join/", "/r/{}/join/"])
 def test_sitting_down_elsewhere_warns_first_and_the_warnings_form_goes_through(path):
     other, _ = waiting_room(1)
-    client, guest, old = guest_at("/practice/")
+    client, guest, old = guest_at("/practice/" if path == "/practice/" else "/rooms/")
+    api.start(old, guest.pk, timezone.now())
 
     warning = client.post(path.format(other), {"mode": "solo", "code": other})
     assert 'data-action="give-up"' in warning.text
@@ -175,7 +180,18 @@ def test_a_name_stays_text_on_every_page_even_if_it_gets_past_the_form(client):
 
 def test_whoever_opens_too_many_rooms_is_refused_and_keeps_their_seat():
     client, guest, code = guest_at("/practice/")
-    for _ in range(opening.NEW_ROOMS.most - 1):
-        opening.NEW_ROOMS.spend(str(guest.pk))
-    assert client.post("/rooms/", {"give_up": code}).status_code == 429
+    for _ in range(api.NEW_ROOMS.most - 1):
+        api.NEW_ROOMS.spend(str(guest.pk))
+    assert client.post("/practice/", {"give_up": code}).status_code == 429
     assert load_room(code).game.seat_of(guest.pk) == 0
+
+
+@pytest.mark.django_db(transaction=True)
+def test_even_the_press_that_fills_a_table_and_its_page_take_few_queries():
+    for number in range(4):
+        with CaptureQueriesContext(connection) as queries:
+            Client().post("/play/", {"offer": f"{number:032x}"}, follow=True)
+        statements = [one for one in queries if not one["sql"].startswith(("BEGIN", "COMMIT"))]
+        # PostgreSQL also takes the locks that SQLite's transactions stand in for.
+        assert len(statements) <= (22 if connection.vendor == "sqlite" else 30)
+    assert Game.objects.count() == 1

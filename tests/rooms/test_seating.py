@@ -3,13 +3,15 @@ from functools import partial
 import pytest
 from django.db import transaction
 
+from games.live import presence
 from games.play.models import Attendance, Ending
-from games.rooms import hosting, opening, presence, seating, starting
-from games.rooms.problems import Problem, RoomError, SeatedElsewhereError
+from games.rooms import api
 from games.rooms.snapshots import load_room
 from games.rules import Rules
 from games.table import broadcast
+from games.table.problems import Problem, RoomError
 from tests.play.games import NOW, later, person, together
+from tests.rooms import buttons
 from tests.rooms.rooms import finished_room, names, playing_room, refused, waiting_room
 
 pytestmark = pytest.mark.django_db
@@ -17,22 +19,22 @@ pytestmark = pytest.mark.django_db
 
 def test_a_newcomer_gets_the_seat_they_ask_for_or_else_the_first_free_one():
     code, _ = waiting_room(1)
-    seating.join(code, person("Zana"), NOW, number=2)
-    seating.join(code, person("Ylli"), NOW, number=2)
+    api.join(code, person("Zana"), NOW, number=2)
+    api.join(code, person("Ylli"), NOW, number=2)
     assert names(code) == ["Ana", "Ylli", "Zana", None]
 
 
 def test_joining_twice_takes_one_seat():
     code, (ana,) = waiting_room(1)
-    seating.join(code, ana, NOW, number=3)
+    api.join(code, ana, NOW, number=3)
     assert names(code) == ["Ana", None, None, None]
 
 
 def test_players_move_to_free_seats_only():
     code, (ana, _) = waiting_room(2)
     with refused(Problem.SEAT_TAKEN, code):
-        seating.change_seat(code, ana.pk, 1, NOW)
-    seating.change_seat(code, ana.pk, 3, NOW)
+        api.change_seat(code, ana.pk, 1, NOW)
+    api.change_seat(code, ana.pk, 3, NOW)
     assert names(code) == [None, "Besnik", None, "Ana"]
 
 
@@ -40,7 +42,7 @@ def test_players_move_to_free_seats_only():
 def test_of_two_who_take_the_last_seat_together_one_sits_and_one_is_told():
     code, _ = waiting_room(3)
     rivals = person("Zana"), person("Ylli")
-    outcomes = together(*(partial(seating.join, code, rival, NOW) for rival in rivals))
+    outcomes = together(*(partial(api.join, code, rival, NOW) for rival in rivals))
     (told,) = filter(None, outcomes)
     assert isinstance(told, RoomError)
     assert told.problem is Problem.FULL
@@ -50,9 +52,9 @@ def test_of_two_who_take_the_last_seat_together_one_sits_and_one_is_told():
 @pytest.mark.django_db(transaction=True)
 def test_one_person_who_sits_in_two_rooms_together_gets_one_seat():
     codes, zana = (waiting_room(1)[0], waiting_room(1)[0]), person("Zana")
-    outcomes = together(*(partial(seating.join, code, zana, NOW) for code in codes))
+    outcomes = together(*(partial(api.join, code, zana, NOW) for code in codes))
     (warned,) = filter(None, outcomes)
-    assert isinstance(warned, SeatedElsewhereError)
+    assert isinstance(warned, api.SeatedElsewhereError)
     assert warned.room.code == codes[outcomes.index(None)]
 
 
@@ -62,10 +64,10 @@ def test_a_change_is_announced_after_its_commit_and_never_without_one(monkeypatc
     heard = []
     monkeypatch.setattr(broadcast, "_listeners", [heard.append])
     with transaction.atomic():
-        seating.join(code, person("Zana"), NOW)
+        api.join(code, person("Zana"), NOW)
         transaction.set_rollback(True)
     with transaction.atomic():
-        seating.join(code, person("Ylli"), NOW)
+        api.join(code, person("Ylli"), NOW)
         assert heard == []
     assert heard == [("room", code)]
 
@@ -73,29 +75,29 @@ def test_a_change_is_announced_after_its_commit_and_never_without_one(monkeypatc
 def test_a_late_comer_cannot_take_a_bots_seat_until_the_game_is_over():
     code, _ = playing_room(1)
     with refused(Problem.STARTED, code):
-        seating.join(code, person("Zana"), NOW)
+        api.join(code, person("Zana"), NOW)
     code, _ = finished_room(1)
-    seating.join(code, person("Zana"), NOW)
+    api.join(code, person("Zana"), NOW)
     assert names(code)[1] == "Zana"
 
 
 def test_nobody_sits_down_in_anothers_practice():
-    code = opening.practise(person(), NOW, teams=True)
-    with refused(Problem.PRACTICE, code):
-        seating.join(code, person("Zana"), NOW)
+    code = buttons.practise(person(), NOW, teams=True)
+    with refused(Problem.RESERVED, code):
+        api.join(code, person("Zana"), NOW)
 
 
 def test_a_live_seat_is_given_up_only_by_naming_its_room():
     old, (ana, _) = playing_room(2)
     new, _ = waiting_room(1)
     for give_up in ("", new):
-        with pytest.raises(SeatedElsewhereError):
-            seating.join(new, ana, NOW, give_up=give_up)
-    assert seating.room_of(ana).code == old
+        with pytest.raises(api.SeatedElsewhereError):
+            api.join(new, ana, NOW, give_up=give_up)
+    assert buttons.room_of(ana).code == old
 
-    seating.join(new, ana, NOW, give_up=old)
+    api.join(new, ana, NOW, give_up=old)
 
-    assert seating.room_of(ana).code == new
+    assert buttons.room_of(ana).code == new
     assert load_room(old).game.seats[0].attendance is Attendance.GONE
 
 
@@ -103,25 +105,25 @@ def test_a_seat_is_not_lost_for_a_room_that_turns_out_full():
     old, (ana,) = playing_room(1)
     full, _ = waiting_room(4)
     with refused(Problem.FULL, old):
-        seating.join(full, ana, NOW, give_up=old)
+        api.join(full, ana, NOW, give_up=old)
 
 
 def test_a_seat_at_a_finished_game_is_given_up_without_a_warning():
     old, (ana, _) = finished_room(2)
-    opening.create_room(ana, NOW, teams=True)
+    buttons.create_room(ana, NOW, teams=True)
     assert names(old) == [None, "Besnik", None, None]
 
 
 def test_a_game_that_its_last_person_gives_up_is_closed():
     old, (ana,) = playing_room(1)
-    opening.create_room(ana, NOW, teams=True, give_up=old)
+    buttons.create_room(ana, NOW, teams=True, give_up=old)
     assert load_room(old).closed
     assert load_room(old).game.ending == Ending.DESERTED
 
 
 def test_after_leave_a_bot_plays_the_seat_until_its_owner_returns():
     code, (ana, _) = playing_room(2)
-    seating.leave(code, ana.pk, NOW)
+    api.leave(code, ana.pk, NOW)
     assert not load_room(code).game.seats[0].person_plays
     presence.arrive(code, ana.pk, NOW)
     assert load_room(code).game.seats[0].person_plays
@@ -129,8 +131,8 @@ def test_after_leave_a_bot_plays_the_seat_until_its_owner_returns():
 
 def test_no_bot_takes_over_a_practice_game():
     ana = person()
-    code = opening.practise(ana, NOW, teams=True)
-    seating.leave(code, ana.pk, NOW)
+    code = buttons.practise(ana, NOW, teams=True)
+    api.leave(code, ana.pk, NOW)
     assert load_room(code).game.seats[0].person_plays
 
 
@@ -138,15 +140,15 @@ def test_no_bot_takes_over_a_practice_game():
 def test_the_host_role_passes_to_someone_online_when_the_host_leaves(room):
     code, (ana, besnik, celik) = room(3)
     presence.depart(code, besnik.pk, NOW)
-    seating.leave(code, ana.pk, NOW)
+    api.leave(code, ana.pk, NOW)
     assert load_room(code).host_id == celik.pk
 
 
 def test_whoever_sits_first_in_an_emptied_room_is_its_host():
     code, (ana,) = waiting_room(1)
-    seating.leave(code, ana.pk, NOW)
+    api.leave(code, ana.pk, NOW)
     zana = person("Zana")
-    seating.join(code, zana, NOW)
+    api.join(code, zana, NOW)
     assert load_room(code).host_id == zana.pk
 
 
@@ -154,8 +156,8 @@ def test_the_game_is_played_as_the_host_set_it_up():
     code, (ana,) = waiting_room(1)
     choices = {"target": 11, "teams": True, "rule_set": "classic", "flushes": True, "clock": 0}
     for name, value in choices.items():
-        hosting.change_setting(code, ana.pk, name, value, NOW)
-    starting.start(code, ana.pk, NOW)
+        api.change_setting(code, ana.pk, name, value, NOW)
+    api.start(code, ana.pk, NOW)
     game = load_room(code).game
     assert game.turn_seconds is None
     assert game.state.rules == Rules(
@@ -181,15 +183,15 @@ def test_the_game_is_played_as_the_host_set_it_up():
 def test_a_setting_that_rooms_do_not_offer_is_refused(name, value):
     code, (ana,) = waiting_room(1)
     with refused(Problem.BAD_SETTING, code):
-        hosting.change_setting(code, ana.pk, name, value, NOW)
+        api.change_setting(code, ana.pk, name, value, NOW)
 
 
 @pytest.mark.parametrize(
     "act",
     [
-        lambda code, who: hosting.change_setting(code, who, "target", 7, NOW),
-        lambda code, who: hosting.add_bot(code, who, 3, NOW),
-        lambda code, who: hosting.remove(code, who, 2, NOW),
+        lambda code, who: api.change_setting(code, who, "target", 7, NOW),
+        lambda code, who: api.add_bot(code, who, 3, NOW),
+        lambda code, who: api.remove(code, who, 2, NOW),
     ],
     ids=["set", "add a bot", "remove"],
 )
@@ -197,7 +199,7 @@ def test_only_the_host_sets_a_room_up_and_only_before_the_game(act):
     code, (ana, besnik, _) = waiting_room(3)
     with refused(Problem.NOT_HOST, code):
         act(code, besnik.pk)
-    starting.start(code, ana.pk, NOW)
+    api.start(code, ana.pk, NOW)
     with refused(Problem.NOT_WAITING, code):
         act(code, ana.pk)
 
@@ -205,20 +207,20 @@ def test_only_the_host_sets_a_room_up_and_only_before_the_game(act):
 def test_the_host_adds_bots_to_free_seats_and_removes_anyone_else():
     code, (ana, _) = waiting_room(2)
     with refused(Problem.SEAT_TAKEN, code):
-        hosting.add_bot(code, ana.pk, 1, NOW)
+        api.add_bot(code, ana.pk, 1, NOW)
     for own_or_empty in (0, 2):
         with refused(Problem.SEAT_EMPTY, code):
-            hosting.remove(code, ana.pk, own_or_empty, NOW)
-    hosting.add_bot(code, ana.pk, 2, NOW)
+            api.remove(code, ana.pk, own_or_empty, NOW)
+    api.add_bot(code, ana.pk, 2, NOW)
     assert load_room(code).seats[2].bot_level == "medium"
-    hosting.remove(code, ana.pk, 2, NOW)
+    api.remove(code, ana.pk, 2, NOW)
     assert names(code) == ["Ana", "Besnik", None, None]
 
 
 def test_someone_removed_waits_a_minute_to_sit_again():
     code, (ana, besnik) = waiting_room(2)
-    hosting.remove(code, ana.pk, 1, NOW)
+    api.remove(code, ana.pk, 1, NOW)
     with refused(Problem.REMOVED, code):
-        seating.join(code, besnik, later(seconds=59))
-    seating.join(code, besnik, later(seconds=60))
+        api.join(code, besnik, later(seconds=59))
+    api.join(code, besnik, later(seconds=60))
     assert (names(code)[1], load_room(code).removed) == ("Besnik", {})

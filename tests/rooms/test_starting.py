@@ -3,14 +3,16 @@ from functools import partial
 
 import pytest
 
+from games.live import presence
 from games.play.deadlines import serve_deadline
 from games.play.models import Game
-from games.rooms import opening, presence, seating, starting
+from games.rooms import api
 from games.rooms.models import Room
-from games.rooms.problems import Problem
 from games.rooms.snapshots import load_room
 from games.rules import STANDARD
+from games.table.problems import Problem
 from tests.play.games import NOW, hand_is_over, later, person, play_until, together
+from tests.rooms import buttons
 from tests.rooms.rooms import finished_room, names, playing_room, refused, waiting_room
 from tests.rules.strategies import PLAYERS
 
@@ -19,7 +21,7 @@ pytestmark = pytest.mark.django_db
 
 def press_play(name, now=NOW, teams=True):
     player = person(name)
-    return opening.quick_play(player, now, teams=teams), player
+    return buttons.quick_play(player, now, teams=teams), player
 
 
 def bot_seats(code):
@@ -33,23 +35,23 @@ def playing_in_person(code):
 def test_the_hosts_start_fills_empty_seats_with_bots_once():
     code, (ana, besnik) = waiting_room(2)
     with refused(Problem.NOT_HOST, code):
-        starting.start(code, besnik.pk, NOW)
-    starting.start(code, ana.pk, NOW)
-    starting.start(code, ana.pk, NOW)
+        api.start(code, besnik.pk, NOW)
+    api.start(code, ana.pk, NOW)
+    api.start(code, ana.pk, NOW)
     assert (bot_seats(code), Game.objects.count()) == ([2, 3], 1)
 
 
 def test_practice_starts_at_once_against_bots_with_no_clock():
-    code = opening.practise(person(), NOW, teams=False)
+    code = buttons.practise(person(), NOW, teams=False)
     assert (bot_seats(code), load_room(code).game.turn_seconds) == ([1, 2, 3], None)
 
 
 def test_people_who_press_play_within_eight_seconds_sit_together_and_bots_fill_up():
     code, _ = press_play("Ana")
     assert press_play("Besnik", later(seconds=7))[0] == code
-    starting.start_if_due(code, later(seconds=7.9))
+    api.start_if_due(code, later(seconds=7.9))
     assert load_room(code).game is None
-    starting.start_if_due(code, later(seconds=8))
+    api.start_if_due(code, later(seconds=8))
     game = load_room(code).game
     assert bot_seats(code) == [2, 3]
     assert (game.state.rules, game.turn_seconds) == (replace(STANDARD, teams=True), 15)
@@ -62,14 +64,14 @@ def test_quick_play_keeps_teams_and_free_for_all_apart_and_out_of_private_rooms(
 
 def test_pressing_play_again_keeps_the_same_seat():
     code, ana = press_play("Ana")
-    assert opening.quick_play(ana, NOW, teams=True) == code
+    assert buttons.quick_play(ana, NOW, teams=True) == code
     assert names(code) == ["Ana", None, None, None]
 
 
 @pytest.mark.django_db(transaction=True)
 def test_of_five_who_press_play_together_four_start_at_once_and_one_waits():
     players = map(person, (*PLAYERS, "Zana"))
-    codes = together(*(partial(opening.quick_play, who, NOW, teams=True) for who in players))
+    codes = together(*(partial(buttons.quick_play, who, NOW, teams=True) for who in players))
     waiting, full = sorted(set(codes), key=codes.count)
     assert bot_seats(full) == []
     assert (len(load_room(waiting).people), load_room(waiting).game) == (1, None)
@@ -79,8 +81,8 @@ def test_anyone_seated_in_quick_play_may_start_now():
     code, _ = press_play("Ana")
     _, besnik = press_play("Besnik")
     with refused(Problem.NOT_SEATED, code):
-        starting.start(code, person("Zana").pk, NOW)
-    starting.start(code, besnik.pk, NOW)
+        api.start(code, person("Zana").pk, NOW)
+    api.start(code, besnik.pk, NOW)
     assert (bot_seats(code), load_room(code).starts_at) == ([2, 3], None)
 
 
@@ -89,14 +91,14 @@ def test_quick_play_starts_without_someone_who_has_gone_but_with_someone_reloadi
     _, reloading = press_play("Besnik")
     presence.depart(code, gone.pk, later(seconds=2))
     presence.depart(code, reloading.pk, later(seconds=7))
-    starting.start_if_due(code, later(seconds=8))
+    api.start_if_due(code, later(seconds=8))
     assert playing_in_person(code) == ["Besnik"]
 
 
 def test_quick_play_starts_no_game_for_nobody():
     code, ana = press_play("Ana")
     presence.depart(code, ana.pk, NOW)
-    starting.start_if_due(code, later(seconds=8))
+    api.start_if_due(code, later(seconds=8))
     assert (load_room(code).closed, Game.objects.count()) == (True, 0)
 
 
@@ -112,7 +114,7 @@ def test_closing_the_tab_on_the_score_screen_does_not_delay_the_next_hand():
 def test_four_who_press_rematch_together_get_one_new_game_in_the_same_seats():
     code, players = finished_room()
     old = load_room(code).game
-    outcomes = together(*(partial(starting.ask_rematch, code, who.pk, NOW) for who in players * 2))
+    outcomes = together(*(partial(api.ask_rematch, code, who.pk, NOW) for who in players * 2))
     new = load_room(code).game
     assert outcomes == [None] * 8
     assert Game.objects.count() == 2
@@ -122,12 +124,12 @@ def test_four_who_press_rematch_together_get_one_new_game_in_the_same_seats():
 
 def test_a_rematch_waits_twenty_seconds_and_keeps_a_silent_friends_seat():
     code, (ana, besnik) = finished_room(2)
-    starting.ask_rematch(code, ana.pk, NOW)
-    starting.start_if_due(code, later(seconds=19))
+    api.ask_rematch(code, ana.pk, NOW)
+    api.start_if_due(code, later(seconds=19))
     assert load_room(code).game.ending
-    starting.start_if_due(code, later(seconds=20))
+    api.start_if_due(code, later(seconds=20))
     assert playing_in_person(code) == ["Ana"]
-    starting.ask_rematch(code, besnik.pk, later(seconds=21))
+    api.ask_rematch(code, besnik.pk, later(seconds=21))
     assert (playing_in_person(code), Game.objects.count()) == (["Ana", "Besnik"], 2)
 
 
@@ -135,35 +137,35 @@ def test_a_silent_stranger_loses_their_seat_in_a_quick_play_rematch():
     code, ana = press_play("Ana")
     _, besnik = press_play("Besnik")
     Room.objects.update(rules={"target": 3})
-    starting.start(code, ana.pk, NOW)
+    api.start(code, ana.pk, NOW)
     play_until(load_room(code).game)
-    starting.ask_rematch(code, ana.pk, NOW)
-    starting.start_if_due(code, later(seconds=20))
-    assert (bot_seats(code), seating.room_of(besnik)) == ([1, 2, 3], None)
+    api.ask_rematch(code, ana.pk, NOW)
+    api.start_if_due(code, later(seconds=20))
+    assert (bot_seats(code), buttons.room_of(besnik)) == ([1, 2, 3], None)
 
 
 def test_a_rematch_starts_when_the_last_silent_person_leaves():
     code, (ana, besnik) = finished_room(2)
-    starting.ask_rematch(code, ana.pk, NOW)
-    seating.leave(code, besnik.pk, NOW)
+    api.ask_rematch(code, ana.pk, NOW)
+    api.leave(code, besnik.pk, NOW)
     assert bot_seats(code) == [1, 2, 3]
 
 
 def test_a_rematch_is_off_when_the_only_one_who_asked_leaves():
     code, (ana, _) = finished_room(2)
-    starting.ask_rematch(code, ana.pk, NOW)
-    seating.leave(code, ana.pk, NOW)
+    api.ask_rematch(code, ana.pk, NOW)
+    api.leave(code, ana.pk, NOW)
     assert (load_room(code).starts_at, Game.objects.count()) == (None, 1)
 
 
 def test_only_the_host_reopens_the_waiting_room_and_only_after_the_game():
     code, (ana, besnik) = playing_room(2, rules={"target": 3})
     with refused(Problem.STILL_PLAYING, code):
-        starting.reopen(code, ana.pk, NOW)
+        api.reopen(code, ana.pk, NOW)
     play_until(load_room(code).game)
-    starting.ask_rematch(code, besnik.pk, NOW)
+    api.ask_rematch(code, besnik.pk, NOW)
     with refused(Problem.NOT_HOST, code):
-        starting.reopen(code, besnik.pk, NOW)
-    starting.reopen(code, ana.pk, NOW)
+        api.reopen(code, besnik.pk, NOW)
+    api.reopen(code, ana.pk, NOW)
     room = load_room(code)
     assert (room.game, room.starts_at, names(code)[:2]) == (None, None, ["Ana", "Besnik"])

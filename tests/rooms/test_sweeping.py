@@ -1,12 +1,14 @@
 import pytest
 
+from games.live import presence
 from games.play.attendance import refresh_seats
 from games.play.models import Ending, Game, Move
-from games.rooms import hosting, opening, presence, seating
-from games.rooms.problems import Problem
+from games.rooms import api
 from games.rooms.snapshots import load_room
-from games.rooms.sweeping import sweep
+from games.rooms.sweep import sweep
+from games.table.problems import Problem
 from tests.play.games import NOW, later, person, step
+from tests.rooms import buttons
 from tests.rooms.rooms import names, playing_room, refused, waiting_room
 
 pytestmark = pytest.mark.django_db
@@ -24,7 +26,7 @@ def test_a_host_who_spends_two_minutes_in_a_chat_app_keeps_seat_role_and_link():
     presence.depart(code, ana.pk, NOW)
     swept(code, minutes=1)
     zana = person("Zana")
-    seating.join(code, zana, later(minutes=1))
+    api.join(code, zana, later(minutes=1))
     swept(code, [zana], minutes=2)
     presence.arrive(code, ana.pk, later(minutes=2))
     room = load_room(code)
@@ -65,38 +67,38 @@ def test_a_table_without_a_clock_gets_a_stand_in_for_someone_three_minutes_offli
 
 def test_a_table_with_no_people_left_closes_after_five_minutes_and_frees_them():
     code, (ana,) = playing_room(1)
-    seating.leave(code, ana.pk, NOW)
+    api.leave(code, ana.pk, NOW)
     assert not swept(code, minutes=4, seconds=59).closed
     room = swept(code, minutes=5)
-    assert (room.closed, room.game.ending, seating.room_of(ana)) == (True, Ending.DESERTED, None)
+    assert (room.closed, room.game.ending, buttons.room_of(ana)) == (True, Ending.DESERTED, None)
     with refused(Problem.CLOSED, code):
-        seating.join(code, ana, later(minutes=6))
+        api.join(code, ana, later(minutes=6))
 
 
 def test_returning_in_time_keeps_a_deserted_table_open():
     code, (ana,) = playing_room(1)
-    seating.leave(code, ana.pk, NOW)
+    api.leave(code, ana.pk, NOW)
     presence.arrive(code, ana.pk, later(minutes=4))
     assert not swept(code, [ana], minutes=10).closed
 
 
 def test_an_emptied_waiting_room_closes_after_five_minutes():
     code, (ana,) = waiting_room(1)
-    seating.leave(code, ana.pk, NOW)
+    api.leave(code, ana.pk, NOW)
     assert not swept(code, minutes=4).closed
     assert swept(code, minutes=5).closed
 
 
 def test_a_room_closes_an_hour_after_anything_last_happened_in_it():
     code, (ana,) = waiting_room(1)
-    hosting.add_bot(code, ana.pk, 1, later(minutes=30))
+    api.add_bot(code, ana.pk, 1, later(minutes=30))
     assert not swept(code, [ana], minutes=89).closed
     assert swept(code, [ana], minutes=90).closed
 
 
 def test_a_practice_game_waits_a_day_with_no_stand_in():
     ana = person()
-    code = opening.practise(ana, NOW, teams=True)
+    code = buttons.practise(ana, NOW, teams=True)
     game = load_room(code).game
     presence.depart(code, ana.pk, NOW)
     assert swept(code, hours=23, minutes=59).game == game
@@ -123,4 +125,4 @@ def test_a_game_whose_log_is_damaged_is_closed_so_that_its_people_can_play_again
     assert load_room(other).closed
     assert Game.objects.get(pk=game.id).ending == Ending.DAMAGED
     assert load_room(code).closed
-    assert opening.practise(ana, later(hours=2), teams=True)
+    assert buttons.practise(ana, later(hours=2), teams=True)

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 
-from games.play.models import Attendance, GameKind
+from games.play import policies
+from games.play.models import Attendance
 from games.play.snapshots import GameSnapshot, SeatSnapshot
 from games.rooms.screens import render_stage, screen_for
 from games.rooms.snapshots import RoomSnapshot, Sitter
@@ -49,7 +50,9 @@ def page(state, viewer):
     )
     room = RoomSnapshot(
         code="AB3K9X",
-        kind=GameKind.PRIVATE,
+        policy=policies.PRIVATE,
+        damaged=False,
+        chore_failed=False,
         revision=1,
         closed=False,
         host_id=0,

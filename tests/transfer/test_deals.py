@@ -1,11 +1,12 @@
 from collections import Counter
 
 import pytest
-from django.template.loader import render_to_string
+from django.test import Client
 
+from games.lobby import offers
 from games.play.log import export_record
 from games.play.models import Game, Hand
-from games.rooms import seeding, starting
+from games.rooms import api
 from games.rooms.models import Room
 from games.rooms.snapshots import load_room
 from games.rules import DECK, DealProof, read_record, replay
@@ -18,7 +19,7 @@ SEEDS = tuple(digit * 32 for digit in "abcd")
 
 
 def panel(game):
-    return render_to_string("transfer/proof.html", {"game": game})
+    return Client().get(f"/games/{game.public_id}/").text
 
 
 def test_seeds_change_the_deal_and_end_up_in_the_record():
@@ -26,8 +27,8 @@ def test_seeds_change_the_deal_and_end_up_in_the_record():
     Room.objects.update(rules={"target": 3})
     commitment = load_room(code).commitment
     for player, seed in zip(players, SEEDS, strict=False):
-        seeding.add_seed(code, player.pk, commitment, seed)
-    starting.start(code, players[0].pk, NOW)
+        api.add_seed(code, player.pk, commitment, seed)
+    api.start(code, players[0].pk, NOW)
     game = row(play_until(load_room(code).game))
     record = read_record(export_record(game))
     assert (record.proof.commitment, record.proof.seeds) == (commitment, SEEDS[:2])
@@ -47,11 +48,11 @@ def test_a_changed_deal_fails_in_the_panel():
 def test_a_rematch_has_a_new_secret_and_only_seeds_that_were_sent_for_it():
     code, players = finished_room(3)
     room = load_room(code)
-    seeding.add_seed(code, players[0].pk, room.commitment, SEEDS[0])
-    seeding.add_seed(code, players[1].pk, room.game.proof.commitment, SEEDS[1])
-    seeding.add_seed(code, players[2].pk, room.commitment, "free\ntext")
+    api.add_seed(code, players[0].pk, room.commitment, SEEDS[0])
+    api.add_seed(code, players[1].pk, room.game.proof.commitment, SEEDS[1])
+    api.add_seed(code, players[2].pk, room.commitment, "free\ntext")
     for player in players:
-        starting.ask_rematch(code, player.pk, NOW)
+        api.ask_rematch(code, player.pk, NOW)
     proof = load_room(code).game.proof
     assert proof.commitment == room.commitment != room.game.proof.commitment
     assert proof.seeds == SEEDS[:1]
@@ -69,7 +70,7 @@ def test_practice_keeps_the_home_pages_commitment_once(client):
 
 def test_the_warning_about_another_seat_does_not_spend_the_offer():
     client, _, old = guest_at("/practice/")
-    offer = seeding.new_offer()
+    offer = offers.new_offer()
     fields = client.post("/practice/", {"offer": offer.token, "seed": SEEDS[0]}).context["fields"]
     proof = load_room(press(client, "/practice/", give_up=old, **fields)).game.proof
     assert (proof.commitment, proof.seeds) == (offer.commitment, SEEDS[:1])
@@ -85,7 +86,7 @@ def test_a_room_shows_the_commitment_and_no_secret(path):
     client, _, code = guest_at(path)
     secrets = [*Game.objects.values_list("secret", flat=True), Room.objects.get().secret]
     html = client.get(f"/r/{code}/").text
-    assert seeding.commitment_to(secrets[0]) in html
+    assert DealProof(secret=secrets[0]).commitment in html
     assert not any(secret in html.replace(" ", "") for secret in secrets)
 
 

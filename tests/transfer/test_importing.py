@@ -54,7 +54,7 @@ def test_a_record_comes_back_as_it_went_in_and_never_counts(client):
     assert gist(exported(client, response)) == gist(golden())
     game = Game.objects.get()
     assert (game.kind, game.ending) == ("imported", Ending.WON)
-    settle(game.pk)
+    settle(game)
     assert rebuild() == 0
     assert not Settlement.objects.exists()
 

@@ -4,8 +4,7 @@ from games.play.copying import store_import
 from games.play.log import export_record
 from games.play.models import Ending, Game
 from games.ratings.models import Settlement
-from games.rooms import starting
-from games.rooms.finishing import finish
+from games.rooms import api
 from games.rooms.snapshots import load_room
 from games.rules import HandRecord, Record, read_record, replay
 from tests.play.games import NOW, new_game, play_until, row
@@ -34,7 +33,6 @@ def test_a_trial_plays_one_hand_on_and_never_counts(path):
     assert game.state.view(3) == position(2, 9).view(3)
     assert (game.seat_of(guest.pk), game.turn_seconds, game.rated) == (3, None, False)
     game = play_until(game)
-    finish(game)
     assert (game.ending, game.state.hand_number, game.deadline) == (Ending.TRIED, 2, None)
     assert not Settlement.objects.exists()
     record = read_record(export_record(row(game)))
@@ -42,7 +40,7 @@ def test_a_trial_plays_one_hand_on_and_never_counts(path):
 
     back = f"{path.removesuffix('try/')}?hand=2&amp;move=9&amp;seat=3"
     assert back in client.get(f"/r/{code}/").text
-    starting.ask_rematch(code, guest.pk, NOW)
+    api.ask_rematch(code, guest.pk, NOW)
     assert load_room(code).game.id == game.id
 
 

@@ -68,6 +68,30 @@ def test_a_released_site_is_backed_up_made_private_and_upgraded_with_its_game_ru
     assert "ERROR" not in site.log
 
 
+def test_a_released_sites_ratings_and_seats_stay_as_they_were_also_after_a_rebuild(site):
+    def rows():
+        database = site.data_dir / "murlan.sqlite3"
+        return [
+            sql(database, f"SELECT {columns} FROM {table} ORDER BY 1, 2")
+            for table, columns in tables.items()
+        ]
+
+    tables = {"ratings_rating": "player_id, mu, sigma", "ratings_result": "player_id, change"}
+    released = rows()
+    assert site.run("migrate").returncode == 0
+    assert rows() == released
+    tables |= {
+        "rooms_roomseat": "slot, player_id",
+        "ratings_rivalry": "player_id, other_id, games, gain",
+        "ratings_rating AS board": "rivals, listed",
+        "ratings_monthlygain": "listed, gain",
+    }
+    *_, seats, rivalries, board, _ = migrated = rows()
+    assert ({slot for slot, _ in seats}, len(rivalries), set(board)) == ({"company"}, 8, {(2, 0)})
+    assert site.run("rebuild_ratings").stdout == "Games counted: 4.\n"
+    assert rows() == migrated
+
+
 def test_the_hosts_own_files_in_the_data_folder_are_neither_deleted_nor_served(site):
     photo = site.data_dir / "static/photos/wedding.jpg"
     photo.parent.mkdir()

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts import players
 from accounts.handles import find_by_handle
-from games.rooms.avoiding import Distance, keep_distance
-from games.rooms.problems import RoomError
+from games.conduct.blocks import Distance, keep_distance
+from games.table.problems import RoomError
 
 
 @require_safe

@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 from accounts.models import Sanction, SanctionKind
 from accounts.players import find_player
 from accounts.standing import in_force, standing_of
-from games.rooms.codes import read_code
-from games.rooms.problems import Problem
+from games.rooms.models import read_code
+from games.table.problems import Problem
 
 OPEN_TO_THE_BANNED: Final = frozenset(
     {
@@ -62,7 +62,7 @@ class BanMiddleware(MiddlewareMixin):
         player = find_player(request)
         context = {"ban": ban, "own": player and player.pk == ban.player_id, "failed": True}
         response = render(request, "moderation/public/banned.html", context, status=403)
-        if "HX-Request" in request.headers:
+        if request.htmx:  # type: ignore[attr-defined]
             response["HX-Redirect"] = reverse("standing")
         return response
 

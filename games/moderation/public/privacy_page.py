@@ -7,18 +7,20 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from accounts.players import find_player
+from games.chat import messages
+from games.conduct import cooldowns
+from games.membership import retention
 from games.moderation.public.dossier import EVIDENCE_KEPT_FOR
-from games.rooms import chat, cleaning, cooling
 
 
 @require_safe
 @cache_control(private=True, no_cache=True)
 def privacy(request: HttpRequest) -> HttpResponse:
     days = {
-        "chat": chat.KEPT_FOR.days,
+        "chat": messages.KEPT_FOR.days,
         "evidence": EVIDENCE_KEPT_FOR.days,
-        "guests": cleaning.GUESTS_WAIT.days,
-        "strikes": cooling.REMEMBERED_FOR.days,
+        "guests": retention.GUESTS_WAIT.days,
+        "strikes": cooldowns.REMEMBERED_FOR.days,
         "session": settings.SESSION_COOKIE_AGE // (24 * 60 * 60),
     }
     return render(request, "privacy.html", {"days": days, "player": find_player(request)})

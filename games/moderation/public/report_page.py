@@ -16,15 +16,15 @@ from accounts.forms import posted
 from accounts.handles import find_by_handle
 from accounts.limits import LimitReachedError, network_of
 from accounts.models import Player
+from games.conduct.blocks import Distance, keep_distance
 from games.moderation.public import evidence
 from games.moderation.public.bans import ban_on
 from games.moderation.public.evidence import Setting
 from games.moderation.public.forms import ReportForm
 from games.moderation.public.reporting import REPORTS, REPORTS_FROM_A_NETWORK, file_report
-from games.rooms import codes
-from games.rooms.avoiding import Distance, keep_distance
-from games.rooms.finding import room_asked_for
-from games.rooms.problems import Problem, RoomError
+from games.rooms.models import read_code
+from games.rooms.snapshots import room_asked_for
+from games.table.problems import Problem, RoomError
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -34,7 +34,7 @@ def report(request: HttpRequest, handle: str) -> HttpResponse:
     player, viewer = find_by_handle(handle), players.find_player(request)
     setting = _setting(request, player, viewer) if player else None
     if player is None or setting is None:
-        if "HX-Request" not in request.headers:
+        if not request.htmx:  # type: ignore[attr-defined]
             raise Http404
         return _answer(request, refusal=Problem.NOBODY.value)
     shown: dict[str, Any] = {"player": player, "back": _way_back(request, player, setting)}
@@ -77,7 +77,7 @@ def _setting(request: HttpRequest, player: Player, viewer: Player | None) -> Set
     if "room" in query:
         if sealed := evidence.unseal(request.POST.get("sealed", ""), player):
             return sealed
-        room = room_asked_for(request, query["room"])
+        room = room_asked_for(request, query["room"], viewer)
         return evidence.at_table(player, room.code) if room else None
     if "game" in query:
         hand, move = _number(query.get("hand", "")), _number(query.get("move", ""))
@@ -92,7 +92,7 @@ def _number(text: str) -> int | None:
 
 def _way_back(request: HttpRequest, player: Player, setting: Setting) -> str:
     if "room" in request.GET:
-        code = codes.read_code(request.GET["room"])
+        code = read_code(request.GET["room"])
         return reverse("room", args=[code]) if code else reverse("home")
     if game := request.GET.get("game"):
         return f"{reverse('replay', args=[game])}?hand={setting.hand}&move={setting.move}"
@@ -100,7 +100,7 @@ def _way_back(request: HttpRequest, player: Player, setting: Setting) -> str:
 
 
 def _answer(request: HttpRequest, status: int = 200, **context: Any) -> HttpResponse:
-    if "HX-Request" in request.headers:
+    if request.htmx:  # type: ignore[attr-defined]
         # htmx would not swap a refusal in under its own status.
         return render(request, "moderation/public/report_form.html", context | {"drawer": True})
     return render(request, "moderation/public/report.html", context, status=status)

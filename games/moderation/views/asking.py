@@ -15,7 +15,7 @@ from games.moderation.audit import Warrant
 from games.moderation.forms import ReasonForm
 from games.moderation.refusals import ActRefusedError, Conflict
 from games.moderation.wording import QUESTIONS
-from games.rooms.problems import RoomError
+from games.table.problems import RoomError
 
 
 def ask(

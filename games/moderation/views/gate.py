@@ -28,7 +28,7 @@ def needs(*permissions: str) -> Callable[[_ModeratorView], _View]:
             user = request.user
             if isinstance(user, User) and _admitted(user, permissions):
                 return view(request, user, **kwargs)
-            if "HX-Request" in request.headers:
+            if request.htmx:  # type: ignore[attr-defined]
                 # A page that polls must not go on showing old news, nor swallow the login page.
                 return HttpResponse(status=403, headers={"HX-Refresh": "true"})
             if user.is_authenticated:

@@ -17,7 +17,7 @@ from games.moderation.models import Act, Appeal, Report
 from games.moderation.views.asking import ask
 from games.moderation.views.frame import page_of, show
 from games.moderation.views.gate import needs
-from games.rooms.seating import room_of
+from games.rooms.api import rooms_of
 
 
 @needs()
@@ -31,7 +31,7 @@ def person_page(request: HttpRequest, moderator: User, player_id: int) -> HttpRe
     context = {
         "person": player,
         "standing": standing_of(player.pk, now),
-        "room": room_of(player),
+        "rooms": rooms_of(player),
         "conflict": conflict,
         "may_sanction": not conflict and moderator.has_perm(roles.SANCTION),
         "needs_an_admin": not conflict and recovery.needs_an_admin(player),

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -29,8 +30,8 @@ MOST_PEOPLE: Final = 20
 @needs()
 @require_safe
 def room_page(request: HttpRequest, moderator: User, code: str) -> HttpResponse:
-    room = get_object_or_404(Room.objects.select_related("game"), code=code)
     snapshot = load_room(code)
+    room = get_object_or_404(Room.objects.select_related("game"), code=code)
     assert snapshot is not None
     # Always a spectator's screen: this page has no way to ask for a seat's cards.
     screen = screen_for(snapshot, None)
@@ -39,15 +40,15 @@ def room_page(request: HttpRequest, moderator: User, code: str) -> HttpResponse:
     if conflict and room.is_playing:
         said = said.exclude(aside_in=room.game_id)
     page = page_of(request, said)
-    people = room_acts.people_in(room).select_related("roomseat")
-    seated = people.filter(roomseat__room=room).order_by("roomseat__number")
+    people = room_acts.people_in(room)
+    seated = people.filter(roomseat__room=room).annotate(online=F("roomseat__online"))
     context = {
         "room": room,
         "rules": snapshot.rules,
         "r": render_all(screen.regions, translation.get_language()) if screen.scene else None,
         "conflict": conflict,
         "may_act": not conflict and moderator.has_perm(roles.ACT_ON_ROOMS),
-        "seated": seated,
+        "seated": seated.order_by("roomseat__number"),
         "others": people.exclude(roomseat__room=room).order_by("-pk")[:MOST_PEOPLE],
         "expelled": snapshot.expelled,
         "page": page,

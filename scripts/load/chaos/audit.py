@@ -7,8 +7,8 @@ from typing import NamedTuple
 from django.db import connection, transaction
 from django.db.models import Count, F, Q
 
-from games.play import log
-from games.play.models import Ending, Game, GameKind, Move, Mover, Seat
+from games.play import log, policies
+from games.play.models import Ending, Game, Move, Mover, Seat
 from games.ratings.models import Rating, Result
 from games.rooms.models import Room
 from games.rules import Card, Fault, parse_cards, positions
@@ -104,6 +104,6 @@ def totals() -> dict[str, int]:
     return {
         "moves": Move.objects.count(),
         "games_ended": ended.count(),
-        "games_rated": ended.filter(kind=GameKind.QUICK, rated=True).count(),
+        "games_rated": ended.filter(kind=policies.QUICK.kind, rated=True).count(),
         "timeouts_at_the_idle_table": Move.objects.filter(by=Mover.CLOCK).count(),
     }

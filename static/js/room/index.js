@@ -15,8 +15,7 @@ import "./chat.js";
 import { $, emit } from "./page.js";
 
 // A request costs more than a small module, and a first quick game needs neither of these.
-const { kind } = $("#room").dataset;
-if (kind === "private") await import("../copying.js");
-if (kind === "practice") await import("./tips.js");
+if ($("#room[data-invites]")) await import("../copying.js");
+if ($("#room[data-tips]")) await import("./tips.js");
 
 emit("update");

@@ -19,7 +19,7 @@ note("/", null);
 if (!(Date.now() - offer?.at < OFFER_LASTS_MS)) offer = null;
 
 function noteGame() {
-  const { kind } = $("#room").dataset;
+  const matched = $("#room[data-matched]") !== null;
   const { game, commitment } = $("#stage").dataset;
   if (!commitment || game === notedGame) return;
   notedGame = game;
@@ -27,7 +27,7 @@ function noteGame() {
     if (!unbroken && next?.commitment !== commitment) next = null;
     // The last seat of a quick table is dealt to at once, under a secret that the others saw.
     const late =
-      !next && (!offer || offer.spent || (kind === "quick" && offer.commitment !== commitment));
+      !next && (!offer || offer.spent || (matched && offer.commitment !== commitment));
     const { seed, commitment: seen } = next ?? offer ?? {};
     note(game, { commitment: late ? commitment : seen, seed, late });
     next = null;

@@ -1,0 +1,1 @@
+"""What players do to each other, and what follows: mutes, blocks and cool-downs."""

@@ -1,0 +1,1 @@
+"""What keeps servers in step with each other, and with the database after trouble."""

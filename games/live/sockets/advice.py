@@ -1,0 +1,68 @@
+"""What one browser asks about its own view: its selection, a hint, the earlier plays.
+
+None of this changes the game or reads the database.
+"""
+
+from typing import Final
+
+from django.utils.html import format_html
+
+from games.live.sockets.messages import Message
+from games.live.sockets.notices import Remark, render_notice
+from games.rules import Card, Refusal
+from games.table.fragments import Region, region
+from games.table.hints import bot_choice, hints
+from games.table.regions import plays_region
+from games.table.scene import Scene
+
+QUESTIONS: Final = frozenset({"select", "hint", "show-plays", "hide-plays"})
+_NOTHING_ASKED: Final = {"verdict": region("table/verdict.html", play=None, refusal=None)}
+
+
+class Advice:
+    def __init__(self) -> None:
+        self._selection: tuple[Card, ...] = ()
+        self._shows_plays = False
+        self._hinted = (-1, 0)
+        """The position of the last hint, and how many have been given there."""
+
+    def note(self, message: Message) -> None:
+        if message.action == "select":
+            self._selection = tuple(sorted(set(message.cards())))
+        else:
+            self._shows_plays = message.action == "show-plays"
+
+    def regions(self, scene: Scene | None) -> dict[str, Region]:
+        """The selection is judged again at every push, since the pile changes under it."""
+        if scene is None:
+            return {}
+        view = scene.view
+        if not (self._selection or self._shows_plays):
+            return _NOTHING_ASKED
+        self._selection = tuple(card for card in self._selection if card in view.cards)
+        verdict = view.judge(self._selection) if self._selection and view.turn is not None else None
+        refused = isinstance(verdict, Refusal)
+        regions = {
+            "verdict": region(
+                "table/verdict.html",
+                play=None if refused else verdict,
+                refusal=verdict if refused else None,
+            )
+        }
+        if self._shows_plays:
+            regions["plays"] = plays_region(scene)
+        return regions
+
+    def hint(self, scene: Scene, language: str, *, rated: bool) -> str:
+        """The next legal play. In a rated game no bot helps, so they come weakest first."""
+        first = () if rated else bot_choice(scene.view)
+        options = hints(scene.view, first)
+        if not options:
+            return render_notice(Remark.NOTHING_BEATS, language)
+        given = self._hinted[1] if self._hinted[0] == scene.seq else 0
+        self._hinted = (scene.seq, given + 1)
+        codes = " ".join(card.code for card in options[given % len(options)])
+        html = format_html('<i id="hint" data-cards="{}" hidden></i>', codes)
+        if not (rated or first or given):
+            return html + render_notice(Remark.BOT_WOULD_PASS, language)
+        return html

@@ -1,0 +1,38 @@
+"""What one browser has been sent, and so what it must be sent next."""
+
+from collections.abc import Mapping
+
+from django.utils import timezone
+
+from games.live.sockets.handshake import Handshake
+from games.rooms.screens import Countdown, Screen, render_countdown, render_stage
+from games.rooms.snapshots import RoomSnapshot
+from games.table.fragments import Region, render
+
+
+class Display:
+    def __init__(self, handshake: Handshake) -> None:
+        self._origin = handshake.origin
+        self._language = handshake.language
+        self._stage = handshake.stage
+        self._sent: dict[str, Region] = {}
+        self._countdown: Countdown | None = None
+
+    def forget(self) -> None:
+        """Make the next frame a whole snapshot."""
+        self._sent = {}
+
+    def frame(self, room: RoomSnapshot, screen: Screen, extra: Mapping[str, Region]) -> str:
+        """The HTML that brings the browser up to date; empty if it already is."""
+        parts: list[str] = []
+        if screen.stage != self._stage:
+            parts.append(render_stage(screen, room, self._origin, self._language))
+        if screen.stage != self._stage or not self._sent or screen.countdown != self._countdown:
+            parts.append(render_countdown(screen.countdown, timezone.now()))
+        sent = self._sent if screen.stage == self._stage else screen.regions
+        regions = {**screen.regions, **extra}
+        parts += (
+            render(part, self._language) for name, part in regions.items() if sent.get(name) != part
+        )
+        self._stage, self._sent, self._countdown = screen.stage, regions, screen.countdown
+        return "".join(parts)

@@ -1,0 +1,90 @@
+"""The tables that the home page and a replay lead to, and whom a quick player meets."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from statistics import fmean
+from typing import Any, Final
+
+from django.db.models import Count
+
+from accounts.models import Player
+from games.lobby.offers import offered_secret
+from games.play.copying import Position
+from games.play.lifecycle import DEFAULT_BOT
+from games.play.pacing import paced
+from games.play.policies import PRACTICE, PRIVATE, QUICK, TRIAL, Policy
+from games.ratings.strength import ratings_of
+from games.rooms import api
+from games.rooms.models import Room
+from games.rules import STANDARD
+
+QUICK_WAIT_SECONDS: Final = 8
+FAR: Final = 200
+"""Rating points from a table's mean."""
+
+
+@dataclass(frozen=True)
+class Press:
+    """Someone has pressed one of the home page's buttons. Each returns the code of their room."""
+
+    player: Player
+    now: datetime
+    teams: bool
+    level: str = DEFAULT_BOT
+    give_up: str = ""
+    offer: str = ""
+    seed: str = ""
+
+    def _open(self, policy: Policy, rather: Any = None, **details: Any) -> str:
+        spec = api.TableSpec(
+            policy=policy,
+            rules=replace(STANDARD, teams=self.teams),
+            reserved={0: self.player},
+            secret=offered_secret(self.offer),
+            **details,
+        )
+        return api.open_table(spec, self.now, give_up=self.give_up, seed=self.seed, rather=rather)
+
+    def quick_play(self) -> str:
+        return self._open(QUICK, self._nearest, wait=paced(QUICK_WAIT_SECONDS))
+
+    def practise(self) -> str:
+        return self._open(PRACTICE, clock=None, bot_level=self.level, at_once=True)
+
+    def create_room(self) -> str:
+        return self._open(PRIVATE)
+
+    def _nearest(self, tables: dict[Room, list[Player]]) -> Room | None:
+        """The waiting table that is nearest in rating; None to open a new one.
+
+        A far table is passed over only while so many people are coming that both will fill in time.
+        """
+        everyone = [self.player, *(one for seated in tables.values() for one in seated)]
+        rating = ratings_of(everyone, teams=self.teams)
+        gaps = {
+            room: abs(fmean(map(rating.__getitem__, seated)) - rating[self.player])
+            for room, seated in tables.items()
+            if seated
+        }
+        nearest = min(gaps, key=gaps.__getitem__, default=None)
+        if nearest is None or gaps[nearest] <= FAR:
+            return nearest
+        just_started = Room.objects.filter(
+            kind=nearest.kind,
+            closed_at=None,
+            rules__teams=self.teams,
+            game__started_at__gt=self.now - paced(QUICK_WAIT_SECONDS),
+        )
+        just_filled = just_started.alias(taken=Count("seats")).filter(taken=4).count()
+        return None if just_filled > 2 * len(gaps) else nearest
+
+
+def trial(player: Player, position: Position, level: str) -> api.TableSpec:
+    return api.TableSpec(
+        policy=TRIAL,
+        rules=position.record.rules,
+        reserved={position.seat: player},
+        clock=None,
+        bot_level=level,
+        position=position,
+    )

@@ -1,0 +1,184 @@
+"""The home page, and the forms by which people sit down and get up."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from typing import Any, Concatenate, Final, ParamSpec
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts import players
+from games.conduct import cooldowns
+from games.lobby.offers import new_offer
+from games.lobby.tables import Press
+from games.play.lifecycle import DEFAULT_BOT
+from games.play.models import Attendance
+from games.rooms import api
+from games.rooms.models import Room, read_code
+from games.rooms.snapshots import room_asked_for
+from games.table.problems import Problem, RoomError
+from games.table.wording import BOT_LEVELS
+
+# docs/playing.md says how these were measured.
+USUAL_LENGTH: Final = {"teams": {"hands": 7, "minutes": 15}, "solo": {"hands": 11, "minutes": 25}}
+QUESTION_FIELDS: Final = ("mode", "level", "seat", "code", "offer", "seed", "hand", "move")
+"""What a form that sits down may carry, and must carry again after a warning."""
+
+_P = ParamSpec("_P")
+_View = Callable[Concatenate[HttpRequest, _P], HttpResponse]
+
+
+def warns_of_other_seat(view: _View[_P]) -> _View[_P]:
+    """Where sitting down would cost a live seat, ask first, then post the same form again.
+
+    Only a POST sits down. Going back to the warning, or reloading it, leads home.
+    """
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, /, *args: _P.args, **kwargs: _P.kwargs) -> HttpResponse:
+        if request.method != "POST":
+            return redirect("home")
+        try:
+            return view(request, *args, **kwargs)
+        except api.SeatedElsewhereError as elsewhere:
+            fields = {name: request.POST[name] for name in QUESTION_FIELDS if name in request.POST}
+            context = {"old": elsewhere.room, "fields": fields, **_price(request, elsewhere.room)}
+            return render(request, "lobby/give_up.html", context)
+        except RoomError as error:
+            # The home page says why and until when, and offers what is still open.
+            messages.info(request, str(error.problem.value))
+            return redirect("home")
+
+    return wrapper
+
+
+def _price(request: HttpRequest, old: Room) -> dict[str, int]:
+    player = players.find_player(request)
+    if player is None or old.game is None or not old.is_playing:
+        return {}
+    price = cooldowns.price_of_abandoning(player, old.game, timezone.now())
+    return {} if price is None else {"cool_down_minutes": int(price.total_seconds()) // 60}
+
+
+@require_safe
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    return _home_page(request)
+
+
+def _home_page(request: HttpRequest, status: int = 200, **extra: Any) -> HttpResponse:
+    player = players.find_player(request)
+    rooms = api.rooms_of(player)
+    worth_returning = [
+        *(room for room in rooms if room.is_waiting or room.is_playing),
+        *(room for room in rooms if room.policy.by_invitation),
+    ]
+    context = {
+        "player": player,
+        "my_room": worth_returning[0] if worth_returning else None,
+        "mode": _mode(request),
+        "level": chosen_level(request),
+        "levels": BOT_LEVELS,
+        "offer": new_offer(),
+        "length": USUAL_LENGTH,
+        **extra,
+    }
+    return render(request, "lobby/home.html", context, status=status)
+
+
+def _mode(request: HttpRequest) -> str:
+    mode = request.POST.get("mode") or request.COOKIES.get("mode")
+    return "solo" if mode == "solo" else "teams"
+
+
+def chosen_level(request: HttpRequest) -> str:
+    level = request.POST.get("level") or request.COOKIES.get("level", "")
+    return level if level in BOT_LEVELS else DEFAULT_BOT
+
+
+@warns_of_other_seat
+def press(request: HttpRequest, button: Callable[[Press], str]) -> HttpResponse:
+    choices = {"mode": _mode(request), "level": chosen_level(request)}
+    fields = {name: request.POST.get(name, "") for name in ("give_up", "offer", "seed")}
+    player, teams = players.require_player(request), choices["mode"] == "teams"
+    response = redirect(
+        "room", button(Press(player, timezone.now(), teams, choices["level"], **fields))
+    )
+    for name, choice in choices.items():
+        response.set_cookie(
+            name,
+            choice,
+            max_age=settings.SESSION_COOKIE_AGE,
+            samesite="Lax",
+            secure=settings.SESSION_COOKIE_SECURE,
+        )
+    return response
+
+
+@warns_of_other_seat
+def join_by_code(request: HttpRequest) -> HttpResponse:
+    typed = request.POST.get("code", "")[:500]
+    code = read_code(typed)
+    if code is None:
+        error = _("A room code has six letters and digits. You can also paste the whole link.")
+    elif room_asked_for(request, code, players.find_player(request)) is None:
+        error = _("No room has that code. Check it, or ask for the link.")
+    else:
+        return _sit_down(request, code)
+    return _home_page(request, status=422, typed_code=typed, code_error=error)
+
+
+@warns_of_other_seat
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    room = room_asked_for(request, code, players.find_player(request))
+    if room is None:
+        return render(request, "rooms/not_found.html", status=404)
+    return _sit_down(request, room.code)
+
+
+def _sit_down(request: HttpRequest, code: str) -> HttpResponse:
+    """Go to the room: to a seat if there is one, or else to watch, and be told why."""
+    wanted = request.POST.get("seat", "")
+    try:
+        api.join(
+            code,
+            players.require_player(request),
+            timezone.now(),
+            number=int(wanted) if wanted in {"0", "1", "2", "3"} else None,
+            give_up=request.POST.get("give_up", ""),
+        )
+    except RoomError as error:
+        if error.problem is Problem.COOLING_DOWN:
+            raise
+        messages.info(request, str(error.problem.value))
+    return redirect("room", code)
+
+
+@require_POST
+def leave(request: HttpRequest, code: str) -> HttpResponse:
+    player = players.find_player(request)
+    if player and any(room.code == code for room in api.rooms_of(player)):
+        with suppress(RoomError):
+            api.leave(code, player.pk, timezone.now())
+    return redirect("home")
+
+
+@require_safe
+@never_cache
+def table_call(request: HttpRequest) -> HttpResponse:
+    """Polled by pages that people visit between games, so that none starts behind their back."""
+    player = players.find_player(request)
+    room = next((room for room in api.rooms_of(player) if room.policy.stand_ins), None)
+    if room is None:
+        return HttpResponse()
+    game = room.game if room.is_playing else None
+    awaited = game and game.seats.filter(player=player).exclude(attendance=Attendance.LEFT).exists()
+    calling = awaited or room.starts_at is not None
+    return render(request, "lobby/call.html", {"my_room": room, "calling": calling})

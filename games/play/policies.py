@@ -1,0 +1,115 @@
+"""What each kind of room allows. Code asks a policy what may be done, never which one it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Final
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    kind: str
+    """Stored with rooms, games and results, so it never changes. At most 10 characters."""
+    label: "StrOrPromise"
+    slot: str = "company"
+    """A person has one seat in each slot."""
+    open_seats: bool = False
+    """Anyone with the code may take a free seat. Otherwise there are only reserved ones."""
+    watchable: bool = True
+    """Otherwise the room does not exist for anyone without a seat in it."""
+    public: bool = False
+    """Its games are listed, and anyone reads its chat."""
+    matched: bool = False
+    """The site seats strangers together.
+
+    A full table starts, and anyone at it may start sooner. Bots suit the people's ratings. Blocks
+    and cool-downs apply, and whoever does not ask for the rematch loses their seat.
+    """
+    hosted: bool = False
+    """Whoever sits first sets the room up, starts it and may remove people."""
+    stand_ins: bool = True
+    """A bot plays for whoever is away. Otherwise the game waits a day for them."""
+    rematches: bool = False
+    tips: bool = False
+    counted: bool = True
+    """In histories and statistics."""
+    rated: bool = False
+    """Where a member faces a member."""
+    played_here: bool = True
+
+    @property
+    def by_invitation(self) -> bool:
+        return self.hosted and self.open_seats
+
+
+_registered: Final[dict[str, Policy]] = {}
+_UNKNOWN: Final = Policy(kind="", label="?", watchable=False, counted=False)
+
+
+def register(policy: Policy) -> Policy:
+    if _registered.setdefault(policy.kind, policy) != policy or len(policy.kind) > 10:
+        raise ValueError(f"The kind {policy.kind!r} is taken, or too long.")
+    return policy
+
+
+def policy_of(kind: str) -> Policy:
+    """A row of no known kind allows the least."""
+    return _registered.get(kind, _UNKNOWN)
+
+
+def kinds(having: Callable[[Policy], bool]) -> list[str]:
+    """For queries."""
+    return [kind for kind, policy in _registered.items() if having(policy)]
+
+
+QUICK: Final = register(
+    Policy(
+        kind="quick",
+        label=_("Quick play"),
+        open_seats=True,
+        public=True,
+        matched=True,
+        rematches=True,
+        rated=True,
+    )
+)
+PRIVATE: Final = register(
+    Policy(
+        kind="private",
+        label=pgettext_lazy("room", "Private"),
+        open_seats=True,
+        hosted=True,
+        rematches=True,
+    )
+)
+PRACTICE: Final = register(
+    Policy(
+        kind="practice",
+        label=pgettext_lazy("a kind of game", "Practice"),
+        slot="alone",
+        hosted=True,
+        stand_ins=False,
+        rematches=True,
+        tips=True,
+    )
+)
+TRIAL: Final = register(
+    Policy(
+        kind="trial",
+        label=_("Trial from a replay"),
+        slot="alone",
+        hosted=True,
+        stand_ins=False,
+        counted=False,
+    )
+)
+"""One hand of an ended game, played on from a position against bots."""
+IMPORTED: Final = register(
+    Policy(kind="imported", label=_("Imported game"), counted=False, played_here=False)
+)
+"""Someone's record. It never has a room."""

@@ -1,0 +1,115 @@
+"""What becomes of seats and rooms that people have walked away from."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Final
+
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+
+from games.play import chores
+from games.play.attendance import set_attendance
+from games.play.models import Attendance, Ending, Seat
+from games.play.policies import kinds
+from games.rooms import lifecycle
+from games.rooms.api import editing
+from games.rooms.models import Room, RoomSeat, Watcher
+from games.rooms.seats import pass_on_host
+from games.table.problems import RoomError
+
+OFFLINE_AFTER: Final = timedelta(seconds=45)
+"""Without a renewal: the process that held their socket has died."""
+STAND_IN_AFTER: Final = timedelta(minutes=3)
+"""Offline for this long; it keeps a table without a clock from waiting for ever."""
+NEW_HOST_AFTER: Final = timedelta(minutes=5)
+DESERTED_AFTER: Final = timedelta(minutes=5)
+IDLE_AFTER: Final = timedelta(hours=1)
+WAITING_GAME_IDLE_AFTER: Final = timedelta(days=1)
+
+
+@chores.every(seconds=15)
+def sweep(now: datetime) -> None:
+    """Find the rooms that need attention, then judge each again under its lock."""
+    unseen = Watcher.objects.filter(seen_at__lte=now - OFFLINE_AFTER)
+    codes = set(unseen.values_list("room__code", flat=True))
+    present = Seat.objects.filter(attendance=Attendance.PRESENT)
+    for room in _suspects(now).prefetch_related(
+        Prefetch("seats", RoomSeat.objects.filter(player__isnull=False), "taken"),
+        Prefetch("game__seats", present, "present"),
+    ):
+        with suppress(TypeError):  # A time that does not parse. The room is tried, and logged.
+            if not _needs_attention(room, room.taken, now):
+                continue
+        codes.add(room.code)
+    for code in sorted(codes):
+        chores.attempt(f"Sweeping room {code}", partial(_tidy, code, now))
+
+
+def _needs_attention(room: Room, seats: list[RoomSeat], now: datetime) -> bool:
+    playing = {seat.player_id for seat in getattr(room.game, "present", ())}
+    return bool(
+        _ending(room, seats, now)
+        or _lost_host(room, seats, now)
+        or any(_silent(seat, now) for seat in seats)
+        or any(_absent(room, seat, now) and seat.player_id in playing for seat in seats)
+    )
+
+
+def _suspects(now: datetime) -> QuerySet[Room]:
+    """All the rooms that the checks below could pick, and none where everyone is playing."""
+    alone = Q(kind__in=kinds(lambda policy: not policy.stand_ins))
+    seats = RoomSeat.objects.filter(room=OuterRef("pk"), player__isnull=False)
+    silent = Exists(seats.filter(online=True, seen_at__lte=now - OFFLINE_AFTER))
+    absent = Exists(seats.filter(seen_at__lte=now - STAND_IN_AFTER))
+    deserted = Q(game__deserted_at__lte=now - DESERTED_AFTER)
+
+    def idle(time: timedelta) -> Q:
+        no_move = Q(game=None) | Q(game__turn_began_at__lte=now - time)
+        return Q(active_at__lte=now - time) & no_move
+
+    waits_a_day = alone & Q(game__isnull=False, game__ended_at=None) & Exists(seats)
+    stale = (idle(DESERTED_AFTER) & ~waits_a_day) | idle(WAITING_GAME_IDLE_AFTER)
+    rooms = Room.objects.filter(silent | (absent & ~alone) | deserted | stale, closed_at=None)
+    return rooms.select_related("game")
+
+
+def _tidy(code: str, now: datetime) -> None:
+    with suppress(RoomError), editing(code) as room:
+        room.watchers.filter(seen_at__lte=now - OFFLINE_AFTER).delete()
+        seats = room.people()
+        if ending := _ending(room, seats, now):
+            lifecycle.close(room, ending, now)
+            return
+        for seat in seats:
+            if _silent(seat, now):
+                room.seats.filter(pk=seat.pk).update(online=False)
+            if _absent(room, seat, now) and room.game_id and seat.player_id:
+                set_attendance(room.game_id, seat.player_id, Attendance.AWAY, now)
+        if room.host_id and _lost_host(room, seats, now):
+            pass_on_host(room, room.host_id)
+
+
+def _ending(room: Room, seats: list[RoomSeat], now: datetime) -> Ending | None:
+    game = room.game
+    deserted_at = game.deserted_at if game and room.is_playing else None
+    if deserted_at and now - deserted_at >= DESERTED_AFTER and not room.is_playing_rated:
+        return Ending.DESERTED
+    idle = now - max(room.active_at, game.turn_began_at if game else room.active_at)
+    if not seats and idle >= DESERTED_AFTER:
+        return Ending.DESERTED
+    waits_a_day = not room.policy.stand_ins and room.is_playing
+    return Ending.IDLE if idle >= (WAITING_GAME_IDLE_AFTER if waits_a_day else IDLE_AFTER) else None
+
+
+def _silent(seat: RoomSeat, now: datetime) -> bool:
+    return seat.online and now - seat.seen_at >= OFFLINE_AFTER
+
+
+def _absent(room: Room, seat: RoomSeat, now: datetime) -> bool:
+    stands_in = room.is_playing and room.policy.stand_ins
+    return stands_in and now - seat.seen_at >= STAND_IN_AFTER
+
+
+def _lost_host(room: Room, seats: list[RoomSeat], now: datetime) -> bool:
+    gone = any(s.player_id == room.host_id and now - s.seen_at >= NEW_HOST_AFTER for s in seats)
+    return gone and any(seat.online and not _silent(seat, now) for seat in seats)

@@ -1,0 +1,44 @@
+"""Why a room refuses something."""
+
+from enum import Enum
+
+from django.utils.translation import gettext_lazy as _
+
+
+class Problem(Enum):
+    CLOSED = _("This room has closed.")
+    FULL = _("Every seat is taken. You can stay and watch.")
+    STARTED = _("The game has already started. You can stay and watch.")
+    NOT_WAITING = _("That can only be done before a game starts.")
+    STILL_PLAYING = _("The game is not over yet.")
+    SEAT_TAKEN = _("Someone has just taken that seat.")
+    SEAT_EMPTY = _("Nobody else is in that seat.")
+    NOT_SEATED = _("You have no seat at this table.")
+    NOT_HOST = _("Only the host can do that.")
+    REMOVED = _("The host removed you. You can sit down again in a minute.")
+    SHUT_OUT = _("The host removed you, so you cannot read or write this room’s chat.")
+    NOT_LET_IN = _("To join this room’s chat, sit down or ask the host to let you in.")
+    HAS_SAT_DOWN = _("They have just taken a seat.")
+    RESERVED = _("The seats at this table are reserved. You can stay and watch.")
+    BAD_SETTING = _("A room has no such setting.")
+    LOCKED = _("A moderator has locked this room.")
+    EXPELLED = _("A moderator removed you from this room.")
+    BANNED = _("You are banned, so you can only watch.")
+    COOLING_DOWN = _("Quick play is paused for you, because you left several games.")
+    KEPT_APART = _("You cannot sit at this table. You can stay and watch.")
+    NAME_FROZEN = _("You cannot change your name or bio while you are muted.")
+    MUTED = _("A moderator has muted you.")
+    NAMELESS = _("Choose a name to chat.")
+    PHRASES_FOR_GUESTS = _("Sign up to type messages at public tables.")
+    PHRASES_IN_HAND = _("In rated 2 vs 2 you can type between hands.")
+    CHAT_TOO_LONG = _("A message has at most 300 characters.")
+    CHAT_EMPTY = _("Type something first.")
+    CHAT_TOO_FAST = _("You are chatting too fast. Wait a few seconds.")
+    NOBODY = _("There is no such player.")
+    AVOIDS_TOO_MANY = _("You can mute or block at most 500 people.")
+
+
+class RoomError(Exception):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.name)
+        self.problem = problem

@@ -1,1 +1,0 @@
-"""Template tags for the parts that a replay includes."""

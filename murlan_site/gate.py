@@ -1,0 +1,134 @@
+"""Lets pages in a few at a time, so that no crowd starves the tables that are running.
+
+Django gives every request a thread at once. Hundreds of those would take the interpreter and the
+database's write lock from the moves.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from io import BytesIO
+from typing import Any, Final
+
+from django.conf import settings
+from django.core.exceptions import BadRequest, SuspiciousOperation
+from django.core.handlers.asgi import ASGIRequest
+from django.http.multipartparser import MultiPartParserError
+from django.urls import Resolver404, resolve
+from django.utils import translation
+from django.utils.html import format_html_join
+
+from games.live.metrics import TURNED_AWAY
+from games.live.running import until_there_is_room
+from games.lobby.views import QUESTION_FIELDS
+from games.table.fragments import region, render
+
+AT_ONCE: Final = 2
+SLOW_SECONDS: Final = 0.5
+"""A page that takes longer is waiting for something, such as a mail server, and stops counting."""
+PATIENCE_SECONDS: Final = 5
+LONG_PATIENCE_SECONDS: Final = 25
+"""For a try from the waiting page, which stays on the screen meanwhile."""
+SEATING: Final = frozenset(
+    {"quick_play", "practice", "create_room", "join_by_code", "join", "try_it"}
+)
+LANDING: Final = frozenset({"home", "room"})
+_FIELDS: Final = ("csrfmiddlewaretoken", "give_up", *QUESTION_FIELDS)
+_HEADERS: Final = (
+    (b"content-type", b"text/html; charset=utf-8"),
+    (b"cache-control", b"no-store"),
+    (
+        b"content-security-policy",
+        b"default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    ),
+    (b"retry-after", b"5"),
+)
+
+_Application = Callable[[Any, Any, Any], Awaitable[None]]
+
+
+class Gate:
+    """Newcomers queue in a lane of their own, so only one is ever ahead of those who are in."""
+
+    def __init__(self, pages: _Application) -> None:
+        self._pages = pages
+        self._turns = asyncio.Semaphore(AT_ONCE)
+        self._lane = asyncio.Semaphore(1)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if not _is_newcomer(ASGIRequest(scope, BytesIO())):
+            await self._serve(scope, receive, send)
+            return
+        sent = [await receive()]
+        while sent[-1].get("more_body"):
+            sent.append(await receive())
+        request = ASGIRequest(scope, BytesIO(b"".join(part.get("body", b"") for part in sent)))
+
+        async def replay() -> Any:
+            return sent.pop(0) if sent else await receive()
+
+        if await self._enter_lane(receive, waited="waited" in request.GET):
+            await self._serve(scope, replay, send, self._lane.release)
+        else:
+            TURNED_AWAY.inc()
+            await send({"type": "http.response.start", "status": 503, "headers": list(_HEADERS)})
+            await send({"type": "http.response.body", "body": _waiting_page(request).encode()})
+
+    async def _enter_lane(self, receive: Any, *, waited: bool) -> bool:
+        """False if it takes too long, or the browser hangs up: no seat is taken for a ghost."""
+
+        async def queue() -> None:
+            await self._lane.acquire()
+            try:
+                await until_there_is_room()
+            except BaseException:
+                self._lane.release()
+                raise
+
+        turn, hang_up = asyncio.create_task(queue()), asyncio.ensure_future(receive())
+        patience = LONG_PATIENCE_SECONDS if waited else PATIENCE_SECONDS
+        try:
+            await asyncio.wait(
+                [turn, hang_up], timeout=patience, return_when=asyncio.FIRST_COMPLETED
+            )
+        finally:
+            hang_up.cancel()
+            entered = not turn.cancel()
+        return entered
+
+    async def _serve(self, scope: Any, receive: Any, send: Any, *also: Callable[[], None]) -> None:
+        releases = list(also)
+
+        def release() -> None:
+            while releases:
+                releases.pop()()
+
+        try:
+            await self._turns.acquire()
+            releases.append(self._turns.release)
+            asyncio.get_running_loop().call_later(SLOW_SECONDS, release)
+            await self._pages(scope, receive, send)
+        finally:
+            release()
+
+
+def _is_newcomer(request: ASGIRequest) -> bool:
+    """They ask for a seat, or come to the site without a session."""
+    try:
+        route = resolve(request.path_info).url_name
+    except Resolver404:
+        return False
+    if request.method == "POST":
+        return route in SEATING
+    return route in LANDING and settings.SESSION_COOKIE_NAME not in request.COOKIES
+
+
+def _waiting_page(request: ASGIRequest) -> str:
+    """It sends the same form again. No query is made, and one rendering serves everyone."""
+    fields: dict[str, str] = {}
+    with suppress(BadRequest, MultiPartParserError, SuspiciousOperation):  # The view refuses it.
+        fields = {name: str(request.POST[name]) for name in _FIELDS if name in request.POST}
+    language = translation.get_language_from_request(request)
+    inputs = format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
+    page = region("errors/busy.html", method="post" if request.method == "POST" else "get")
+    return render(page, language).replace("</form>", f"{inputs}</form>", 1)
