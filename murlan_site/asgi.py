@@ -4,13 +4,13 @@ import os
 import sys
 from typing import Any, cast
 
+import django
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 from django.core.management import CommandError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "murlan_site.settings")
-_pages = get_asgi_application()
+django.setup(set_prefix=False)
 
 # These import models, so they must follow Django's set-up.
 from twisted.internet import reactor  # noqa: E402
@@ -18,7 +18,7 @@ from twisted.internet import reactor  # noqa: E402
 from games.live import running  # noqa: E402
 from games.live.sockets.routing import socket_routes  # noqa: E402
 from games.reviews import runner  # noqa: E402
-from murlan_site.gate import Gate  # noqa: E402
+from murlan_site.gate import Gate, Pages  # noqa: E402
 from murlan_site.management.base import open_site  # noqa: E402
 from murlan_site.proxies import behind_proxies  # noqa: E402
 
@@ -28,7 +28,7 @@ except CommandError as refusal:
     sys.exit(str(refusal))
 
 application = behind_proxies(
-    ProtocolTypeRouter({"http": Gate(_pages), "websocket": URLRouter(socket_routes)}),
+    ProtocolTypeRouter({"http": Gate(Pages()), "websocket": URLRouter(socket_routes)}),
     settings.MURLAN_PUBLIC,
 )
 

@@ -6,13 +6,15 @@ database's write lock from the moves.
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from io import BytesIO
 from typing import Any, Final
 
+from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.core.exceptions import BadRequest, SuspiciousOperation
-from django.core.handlers.asgi import ASGIRequest
+from django.core.handlers.asgi import ASGIHandler, ASGIRequest
+from django.http import HttpRequest, HttpResponseBase
 from django.http.multipartparser import MultiPartParserError
 from django.urls import Resolver404, resolve
 from django.utils import translation
@@ -47,6 +49,16 @@ _HEADERS: Final = (
 _Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 
+class Pages(ASGIHandler):
+    """Every view is synchronous. Django would change threads twice for each middleware."""
+
+    def load_middleware(self, is_async: bool = False) -> None:
+        super().load_middleware(is_async=False)
+
+    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
+        return await sync_to_async(self.get_response)(request)
+
+
 class Gate:
     """Newcomers queue in a lane of their own, so only one is ever ahead of those who are in."""
 
@@ -56,79 +68,66 @@ class Gate:
         self._lane = asyncio.Semaphore(1)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if not _is_newcomer(ASGIRequest(scope, BytesIO())):
-            await self._serve(scope, receive, send)
-            return
-        sent = [await receive()]
-        while sent[-1].get("more_body"):
-            sent.append(await receive())
-        request = ASGIRequest(scope, BytesIO(b"".join(part.get("body", b"") for part in sent)))
+        sent: list[Any] = []
 
         async def replay() -> Any:
             return sent.pop(0) if sent else await receive()
 
-        if await self._enter_lane(receive, waited="waited" in request.GET):
-            await self._serve(scope, replay, send, self._lane.release)
-        else:
-            TURNED_AWAY.inc()
-            await send({"type": "http.response.start", "status": 503, "headers": list(_HEADERS)})
-            await send({"type": "http.response.body", "body": _waiting_page(request).encode()})
+        with ExitStack() as held:
+            if _is_newcomer(scope):
+                while not sent or sent[-1].get("more_body"):
+                    sent.append(await receive())
+                if not await self._enter_lane(held, receive, _patience(scope)):
+                    body = b"".join(part.get("body", b"") for part in sent)
+                    await _ask_to_wait(ASGIRequest(scope, BytesIO(body)), send)
+                    return
+            await self._turns.acquire()
+            held.callback(self._turns.release)
+            asyncio.get_running_loop().call_later(SLOW_SECONDS, held.close)
+            await self._pages(scope, replay, send)
 
-    async def _enter_lane(self, receive: Any, *, waited: bool) -> bool:
+    async def _enter_lane(self, held: ExitStack, receive: Any, patience: float) -> bool:
         """False if it takes too long, or the browser hangs up: no seat is taken for a ghost."""
 
         async def queue() -> None:
             await self._lane.acquire()
-            try:
-                await until_there_is_room()
-            except BaseException:
-                self._lane.release()
-                raise
+            held.callback(self._lane.release)
+            await until_there_is_room()
 
         turn, hang_up = asyncio.create_task(queue()), asyncio.ensure_future(receive())
-        patience = LONG_PATIENCE_SECONDS if waited else PATIENCE_SECONDS
         try:
-            await asyncio.wait(
-                [turn, hang_up], timeout=patience, return_when=asyncio.FIRST_COMPLETED
-            )
+            await asyncio.wait([turn, hang_up], timeout=patience, return_when="FIRST_COMPLETED")
+            return turn.done() and not hang_up.done()
         finally:
+            turn.cancel()
             hang_up.cancel()
-            entered = not turn.cancel()
-        return entered
-
-    async def _serve(self, scope: Any, receive: Any, send: Any, *also: Callable[[], None]) -> None:
-        releases = list(also)
-
-        def release() -> None:
-            while releases:
-                releases.pop()()
-
-        try:
-            await self._turns.acquire()
-            releases.append(self._turns.release)
-            asyncio.get_running_loop().call_later(SLOW_SECONDS, release)
-            await self._pages(scope, receive, send)
-        finally:
-            release()
 
 
-def _is_newcomer(request: ASGIRequest) -> bool:
+def _is_newcomer(scope: Any) -> bool:
     """They ask for a seat, or come to the site without a session."""
     try:
+        request = ASGIRequest(scope, BytesIO())
         route = resolve(request.path_info).url_name
-    except Resolver404:
+    except (Resolver404, UnicodeDecodeError):
         return False
     if request.method == "POST":
         return route in SEATING
     return route in LANDING and settings.SESSION_COOKIE_NAME not in request.COOKIES
 
 
-def _waiting_page(request: ASGIRequest) -> str:
-    """It sends the same form again. No query is made, and one rendering serves everyone."""
+def _patience(scope: Any) -> float:
+    return LONG_PATIENCE_SECONDS if scope["query_string"] == b"waited=1" else PATIENCE_SECONDS
+
+
+async def _ask_to_wait(request: ASGIRequest, send: Any) -> None:
+    """The page sends the same form again. No query is made, and one rendering serves everyone."""
     fields: dict[str, str] = {}
     with suppress(BadRequest, MultiPartParserError, SuspiciousOperation):  # The view refuses it.
         fields = {name: str(request.POST[name]) for name in _FIELDS if name in request.POST}
     language = translation.get_language_from_request(request)
     inputs = format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
     page = region("errors/busy.html", method="post" if request.method == "POST" else "get")
-    return render(page, language).replace("</form>", f"{inputs}</form>", 1)
+    html = render(page, language).replace("</form>", f"{inputs}</form>", 1)
+    TURNED_AWAY.inc()
+    await send({"type": "http.response.start", "status": 503, "headers": list(_HEADERS)})
+    await send({"type": "http.response.body", "body": html.encode()})

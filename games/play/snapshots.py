@@ -133,7 +133,10 @@ def cache_committed(game: GameSnapshot) -> None:
 
 def _rebuild(game: Game) -> GameSnapshot:
     seats = log.seats_of(game)
-    state = log.final_state(game, log.read_log(game, seats))
+    record = log.read_log(game, seats)
+    if sum(len(hand.moves) for hand in record.hands) != game.seq:
+        raise log.DamagedError(f"game {game}: its moves are miscounted")
+    state = log.final_state(game, record)
     try:
         return snapshot_of(game, seats, state, getattr(game, "trial", None))
     except (TypeError, ValueError):

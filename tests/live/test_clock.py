@@ -1,10 +1,11 @@
 import re
 from datetime import timedelta
+from functools import partial
 
 from django.db.models import F
 from django.utils import timezone
 
-from games.play.models import Game
+from games.play.models import Game, Hand
 from games.rules import STANDARD, Phase
 from tests.live.tables import gather, start
 from tests.rules.strategies import random_game
@@ -93,3 +94,21 @@ def test_after_a_kill_the_same_position_resumes_with_a_fresh_clock(
         again.take_turn(STANDARD)
         again.reach(line.seq + 2)
         assert "ERROR" not in site.log
+
+
+def test_a_damaged_game_is_closed_for_those_at_it_and_its_neighbour_plays_on(
+    new_site, visit, django_db_blocker
+):
+    with new_site() as site:
+        watched, unwatched, sound = (gather(partial(visit, site), 4) for _ in range(3))
+        lines = [start(people[0]) for people in (watched, unwatched, sound)]
+        lines[1].socket.close()
+        with database_of(site, django_db_blocker):
+            Hand.objects.exclude(game=game_in(sound[0].code)).update(deal=[["1X"]])
+            for people in (watched, unwatched, sound):
+                leave_on_the_clock(people[0].code, 0)
+        lines[0].until("data-set-aside")
+        lines[2].reach(1)
+        lines[2].wait_for(lambda: site.log.count("is closed and set aside") == 2)
+        assert unwatched[1].post("/play/").code != unwatched[0].code
+    assert site.log.count("ERROR") == 2

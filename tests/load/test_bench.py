@@ -1,11 +1,13 @@
+import asyncio
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from games.live.sockets import consumer
 from murlan_site.management import server
-from scripts.load import floor_server, line
+from scripts.load import floor_server, line, rush
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -33,3 +35,18 @@ def test_the_floor_pings_and_beats_as_the_site_does():
     assert floor_server.PING_TIMEOUT_SECONDS == server.PING_TIMEOUT_SECONDS
     assert floor_server.QUIET_SECONDS == consumer.QUIET_SECONDS
     assert floor_server.HEARTBEAT == line.HEARTBEAT.decode() == consumer.HEARTBEAT
+
+
+def test_a_rush_seats_everyone_without_an_error(monkeypatch, new_site):
+    monkeypatch.setattr(rush, "ARRIVING_SECONDS", 0)
+
+    async def press():
+        async with rush.rushing([site.url], 12) as crowd:
+            while len(crowd.waits) + crowd.errors.total() < 12:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+        return crowd
+
+    # Playwright may be running a loop in this thread.
+    with new_site(pace=1) as site, ThreadPoolExecutor(1) as thread:
+        crowd = thread.submit(asyncio.run, press()).result()
+    assert (len(crowd.waits), crowd.errors) == (12, {})

@@ -42,6 +42,7 @@ LOGS = {
     "no rules": lambda game: Game.objects.filter(pk=game).update(rules={"target": "far"}),
 }
 ROWS = LOGS | {
+    "miscounted": lambda game: Game.objects.filter(pk=game).update(seq=1),
     "no seeds": lambda game: Game.objects.filter(pk=game).update(seeds=7),
     "lost seat": lambda game: Seat.objects.filter(game=game, number=3).delete(),
     "no attendance": lambda game: Seat.objects.filter(game=game).update(attendance="maybe"),

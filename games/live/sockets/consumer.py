@@ -33,6 +33,7 @@ from games.live.sockets.notices import Cause, Trouble, render_notice
 from games.live.sockets.throttle import Throttle
 from games.live.sockets.viewer import Viewer, load_viewer
 from games.live.tasks import log_failure, spawn
+from games.play.log import DamagedError
 from games.rooms.screens import Screen, scene_for, screen_for
 from games.rules import Reason, Refusal
 from games.table.fragments import render_compact
@@ -169,6 +170,9 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await self._handle(read_message(text_data))
         except MalformedError:
             await self._refuse(Trouble.MALFORMED)
+        except DamagedError:
+            assert self.feed is not None
+            await self.feed.reload()  # Reading a damaged room closes it.
         except Exception as error:  # noqa: BLE001
             log_failure("An action", error)
             await self._refuse(Trouble.SERVER)

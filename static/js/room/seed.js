@@ -26,8 +26,7 @@ function noteGame() {
   if (!noted(game)) {
     if (!unbroken && next?.commitment !== commitment) next = null;
     // The last seat of a quick table is dealt to at once, under a secret that the others saw.
-    const late =
-      !next && (!offer || offer.spent || (matched && offer.commitment !== commitment));
+    const late = !next && (!offer || offer.spent || (matched && offer.commitment !== commitment));
     const { seed, commitment: seen } = next ?? offer ?? {};
     note(game, { commitment: late ? commitment : seen, seed, late });
     next = null;
