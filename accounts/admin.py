@@ -70,13 +70,7 @@ class LoginAdmin(ReadOnlyAdmin):
 @admin.register(Player, site=site)
 class PlayerAdmin(ReadOnlyAdmin):
     computed = ("acts",)
-    list_display = ("id", "name", "user", "created_at", "deleted_at")
     list_display_links = ("id", "name")
-    list_filter = (
-        ("user", admin.EmptyFieldListFilter),
-        ("deleted_at", admin.EmptyFieldListFilter),
-        "created_at",
-    )
     search_fields = ("name",)
 
     def acts(self, player: Player) -> str:
@@ -85,30 +79,8 @@ class PlayerAdmin(ReadOnlyAdmin):
 
 @admin.register(Follow, site=site)
 class FollowAdmin(ReadOnlyAdmin):
-    list_display = ("id", "follower", "followed", "created_at")
-    list_filter = ("created_at",)
-    search_fields = ("follower__name", "followed__name")
-
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.has_perm("accounts.delete_follow")
 
 
-@admin.register(Avoidance, site=site)
-class AvoidanceAdmin(ReadOnlyAdmin):
-    list_display = ("id", "player", "avoided", "blocked", "created_at")
-    list_filter = ("blocked", "created_at")
-    search_fields = ("player__name", "avoided__name")
-
-
-@admin.register(Sanction, site=site)
-class SanctionAdmin(ReadOnlyAdmin):
-    list_display = ("id", "player", "kind", "reason", "given_at", "until", "lifted_at")
-    list_filter = ("kind", ("lifted_at", admin.EmptyFieldListFilter), "given_at")
-    search_fields = ("player__name", "reason")
-
-
-@admin.register(Strike, site=site)
-class StrikeAdmin(ReadOnlyAdmin):
-    list_display = ("id", "player", "game", "at", "cool_down")
-    list_filter = (("cool_down", admin.EmptyFieldListFilter), "at")
-    search_fields = ("player__name", "game__exact")
+site.register([Avoidance, Sanction, Strike], ReadOnlyAdmin)

@@ -7,7 +7,7 @@ from allauth.account import views
 from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model
+from django.db.models import BooleanField, CharField, DateField, Field, JSONField, Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -24,6 +24,7 @@ else:
     _ModelAdmin = admin.ModelAdmin
 
 _FILTER_LOOKUPS: Final = ("exact", "id__exact", "isnull", "isempty", "gte", "lt")
+_KNOWN_BY: Final = {"Player": "name", "Game": "public_id__exact", "Room": "code__iexact"}
 
 
 class Site(admin.AdminSite):
@@ -54,7 +55,10 @@ site: Final = Site()
 
 
 class ReadOnlyAdmin(_ModelAdmin):
-    """An edit here would skip the rules, the open sockets and the audit log."""
+    """An edit here would skip the rules, the open sockets and the audit log.
+
+    Columns, filters and search follow from the model, wherever a subclass names none.
+    """
 
     withheld: tuple[str, ...] = ()
     """Fields that no page shows as they are stored."""
@@ -62,9 +66,19 @@ class ReadOnlyAdmin(_ModelAdmin):
     """Methods whose results a row's page shows after its fields."""
 
     ordering: ClassVar[tuple[str, ...]] = ("-pk",)
+    list_display: Any = ()
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     list_per_page = 50
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        return self.list_display or [f.name for f in self._shown() if not isinstance(f, JSONField)]
+
+    def get_list_filter(self, request: Any) -> Any:
+        return self.list_filter or list(filter(None, map(_filter_for, self._shown())))
+
+    def get_search_fields(self, request: HttpRequest) -> Any:
+        return self.search_fields or list(filter(None, map(_search_for, self._shown())))
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -85,11 +99,11 @@ class ReadOnlyAdmin(_ModelAdmin):
 
     def get_list_select_related(self, request: HttpRequest) -> list[str]:
         """Django's default leaves out the keys that may be empty."""
-        return [name for name in self._keys() if name in self.list_display]
+        return [name for name in self._keys() if name in self.get_list_display(request)]
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django allows any field of the model: ?secret__startswith= would spell a secret out."""
-        filters = [spec[0] if isinstance(spec, tuple) else spec for spec in self.list_filter]
+        filters = [f[0] if isinstance(f, tuple) else f for f in self.get_list_filter(request)]
         offered = [f"{name}__{kind}" for name in filters for kind in _FILTER_LOOKUPS]
         return lookup in offered or lookup in self._keys()
 
@@ -101,9 +115,11 @@ class ReadOnlyAdmin(_ModelAdmin):
         )
         return format_html_join(" · ", '<a href="{}?{}={}">{} ({})</a>', links)
 
+    def _shown(self) -> "list[Field[Any, Any]]":
+        return [field for field in self.opts.fields if field.name not in self.withheld]
+
     def _keys(self) -> list[str]:
-        keys = (field.name for field in self.opts.fields if field.is_relation)
-        return [name for name in keys if name not in self.withheld]
+        return [field.name for field in self._shown() if field.is_relation]
 
     def _referrers(self) -> Iterator[tuple[type[Model], str]]:
         for relation in self.opts.get_fields(include_hidden=True):
@@ -111,6 +127,19 @@ class ReadOnlyAdmin(_ModelAdmin):
             reverse_key = not relation.concrete and not relation.many_to_many
             if reverse_key and isinstance(model, type) and site.is_registered(model):
                 yield model, relation.remote_field.name  # type: ignore[union-attr]
+
+
+def _filter_for(field: "Field[Any, Any]") -> Any:
+    if field.null and not isinstance(field, BooleanField):
+        return (field.name, admin.EmptyFieldListFilter)
+    return field.name if field.choices or isinstance(field, BooleanField | DateField) else None
+
+
+def _search_for(field: "Field[Any, Any]") -> str | None:
+    if isinstance(field.related_model, type):
+        lookup = _KNOWN_BY.get(field.related_model.__name__)
+        return lookup and f"{field.name}__{lookup}"
+    return field.name if isinstance(field, CharField) and not field.choices else None
 
 
 def list_address(model: type[Model]) -> str:

@@ -16,7 +16,7 @@ django.setup(set_prefix=False)
 from twisted.internet import reactor  # noqa: E402
 
 from games.live import running  # noqa: E402
-from games.live.sockets.routing import socket_routes  # noqa: E402
+from games.live.sockets.consumer import socket_routes  # noqa: E402
 from games.reviews import runner  # noqa: E402
 from murlan_site.gate import Gate, Pages  # noqa: E402
 from murlan_site.management.base import open_site  # noqa: E402

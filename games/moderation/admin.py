@@ -10,10 +10,6 @@ from games.moderation.models import Appeal, AuditEntry, Report
 
 @admin.register(Report, site=site)
 class ReportAdmin(ReadOnlyAdmin):
-    list_display = ("id", "player", "reporter", "complaint", "details", "created_at", "upheld")
-    list_filter = ("complaint", "upheld", "created_at")
-    search_fields = ("player__name", "reporter__name", "details", "room__code__iexact")
-
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         """As on the moderation pages, nobody reads reports about themselves or their own games."""
         assert isinstance(request.user, User)
@@ -22,13 +18,8 @@ class ReportAdmin(ReadOnlyAdmin):
 
 @admin.register(Appeal, site=site)
 class AppealAdmin(ReadOnlyAdmin):
-    list_display = ("id", "sanction", "text", "created_at", "granted")
     list_filter = ("granted", "sanction__kind", "created_at")
     search_fields = ("sanction__player__name", "text", "answer")
 
 
-@admin.register(AuditEntry, site=site)
-class AuditEntryAdmin(ReadOnlyAdmin):
-    list_display = ("id", "at", "act", "moderator_name", "player_name", "room_code", "reason")
-    list_filter = ("act", "at")
-    search_fields = ("moderator_name", "player_name", "room_code__iexact", "reason")
+site.register(AuditEntry, ReadOnlyAdmin)

@@ -16,13 +16,6 @@ class GameAdmin(ReadOnlyAdmin):
     withheld = ("secret", "seeds")
     computed = ("revealed_secret", "revealed_seeds")
     list_display = ("public_id", "kind", "rated", "seq", "started_at", "ended_at", "ending")
-    list_filter = (
-        "kind",
-        "rated",
-        ("ended_at", admin.EmptyFieldListFilter),
-        "ending",
-        "started_at",
-    )
     search_fields = ("public_id__exact", "seats__player__name")
 
     @admin.display(description="Secret")
@@ -34,41 +27,16 @@ class GameAdmin(ReadOnlyAdmin):
         return str(game.seeds) if game.is_revealed else HIDDEN
 
 
-@admin.register(Chore, site=site)
-class ChoreAdmin(ReadOnlyAdmin):
-    list_display = ("id", "game", "name", "due_at", "failures")
-    list_filter = ("name",)
-    search_fields = ("game__public_id__exact",)
-
-
 @admin.register(Trial, site=site)
 class TrialAdmin(ReadOnlyAdmin):
-    list_display = ("game", "origin", "hand", "move", "seat")
     list_filter = ("game__started_at",)
-    search_fields = ("game__public_id__exact", "origin__public_id__exact")
-
-
-@admin.register(Seat, site=site)
-class SeatAdmin(ReadOnlyAdmin):
-    list_display = ("id", "game", "number", "player", "name", "occupant", "attendance")
-    list_filter = ("occupant", "attendance")
-    search_fields = ("game__public_id__exact", "player__name", "name")
-
-
-@admin.register(AttendanceChange, site=site)
-class AttendanceChangeAdmin(ReadOnlyAdmin):
-    list_display = ("id", "game", "seat", "attendance", "after_seq", "at")
-    list_filter = ("attendance", "at")
-    search_fields = ("game__public_id__exact",)
 
 
 @admin.register(Hand, site=site)
 class HandAdmin(ReadOnlyAdmin):
     withheld = ("deal",)
     computed = ("revealed_deal",)
-    list_display = ("id", "game", "number", "dealt_at")
     list_filter = ("game__kind", "dealt_at")
-    search_fields = ("game__public_id__exact",)
 
     @admin.display(description="Deal")
     def revealed_deal(self, hand: Hand) -> str:
@@ -80,9 +48,10 @@ class MoveAdmin(ReadOnlyAdmin):
     withheld = ("cards",)
     computed = ("revealed_cards",)
     list_display = ("id", "game", "seq", "seat", "action", "revealed_cards", "by", "made_at")
-    list_filter = ("action", "by", "made_at")
-    search_fields = ("game__public_id__exact",)
 
     @admin.display(description="Cards")
     def revealed_cards(self, move: Move) -> str:
         return move.cards if move.action != Action.GIVE or move.game.is_revealed else HIDDEN
+
+
+site.register([Chore, Seat, AttendanceChange], ReadOnlyAdmin)

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Player
-from games.play.policies import Policy, policy_of
+from games.play.policies import Policy, kind_choices, policy_of
 from games.rules import Action
 
 RATINGS_VERSION: Final = 2
@@ -72,7 +72,7 @@ class GameQuerySet(models.QuerySet["Game"]):
 
 class Game(models.Model):
     public_id = models.CharField(max_length=12, unique=True, default=new_public_id)
-    kind = models.CharField(max_length=10)
+    kind = models.CharField(max_length=10, choices=kind_choices)
     rated = models.BooleanField(default=False)
     ratings_version = models.PositiveSmallIntegerField(default=RATINGS_VERSION)
     rules = models.JSONField(help_text="Every switch, resolved.")

@@ -67,6 +67,10 @@ def kinds(having: Callable[[Policy], bool]) -> list[str]:
     return [kind for kind, policy in _registered.items() if having(policy)]
 
 
+def kind_choices() -> list[tuple[str, str]]:
+    return [(kind, kind) for kind in _registered]
+
+
 QUICK: Final = register(
     Policy(
         kind="quick",

@@ -11,9 +11,9 @@ from django.utils.translation import pgettext_lazy
 
 from accounts import names
 from accounts.models import Player
+from accounts.names import name_key
 from games.play.models import Seat
 from games.play.policies import kinds
-from games.profiles.people import find_account
 from games.ratings.models import Outcome, Result, Tally
 from games.rules import Rules
 from games.table.wording import PLACE_NAMES
@@ -143,3 +143,8 @@ def _sides(result: Result, seats: list[Seat]) -> list[Side]:
         for side in Rules(teams=result.teams).sides
     )
     return sorted(sides, key=lambda side: -side.score)
+
+
+def find_account(name: str) -> Player | None:
+    """In any letter case. Guests and deleted accounts have no user, so they are never found."""
+    return Player.objects.select_related("user").filter(user__name_key=name_key(name)).first()

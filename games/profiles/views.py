@@ -17,7 +17,6 @@ from accounts.models import Player
 from accounts.players import find_player, require_player
 from games.conduct.blocks import blocks_between, distance_kept
 from games.profiles import boards, charts, following, history, statistics
-from games.profiles.people import find_account
 from games.ratings.models import PROVISIONAL_GAMES, RIVALS_TO_BE_LISTED, Rating
 from games.ratings.settling import month_of
 
@@ -100,6 +99,6 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
 
 
 def _account_or_404(name: str) -> Player:
-    if player := find_account(name):
+    if player := history.find_account(name):
         return player
     raise Http404

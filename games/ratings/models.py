@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from accounts.models import Player
 from games.play.models import Game
-from games.play.policies import Policy, policy_of
+from games.play.policies import Policy, kind_choices, policy_of
 
 PROVISIONAL_GAMES: Final = 10
 RIVALS_TO_BE_LISTED: Final = 5
@@ -60,7 +60,7 @@ class Result(Figures):
     seat = models.PositiveSmallIntegerField()
     # Copied from the game, so that a history is filtered without a join.
     ended_at = models.DateTimeField()
-    kind = models.CharField(max_length=10)
+    kind = models.CharField(max_length=10, choices=kind_choices)
     teams = models.BooleanField()
     outcome = models.CharField(max_length=10, choices=Outcome)
     rating = models.FloatField(null=True, blank=True, help_text="After the game, if it was rated.")

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from accounts.models import Player
 from games.play.models import Game, new_secret
-from games.play.policies import Policy, policy_of
+from games.play.policies import Policy, kind_choices, policy_of
 from games.rules import DealProof
 from games.table.broadcast import announce
 from games.table.problems import Problem, RoomError
@@ -42,7 +42,7 @@ def read_code(text: str) -> str | None:
 
 class Room(models.Model):
     code = models.CharField(max_length=CODE_LENGTH, unique=True)
-    kind = models.CharField(max_length=10)
+    kind = models.CharField(max_length=10, choices=kind_choices)
     host = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
     rules = models.JSONField(help_text="For the next game.")
     turn_seconds = models.PositiveSmallIntegerField(null=True, blank=True)

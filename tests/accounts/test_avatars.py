@@ -5,7 +5,7 @@ from django.conf import settings
 from django.utils import translation
 
 from accounts.avatars import AVATARS
-from accounts.templatetags.avatars import avatar, country_name
+from accounts.templatetags.players import avatar, country_name
 
 
 def test_every_avatar_is_drawn():

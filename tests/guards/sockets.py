@@ -20,7 +20,7 @@ from django.utils import timezone
 from accounts.handles import handle_of
 from games.live import database
 from games.live.clock import clock
-from games.live.sockets.routing import socket_routes
+from games.live.sockets.consumer import socket_routes
 from games.play.attendance import set_attendance
 from games.play.models import Attendance, Game, Seat
 from games.rooms.models import Room

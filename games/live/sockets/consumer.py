@@ -5,12 +5,13 @@ import secrets
 import time
 from contextlib import suppress
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, cast
 
 from autobahn.exception import Disconnected
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.urls import path
 from django.utils import timezone
 
 from accounts.limits import network_of
@@ -276,3 +277,7 @@ class RoomConsumer(AsyncWebsocketConsumer):
             # Daphne raises while a socket is closing, and the caller has others to send to.
             with suppress(Disconnected):
                 await self.send(text_data=html)
+
+
+# Channels reuses Django's `path`, whose stubs know only views.
+socket_routes: list[Any] = [path("ws/r/<str:code>/", cast("Any", RoomConsumer.as_asgi()))]

@@ -1,39 +1,28 @@
-import django.db.models.deletion
 from django.db import migrations, models
+
+from games.play.policies import kind_choices
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("play", "0004_moderated"),
-    ]
+    dependencies = [("play", "0004_moderated")]
 
     operations = [
         # Games that exist keep the version that they began under.
-        migrations.SeparateDatabaseAndState(
-            database_operations=[
-                migrations.AddField(
-                    "game", "ratings_version", models.PositiveSmallIntegerField(default=1)
-                )
-            ],
-            state_operations=[
-                migrations.AddField(
-                    "game", "ratings_version", models.PositiveSmallIntegerField(default=2)
-                )
-            ],
+        migrations.AddField("game", "ratings_version", models.PositiveSmallIntegerField(default=1)),
+        migrations.AlterField(
+            "game", "ratings_version", models.PositiveSmallIntegerField(default=2)
         ),
         migrations.AddField(
-            model_name="game",
-            name="reveal_at",
-            field=models.DateTimeField(blank=True, help_text="Empty: as it ends.", null=True),
+            "game",
+            "reveal_at",
+            models.DateTimeField(null=True, blank=True, help_text="Empty: as it ends."),
         ),
         migrations.AlterField(
-            model_name="game",
-            name="kind",
-            field=models.CharField(max_length=10),
+            "game", "kind", models.CharField(max_length=10, choices=kind_choices)
         ),
         migrations.CreateModel(
-            name="Chore",
-            fields=[
+            "Chore",
+            [
                 (
                     "id",
                     models.BigAutoField(
@@ -43,14 +32,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=40)),
                 ("due_at", models.DateTimeField(db_index=True)),
                 ("failures", models.PositiveIntegerField(default=0)),
-                (
-                    "game",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="chores",
-                        to="play.game",
-                    ),
-                ),
+                ("game", models.ForeignKey("play.game", models.CASCADE, related_name="chores")),
             ],
         ),
     ]

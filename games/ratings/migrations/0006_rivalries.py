@@ -1,39 +1,33 @@
-import django.db.models.deletion
 from django.db import migrations, models
+
+from games.play.policies import kind_choices
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("accounts", "0005_strikes"),
-        ("ratings", "0005_count_public_partners"),
-    ]
+    dependencies = [("accounts", "0005_strikes"), ("ratings", "0005_count_public_partners")]
 
     operations = [
         migrations.AddField(
-            model_name="rating",
-            name="rivals",
-            field=models.PositiveIntegerField(default=0, help_text="Different members faced."),
+            "rating",
+            "rivals",
+            models.PositiveIntegerField(default=0, help_text="Different members faced."),
+        ),
+        migrations.AlterField(
+            "rating",
+            "listed",
+            models.BooleanField(default=True, help_text="With enough rivals, unless deleted."),
         ),
         migrations.AddField(
-            model_name="result",
-            name="capped",
-            field=models.BooleanField(default=False, help_text="A rivalry held the change back."),
+            "result",
+            "capped",
+            models.BooleanField(default=False, help_text="A rivalry held the change back."),
         ),
         migrations.AlterField(
-            model_name="rating",
-            name="listed",
-            field=models.BooleanField(
-                default=True, help_text="With enough rivals, unless deleted."
-            ),
-        ),
-        migrations.AlterField(
-            model_name="result",
-            name="kind",
-            field=models.CharField(max_length=10),
+            "result", "kind", models.CharField(max_length=10, choices=kind_choices)
         ),
         migrations.CreateModel(
-            name="Rivalry",
-            fields=[
+            "Rivalry",
+            [
                 (
                     "id",
                     models.BigAutoField(
@@ -46,31 +40,18 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(default=0, help_text="Rated, on opposing sides."),
                 ),
                 ("gain", models.FloatField(default=0)),
-                (
-                    "other",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="accounts.player",
-                    ),
-                ),
+                ("other", models.ForeignKey("accounts.player", models.CASCADE, related_name="+")),
                 (
                     "player",
                     models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="rivalries",
-                        to="accounts.player",
+                        "accounts.player", models.CASCADE, related_name="rivalries", db_index=False
                     ),
                 ),
             ],
-            options={
-                "verbose_name_plural": "rivalries",
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("player", "teams", "other"), name="rivalry_once"
-                    )
-                ],
-            },
+            {"verbose_name_plural": "rivalries"},
+        ),
+        migrations.AddConstraint(
+            "rivalry",
+            models.UniqueConstraint(fields=("player", "teams", "other"), name="rivalry_once"),
         ),
     ]

@@ -1,54 +1,44 @@
-import django.db.models.deletion
 from django.db import migrations, models
+
+from games.play.policies import kind_choices
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("accounts", "0005_strikes"),
-        ("rooms", "0006_earlier_visits"),
-    ]
+    dependencies = [("accounts", "0005_strikes"), ("rooms", "0006_earlier_visits")]
 
     operations = [
         migrations.AddField(
-            model_name="room",
-            name="damaged",
-            field=models.BooleanField(default=False, help_text="It or its game could not be read."),
+            "room",
+            "damaged",
+            models.BooleanField(default=False, help_text="It or its game could not be read."),
         ),
         migrations.AddField(
-            model_name="room",
-            name="reveal_at",
-            field=models.DateTimeField(blank=True, help_text="For its games.", null=True),
+            "room",
+            "reveal_at",
+            models.DateTimeField(null=True, blank=True, help_text="For its games."),
         ),
         migrations.AddField(
-            model_name="room",
-            name="seeds",
-            field=models.JSONField(blank=True, help_text="Empty: the browsers'.", null=True),
-        ),
-        migrations.AddField(
-            model_name="roomseat",
-            name="slot",
-            field=models.CharField(blank=True, help_text="Of the room's policy.", max_length=10),
+            "room",
+            "seeds",
+            models.JSONField(null=True, blank=True, help_text="Empty: the browsers'."),
         ),
         migrations.AlterField(
-            model_name="room",
-            name="kind",
-            field=models.CharField(max_length=10),
+            "room", "kind", models.CharField(max_length=10, choices=kind_choices)
+        ),
+        migrations.AddField(
+            "roomseat",
+            "slot",
+            models.CharField(max_length=10, blank=True, help_text="Of the room's policy."),
         ),
         migrations.AlterField(
-            model_name="roomseat",
-            name="player",
-            field=models.ForeignKey(
-                blank=True,
-                db_index=False,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                to="accounts.player",
+            "roomseat",
+            "player",
+            models.ForeignKey(
+                "accounts.player", models.CASCADE, null=True, blank=True, db_index=False
             ),
         ),
         migrations.AddConstraint(
-            model_name="roomseat",
-            constraint=models.UniqueConstraint(
-                fields=("player", "slot"), name="one_seat_in_a_slot"
-            ),
+            "roomseat",
+            models.UniqueConstraint(fields=("player", "slot"), name="one_seat_in_a_slot"),
         ),
     ]

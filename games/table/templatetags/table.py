@@ -1,7 +1,10 @@
-"""Cards and the game's words in templates."""
+"""Cards, the game's words, a deal's hash and an invitation's QR code in templates."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from textwrap import wrap
 
+import segno
 from django import template
 from django.utils import translation
 from django.utils.html import format_html
@@ -50,3 +53,17 @@ def switches(rules: Rules) -> list[dict[str, object]]:
 @register.filter
 def level_name(level: str) -> str:
     return str(wording.BOT_LEVELS.get(level, level))
+
+
+@register.filter
+def digest(hexadecimal: str) -> SafeString:
+    """In groups, which fit a phone and can be compared by eye."""
+    return format_html('<code translate="no">{}</code>', " ".join(wrap(hexadecimal, 8)))
+
+
+@register.filter
+@lru_cache(maxsize=256)
+def qr_code(link: str) -> SafeString:
+    # The link is only ever drawn as modules, so none of its text reaches the markup.
+    code = segno.make_qr(link, error="m")
+    return SafeString(code.svg_inline(omitsize=True, dark="#2b1b13", light="#fff"))

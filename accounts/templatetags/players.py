@@ -1,11 +1,16 @@
-"""A player's portrait and country."""
+"""A player's portrait, country and handle, and what every page knows of an account."""
+
+import json
 
 from django import template
 from django.templatetags.static import static
 from django.utils.html import format_html
 
+from accounts import mail
 from accounts.avatars import AVATARS
 from accounts.countries import countries
+from accounts.handles import handle_of
+from accounts.models import Player, User
 
 register = template.Library()
 
@@ -25,3 +30,21 @@ def avatar(key: str | None) -> str:
 @register.filter
 def country_name(code: str) -> str:
     return countries().get(code, "")
+
+
+register.filter("handle", handle_of)
+
+
+@register.filter
+def own_avatar(user: User) -> str:
+    return Player.objects.filter(user=user).values_list("avatar", flat=True).first() or ""
+
+
+@register.filter
+def preferences_json(user: User) -> str:
+    return json.dumps(user.preferences)
+
+
+@register.simple_tag
+def mail_delivery() -> mail.Delivery:
+    return mail.delivery()
