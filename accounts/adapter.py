@@ -7,8 +7,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from accounts.language import remember_language
 from accounts.models import User
+from accounts.preferences import remember_language
 from accounts.sessions import note_login
 
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import mail, names
 from accounts.fields import LONGEST_ADDRESS, AddressField, NewPasswordField
 from accounts.models import User
-from accounts.reset_names import account_once_called, was_reset
+from accounts.standing import account_once_called, was_reset
 
 NAME_TAKEN: Final = _("That name, or one that looks just like it, is taken.")
 

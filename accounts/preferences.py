@@ -1,8 +1,10 @@
-"""The table preferences that an account keeps. The defaults are in js/preferences.js."""
+"""A visitor's language, and an account's table preferences (defaults: js/preferences.js)."""
 
 from typing import Final
 
+from django.conf import settings
 from django.db import transaction
+from django.http import HttpRequest, HttpResponse
 
 from accounts.models import User
 
@@ -22,3 +24,20 @@ def save_preference(user: User, name: str, value: str) -> None:
     row = User.objects.select_for_update().filter(pk=user.pk)
     for saved in row.values_list("preferences", flat=True):
         row.update(preferences=saved | {name: value})
+
+
+def remember_language(request: HttpRequest, response: HttpResponse, language: str) -> None:
+    """In a cookie, and in any account. An empty one hands the choice back to the browser."""
+    if isinstance(request.user, User):
+        User.objects.filter(pk=request.user.pk).update(language=language)
+    if not language:
+        response.delete_cookie(settings.LANGUAGE_COOKIE_NAME, samesite="Lax")
+        return
+    response.set_cookie(
+        settings.LANGUAGE_COOKIE_NAME,
+        language,
+        max_age=settings.SESSION_COOKIE_AGE,
+        secure=request.is_secure(),
+        httponly=True,
+        samesite="Lax",
+    )

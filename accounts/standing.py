@@ -1,11 +1,12 @@
-"""What stands against a player now."""
+"""What stands against a player now, and the names that moderators have taken away."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.db.models import F, Q, QuerySet
 
-from accounts.models import Sanction, SanctionKind
+from accounts import names
+from accounts.models import Sanction, SanctionKind, User
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,3 +34,20 @@ def standing_of(player_id: int, now: datetime) -> Standing:
         cool_down=longest.get(SanctionKind.COOL_DOWN),
         unseen=max(unseen, key=lambda sanction: sanction.pk, default=None),
     )
+
+
+def was_reset(name: str) -> bool:
+    """Such a name is given to nobody again."""
+    return bool(_accounts_once_called(name))
+
+
+def account_once_called(name: str) -> User | None:
+    """Its owner may have been away, and can learn the new name only by logging in."""
+    return User.objects.filter(pk__in=_accounts_once_called(name)).first()
+
+
+def _accounts_once_called(name: str) -> list[int | None]:
+    resets = Sanction.objects.filter(kind=SanctionKind.NAME_RESET, lifted_at=None)
+    key = names.name_key(name)
+    rows = resets.exclude(removed="").values_list("removed", "player__user")
+    return [user for removed, user in rows if names.name_key(removed) == key]

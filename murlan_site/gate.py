@@ -22,7 +22,7 @@ from django.utils.html import format_html_join
 
 from games.live.metrics import TURNED_AWAY
 from games.live.running import until_there_is_room
-from games.lobby.views import QUESTION_FIELDS
+from games.lobby.views import QUESTION_FIELDS, SEATING_ROUTES
 from games.table.fragments import region, render
 
 AT_ONCE: Final = 2
@@ -31,9 +31,6 @@ SLOW_SECONDS: Final = 0.5
 PATIENCE_SECONDS: Final = 5
 LONG_PATIENCE_SECONDS: Final = 25
 """For a try from the waiting page, which stays on the screen meanwhile."""
-SEATING: Final = frozenset(
-    {"quick_play", "practice", "create_room", "join_by_code", "join", "try_it"}
-)
 LANDING: Final = frozenset({"home", "room"})
 _FIELDS: Final = ("csrfmiddlewaretoken", "give_up", *QUESTION_FIELDS)
 _HEADERS: Final = (
@@ -111,7 +108,7 @@ def _is_newcomer(scope: Any) -> bool:
     except (Resolver404, UnicodeDecodeError):
         return False
     if request.method == "POST":
-        return route in SEATING
+        return route in SEATING_ROUTES
     return route in LANDING and settings.SESSION_COOKIE_NAME not in request.COOKIES
 
 

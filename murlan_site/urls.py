@@ -5,7 +5,7 @@ from django.urls import include, path
 from accounts.admin_site import site
 from games.membership.likeness import choose_name
 from murlan_site import guide, install, probes
-from murlan_site.languages.switch import choose_language
+from murlan_site.languages import choose_language
 
 urlpatterns = [
     path("", include("games.lobby.urls")),

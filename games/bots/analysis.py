@@ -72,3 +72,12 @@ def outcomes(
     points = roll_out(networks.trained(), tables, shapes.of_moves(moves, view.rules), effort)
     side = next(side for side in view.rules.sides if view.seat in side)
     return np.asarray(points[:, :, side].sum(axis=2))
+
+
+@networks.on_one_thread()
+def opinion_of(view: View, moves: Sequence[Move]) -> Array:
+    """What the learned policy thinks at a glance: logits, of which the best is 0."""
+    rows = np.zeros(len(moves), dtype=int)
+    numbers = shapes.of_moves(moves, view.rules)
+    logits = networks.trained().logits(sampling.any_table(view), rows, numbers)
+    return np.asarray(logits - logits.max())

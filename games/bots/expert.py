@@ -7,10 +7,9 @@ import numpy as np
 
 from games.rules import Move, Phase, View
 
-from .analysis import candidates, outcomes
+from .analysis import candidates, opinion_of, outcomes
 from .learned.packing import Array
 from .manners import is_courteous
-from .opinion import opinion_of
 
 MOST_CANDIDATES: Final = 4
 SCREENING: Final = (24, 2400)

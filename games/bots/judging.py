@@ -10,9 +10,8 @@ import numpy as np
 
 from games.rules import Move, View
 
-from .analysis import candidates, outcomes
+from .analysis import candidates, opinion_of, outcomes
 from .learned import shapes
-from .opinion import opinion_of
 
 MISTAKE_POINTS: Final = 0.3
 MISTAKE_ERRORS: Final = 3

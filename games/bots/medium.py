@@ -4,9 +4,9 @@ from typing import Final
 
 from games.rules import Action, Move, Phase, View
 
+from .analysis import opinion_of
 from .appraisal import WEIGHTS, Appraisal, Weights
 from .manners import SURE, answers, leads
-from .opinion import opinion_of
 
 _BLUNDER: Final = -11
 """In logits, below the policy's own choice. Nearer to 0, medium would be nearer to expert."""

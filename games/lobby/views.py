@@ -28,6 +28,7 @@ from games.table.wording import BOT_LEVELS
 
 # docs/playing.md says how these were measured.
 USUAL_LENGTH: Final = {"teams": {"hands": 7, "minutes": 15}, "solo": {"hands": 11, "minutes": 25}}
+SEATING_ROUTES: Final = {"quick_play", "practice", "create_room", "join", "join_by_code", "try_it"}
 QUESTION_FIELDS: Final = ("mode", "level", "seat", "code", "offer", "seed", "hand", "move")
 """What a form that sits down may carry, and must carry again after a warning."""
 

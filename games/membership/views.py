@@ -15,11 +15,10 @@ from django.views.decorators.http import require_POST
 from accounts import addresses, mail
 from accounts.fields import PasswordGuardedForm
 from accounts.forms import posted
-from accounts.language import remember_language
 from accounts.models import Player, User
 from accounts.passwords import change_password
 from accounts.players import find_player, player_of
-from accounts.preferences import CHOICES, save_preference
+from accounts.preferences import CHOICES, remember_language, save_preference
 from accounts.sessions import note_login
 from accounts.standing import standing_of
 from games.membership import export

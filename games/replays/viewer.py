@@ -6,11 +6,10 @@ from django.utils import translation
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy
 
-from games.play.models import Ending, Game
+from games.play.models import Ending, Game, Mover
 from games.replays.chart import chart_region
-from games.replays.move_list import move_rows
 from games.replays.timeline import Moment, Timeline
-from games.table.fragments import region, render, render_all
+from games.table.fragments import Region, region, render, render_all
 from games.table.regions import table_regions
 from games.table.scene import Label, Scene
 
@@ -59,7 +58,7 @@ def viewer_context(
             "replays/hands.html", hands=range(1, hands + 1), now=moment.hand, seat=seat
         ),
     }
-    rows = move_rows(timeline, scene, moment, timed=game.policy.played_here)
+    rows = _move_rows(timeline, scene, moment, timed=game.policy.played_here)
 
     def query(to: Moment | None) -> str:
         return to.query(seat) if to and to != moment else ""
@@ -107,3 +106,30 @@ def _scene(
         replayed=True,
         open_hands=tuple(tuple(sorted(held)) for held in state.hand.held) if seat is None else (),
     )
+
+
+def _move_rows(timeline: Timeline, scene: Scene, moment: Moment, *, timed: bool) -> list[Region]:
+    """A region each, so a step renders two. A seat's end at its view, or they would show cards."""
+    seat = scene.view.seat
+    entries = timeline.hands[moment.hand - 1].entries
+    known = [entry.logged.move for entry in entries] if seat is None else scene.view.moves
+    rows = []
+    for number, (entry, move) in enumerate(zip(entries, known, strict=False), 1):
+        by, seconds = entry.logged.by, entry.seconds
+        label = scene.labels[move.seat]
+        rows.append(
+            region(
+                "replays/move.html",
+                number=number,
+                query=Moment(moment.hand, number).query(seat),
+                current=number == moment.move,
+                round=entry.opens_round,
+                name=label.name,
+                action=move.action.value,
+                cards=entry.play.cards if entry.play else move.cards,
+                # A bot in its own seat needs no mark.
+                by="" if by == Mover.BOT and label.bot else by,
+                seconds=seconds if timed and by != Mover.SITE else None,
+            )
+        )
+    return rows

@@ -2,7 +2,7 @@
 
 from django import template
 
-from murlan_site.languages.switch import return_fields
+from murlan_site.languages import return_fields
 
 register = template.Library()
 register.simple_tag(return_fields)

@@ -10,7 +10,7 @@ from babel.messages.extract import DEFAULT_KEYWORDS, extract
 from babel.messages.pofile import read_po, write_po
 from django.utils.translation.template import templatize
 
-_PACKAGES: Final = ("accounts", "games", "murlan_site")
+_PACKAGES: Final = ("accounts", "games", "murlan_site", "scripts/catalogues")
 _KEYWORDS: Final = {
     **DEFAULT_KEYWORDS,
     **{

@@ -41,4 +41,10 @@ class Migration(migrations.Migration):
             "roomseat",
             models.UniqueConstraint(fields=("player", "slot"), name="one_seat_in_a_slot"),
         ),
+        migrations.RunSQL(
+            "UPDATE rooms_roomseat SET slot = CASE WHEN room_id IN "
+            "(SELECT id FROM rooms_room WHERE kind IN ('practice', 'trial')) "
+            "THEN 'alone' ELSE 'company' END WHERE player_id IS NOT NULL",
+            migrations.RunSQL.noop,
+        ),
     ]

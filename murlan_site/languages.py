@@ -1,6 +1,5 @@
 """Changing language without leaving the page."""
 
-from typing import Final
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -10,12 +9,8 @@ from django.utils.encoding import escape_uri_path
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from accounts.language import remember_language
-from games.lobby.views import QUESTION_FIELDS
-
-# These answer a POST with a page only when they have changed nothing: to ask about another seat,
-# or to refuse a code. No GET shows that page, so the way back to it is to post again.
-_ASKED_AGAIN: Final = {"quick_play", "practice", "create_room", "join", "join_by_code", "try_it"}
+from accounts.preferences import remember_language
+from games.lobby.views import QUESTION_FIELDS, SEATING_ROUTES
 
 
 def return_fields(request: HttpRequest, *, failed: bool = False) -> dict[str, str]:
@@ -26,7 +21,8 @@ def return_fields(request: HttpRequest, *, failed: bool = False) -> dict[str, st
         # Posting again might now succeed, and a change of language must not start a game.
         return {"next": request.headers.get("Referer", "")}
     path = escape_uri_path(request.path)
-    if request.resolver_match and request.resolver_match.url_name in _ASKED_AGAIN:
+    if request.resolver_match and request.resolver_match.url_name in SEATING_ROUTES:
+        # They answer with a page only when they have changed nothing, and no GET shows that page.
         question = {name: request.POST[name] for name in QUESTION_FIELDS if name in request.POST}
         return {"next": path, "again": "1", **question}
     if onward := request.POST.get("next"):

@@ -1,1 +1,0 @@
-"""The site in each of its languages: the switch, and the messages that it borrows."""
