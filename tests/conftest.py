@@ -1,3 +1,4 @@
+import fcntl
 import shutil
 
 import pytest
@@ -21,8 +22,23 @@ def _forget_rate_limits():
 
 
 @pytest.fixture(scope="session")
-def _running_server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("site")) as running:
+def served_folder(request, tmp_path_factory):
+    """A data folder to copy. It has been served once, because the first start is the slow one."""
+    scratch = tmp_path_factory.getbasetemp()
+    shared = scratch.parent if hasattr(request.config, "workerinput") else scratch
+    folder = shared / "served"
+    with (shared / "served.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not folder.exists():
+            with Server(tmp_path_factory.mktemp("first")) as first:
+                pass
+            first.data_dir.rename(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def _running_server(served_folder, tmp_path_factory):
+    with Server(shutil.copytree(served_folder, tmp_path_factory.getbasetemp() / "site")) as running:
         yield running
 
 
@@ -36,14 +52,20 @@ def server(_running_server):
 
 
 @pytest.fixture
-def new_site(_running_server, tmp_path):
+def new_site(served_folder, tmp_path):
     """Makes a server of the test's own, not yet started, with its static files collected."""
 
     def make(name="site", **options):
-        shutil.copytree(_running_server.data_dir / STATIC, tmp_path / name / STATIC)
+        shutil.copytree(served_folder / STATIC, tmp_path / name / STATIC)
         return Server(tmp_path / name, **options)
 
     return make
+
+
+@pytest.fixture
+def data_dir(served_folder, tmp_path):
+    """For a server of the test's own: an empty site that is migrated and collected already."""
+    return shutil.copytree(served_folder, tmp_path / "data")
 
 
 @pytest.fixture

@@ -61,7 +61,7 @@ def staged(server, visit, django_db_blocker):
 
     def stage(page, record, **options):
         with database_of(server, django_db_blocker):
-            return seat_at(page, record, [visit() for _ in range(3)], **options)
+            return seat_at(page, record, [visit() for _ in range(4)], **options)
 
     return stage
 

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from games.rules import STANDARD, classify, legal_plays, parse_cards
 from tests.browser.chromium import DESKTOP
+from tests.live.tables import start
 from tests.staging import game_in, write_log
 
 _READ = """() => {
@@ -100,28 +101,26 @@ def scores(page):
 
 
 def seat_at(page, record, visitors, clock=0, names=()):
-    """Start a game with `page` in seat 0, then give it the record's log.
+    """Start a game of four visitors, give it the record's log, and hand seat 0 to `page`.
 
     Returns the sockets of seats 1 to 3, by seat. The database must be the server's.
     """
-    page.goto("/")
-    press(button(page, "create-room"))
-    connected(page)
-    code = code_of(page)
-    for visitor, name in zip(visitors, names, strict=False):
-        visitor.post("/name/", name=name)
-    lines = {
-        seat: visitor.post(f"/r/{code}/join/").connect() for seat, visitor in enumerate(visitors, 1)
-    }
-    page.locator(f"#set-clock-{clock}").check()
-    press(button(page, "start"))
-    page.wait_for_selector("#status")
+    host, *guests = visitors
+    code = host.post("/rooms/", mode="teams").code
+    for guest, name in zip(guests, names, strict=False):
+        guest.post("/name/", name=name)
+    for guest in guests:
+        guest.post(f"/r/{code}/join/")
+    own = start(host, clock=clock)
     game = write_log(game_in(code), record)
     # Any change to the room makes the server look at its game again.
-    lines[1].send("return")
-    for seat, line in lines.items():
-        held = [held.code for held in game.state.view(seat).cards]
-        line.until(lambda _, line=line, held=held: (line.hand, line.seq) == (held, game.seq))
-    page.reload()
+    own.send("return")
+    held = [held.code for held in game.state.view(0).cards]
+    own.until(lambda _: (own.hand, own.seq) == (held, game.seq))
+    lines = {seat: guest.connect() for seat, guest in enumerate(guests, 1)}
+    session = {"name": "sessionid", "value": host.cookie("sessionid"), "url": host.server.url}
+    page.context.add_cookies([session])
+    page.goto(f"/r/{code}/")
     connected(page)
+    own.socket.close()  # Only now, so that the seat is never offline.
     return lines

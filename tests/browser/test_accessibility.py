@@ -35,8 +35,8 @@ def test_plain_pages_have_no_grave_violation(new_page, theme):
     assert_accessible(page)
 
 
-def test_the_offline_page_has_none(new_page, tmp_path):
-    with Server(tmp_path) as own:
+def test_the_offline_page_has_none(new_page, data_dir):
+    with Server(data_dir) as own:
         page = new_page(base_url=own.url)
         page.goto("/")
         page.evaluate("navigator.serviceWorker.ready")

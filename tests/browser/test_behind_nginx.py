@@ -10,10 +10,10 @@ from tests.server import Server
 TOKEN = "a-token-for-prometheus-alone"
 
 
-def test_a_game_over_tls_through_the_shipped_proxy_outlasts_a_restart(new_page, tmp_path):
+def test_a_game_over_tls_through_the_shipped_proxy_outlasts_a_restart(new_page, data_dir):
     nginx = installed(Nginx)
     settings = {"MURLAN_PUBLIC_URL": nginx.url, "MURLAN_METRICS_TOKEN": TOKEN}
-    site = Server(tmp_path, environment=settings)
+    site = Server(data_dir, environment=settings)
     nginx.upstream_port = site.port
     with nginx, site:
         page = new_page(base_url=nginx.url, ignore_https_errors=True)

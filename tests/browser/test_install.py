@@ -24,8 +24,8 @@ KEPT = """async () => {
 
 
 @pytest.fixture
-def own_server(tmp_path):
-    with Server(tmp_path) as running:
+def own_server(data_dir):
+    with Server(data_dir) as running:
         yield running
 
 

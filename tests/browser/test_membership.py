@@ -26,9 +26,9 @@ def win(page):
     expect(page.locator("#standings h2")).to_have_text("You win!")
 
 
-def test_from_guest_to_leaderboard_to_a_deleted_account(new_page, tmp_path, django_db_blocker):
+def test_from_guest_to_leaderboard_to_a_deleted_account(new_page, data_dir, django_db_blocker):
     # At this pace the bots keep still, and quick play waits for the second person.
-    with Server(tmp_path, pace="100") as site, database_of(site, django_db_blocker):
+    with Server(data_dir, pace="100") as site, database_of(site, django_db_blocker):
         zana, rival = new_page(base_url=site.url), new_page(base_url=site.url)
         zana.goto("/")
         press(button(zana, "practice"))

@@ -69,8 +69,8 @@ def test_a_pass_tapped_offline_is_refused_a_turn_later(new_page, staged, network
     assert (read(page)["seq"], read(page)["myTurn"]) == (7, True)
 
 
-def test_a_table_goes_on_by_itself_after_the_server_is_killed(new_page, tmp_path):
-    with Server(tmp_path) as own:
+def test_a_table_goes_on_by_itself_after_the_server_is_killed(new_page, data_dir):
+    with Server(data_dir) as own:
         page = new_page(base_url=own.url)
         before = practise(page)
         own.kill()

@@ -11,15 +11,15 @@ from tests.staging import database_of
 
 
 def test_a_review_shows_its_progress_survives_a_kill_and_ends_in_a_report(
-    new_page, visit, tmp_path, django_db_blocker
+    new_page, visit, data_dir, django_db_blocker
 ):
     record, last_move = positions.first_where(
         lambda game, following: game.turn == 0 and following.winners and game.hand_number == 1,
         replace(positions.TEAMS, target=4),
     )
-    with Server(tmp_path) as site, database_of(site, django_db_blocker):
+    with Server(data_dir) as site, database_of(site, django_db_blocker):
         page = new_page(base_url=site.url)
-        seat_at(page, record, [visit(site) for _ in range(3)])
+        seat_at(page, record, [visit(site) for _ in range(4)])
         select(page, positions.codes(last_move))
         press(button(page, "play"))
         page.goto(button(page, "replay").get_attribute("href") + "review/")

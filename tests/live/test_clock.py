@@ -73,9 +73,9 @@ def test_the_next_hand_is_dealt_although_the_last_to_play_closes_their_tab(table
 
 
 def test_after_a_kill_the_same_position_resumes_with_a_fresh_clock(
-    tmp_path, visit, django_db_blocker
+    data_dir, visit, django_db_blocker
 ):
-    with Server(tmp_path) as site:
+    with Server(data_dir) as site:
         (ana,) = gather(lambda: visit(site), 1)
         line = start(ana, clock=60)
         for _ in range(2):

@@ -12,6 +12,7 @@ from django.db import connections
 from murlan_site import stores
 from murlan_site.backups.files import take_label
 from murlan_site.stores.durable.base import DatabaseWrapper
+from tests.server import Server
 
 FULL = 2
 
@@ -30,8 +31,8 @@ def test_every_commit_waits_for_the_disk_in_files_that_only_their_owner_can_read
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="Only Linux can limit another process's files.")
-def test_a_full_disk_is_named_in_the_log_and_the_health_check(new_site, visit):
-    with new_site() as site:
+def test_a_full_disk_is_named_in_the_log_and_the_health_check(data_dir, visit):
+    with Server(data_dir) as site:
         guest = visit(site).post("/rooms/")
         process = psutil.Process(site.pid)
         usual = process.rlimit(psutil.RLIMIT_FSIZE)

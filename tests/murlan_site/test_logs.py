@@ -8,6 +8,7 @@ from django.db import IntegrityError, OperationalError
 from games.live import database
 from games.play.log import DamagedError
 from murlan_site.logs import DiscreetFormatter
+from tests.server import Server
 
 HIDDEN = "7H 7S"
 
@@ -69,8 +70,8 @@ main()
 """
 
 
-def test_an_error_in_twisteds_own_calls_is_logged_without_its_values(new_site):
-    with new_site(program=(sys.executable, "-c", FAILING_CLOCK)) as site:
+def test_an_error_in_twisteds_own_calls_is_logged_without_its_values(data_dir):
+    with Server(data_dir, program=(sys.executable, "-c", FAILING_CLOCK)) as site:
         assert "ERROR twisted: Unhandled error" in site.log
         assert "in start_the_clock" in site.log
         assert "KeyError (message withheld)" in site.log

@@ -1,7 +1,6 @@
 """`serve` and `runserver`, run as a user runs them."""
 
 import re
-import shutil
 import signal
 import socket
 import subprocess
@@ -14,18 +13,11 @@ from tests.server import MANAGE, Server
 ANOTHER_HOST = {"Host": "murlan.example"}
 
 
-@pytest.fixture(scope="module")
-def used_folder(tmp_path_factory):
-    """A data folder that has been served once, because the first start is the slow one."""
-    with Server(tmp_path_factory.mktemp("data")) as server:
-        return server.data_dir
-
-
 @pytest.fixture
-def server(used_folder, tmp_path):
-    server = Server(shutil.copytree(used_folder, tmp_path / "data"))
-    yield server
-    server.stop()
+def site(data_dir):
+    site = Server(data_dir)
+    yield site
+    site.stop()
 
 
 def stylesheet(server):
@@ -47,7 +39,6 @@ def refusal(server, *arguments):
 
 
 def test_serve_prints_its_address_and_serves_hashed_compressed_files(server):
-    server.start()
     assert f"running at {server.url}/" in server.log
     path = stylesheet(server)
     assert re.search(r"\.[0-9a-f]{12}\.css$", path)
@@ -56,35 +47,35 @@ def test_serve_prints_its_address_and_serves_hashed_compressed_files(server):
 
 def test_serve_shows_no_debug_pages(server):
     with pytest.raises(HTTPError, match="404") as error:
-        server.start().get("/no-such-page/")
+        server.get("/no-such-page/")
     assert b"URLconf" not in error.value.read()
 
 
-def test_on_loopback_other_host_names_are_refused(server):
+def test_on_loopback_other_host_names_are_refused(site):
     with pytest.raises(HTTPError, match="400"):
-        server.start().get("/", ANOTHER_HOST)
+        site.start().get("/", ANOTHER_HOST)
 
 
-def test_on_the_network_any_host_name_is_accepted(server):
-    server.start("serve", "--host", "0.0.0.0", "--port", str(server.port))
-    assert server.get("/", ANOTHER_HOST).status == 200
-    assert f"running at {server.url}/" in server.log
+def test_on_the_network_any_host_name_is_accepted(site):
+    site.start("serve", "--host", "0.0.0.0", "--port", str(site.port))
+    assert site.get("/", ANOTHER_HOST).status == 200
+    assert f"running at {site.url}/" in site.log
 
 
 @pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_stops_it_cleanly_and_the_port_can_be_used_at_once(server, signal_number):
-    server.start()
-    with socket.create_connection(("127.0.0.1", server.port)):
-        server.get("/").close()
-        assert server.stop(signal_number) == 0
-    assert "Traceback" not in server.log
-    assert server.start().get("/").status == 200
+def test_a_signal_stops_it_cleanly_and_the_port_can_be_used_at_once(site, signal_number):
+    site.start()
+    with socket.create_connection(("127.0.0.1", site.port)):
+        site.get("/").close()
+        assert site.stop(signal_number) == 0
+    assert "Traceback" not in site.log
+    assert site.start().get("/").status == 200
 
 
-def test_it_starts_again_after_being_killed(server):
-    server.start().kill()
-    assert server.start().get("/").status == 200
-    assert server.log.count("running at") == 2
+def test_it_starts_again_after_being_killed(site):
+    site.start().kill()
+    assert site.start().get("/").status == 200
+    assert site.log.count("running at") == 2
 
 
 def test_a_busy_port_is_reported_before_any_work_is_done(tmp_path):
