@@ -1,5 +1,6 @@
 import fcntl
 import shutil
+import signal
 
 import pytest
 from django.core.cache import cache
@@ -14,6 +15,9 @@ pytest_plugins = ["tests.engines", "tests.no_skips"]
 
 def pytest_configure():
     compile_stale()
+    # A shell starts background jobs with Ctrl-C ignored, and the servers would inherit that.
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, lambda *_: None)
 
 
 @pytest.fixture(autouse=True)
