@@ -1,12 +1,14 @@
 import fcntl
 import shutil
 import signal
+import sqlite3
+from contextlib import closing
 
 import pytest
 from django.core.cache import cache
 
 from murlan_site.catalogues import compile_stale
-from murlan_site.data_folder import STATIC
+from murlan_site.data_folder import DATABASE, STATIC
 from tests.server import Server
 from tests.visitor import Visitor
 
@@ -51,8 +53,18 @@ def server(_running_server):
     """The real site with no pauses. A test fails if the server logs an error during it."""
     before = len(_running_server.log)
     yield _running_server
+    _close_games(_running_server)
     logged = _running_server.log[before:]
     assert "ERROR" not in logged, logged
+
+
+def _close_games(server):
+    """Or else bots would take the empty seats, and play every game out beside the later tests."""
+    with closing(sqlite3.connect(server.data_dir / DATABASE, timeout=20)) as database, database:
+        database.execute(
+            "UPDATE play_game SET ending = 'deserted', ended_at = datetime(), deadline = NULL,"
+            " revision = revision + 1 WHERE ended_at IS NULL"
+        )
 
 
 @pytest.fixture
