@@ -28,6 +28,8 @@ if os.environ.get("TEST_ENGINE") == "postgresql":
 else:
     # A file, because threads that race for a seat or a move each need their own connection.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    # It need not outlast a power cut, so no commit waits for the disk.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # The deals of an offer follow from the key, so seeding them takes a fixed one.

@@ -1,5 +1,6 @@
 """Backing up and restoring the test database itself, and so on each engine."""
 
+import gc
 import re
 import sqlite3
 import stat
@@ -23,6 +24,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def run(*arguments):
     """Returns what it printed."""
+    if arguments[0] == "restore":
+        gc.collect()  # It would take a connection left as garbage for another program's.
     printed = StringIO()
     call_command(*map(str, arguments), stdout=printed, stderr=printed)
     return printed.getvalue()
