@@ -12,7 +12,7 @@ from murlan_site.data_folder import DATABASE, STATIC
 from tests.server import Server
 from tests.visitor import Visitor
 
-pytest_plugins = ["tests.engines", "tests.interpreter", "tests.no_skips"]
+pytest_plugins = ["tests.engines", "tests.interpreter", "tests.no_skips", "tests.quick"]
 
 
 def pytest_configure():

@@ -28,6 +28,7 @@ def open_socket(phone, code):
     return admission._look_up(handshake, None)[0]
 
 
+@pytest.mark.slow
 def test_forty_phones_with_their_typing_errors_meet_no_limit(mailoutbox):
     code, _ = waiting_room(1)
     cafe = {f"Mik{number}": Client(REMOTE_ADDR=CAFE) for number in range(20, 60)}

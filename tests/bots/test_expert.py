@@ -11,6 +11,7 @@ from tests.rules.strategies import examples, game_states, random_game, rule_sets
 from tests.rules.tables import after, endgame, second_hand
 
 
+@pytest.mark.slow
 @examples(12)
 @given(rule_sets(), seeds)
 def test_expert_has_a_legal_move_under_any_rules_and_in_any_phase(rules, seed):
@@ -59,6 +60,7 @@ def test_only_the_seat_to_move_is_analysed():
         analyse(endgame("4S", "5S", "6S", "7S").view(1), random.Random(1))
 
 
+@pytest.mark.slow
 def test_the_levels_are_in_order_on_the_same_deals():
     def points(level):
         match = Match(level, "greedy", STANDARD, whole_games=False)

@@ -9,6 +9,7 @@ from tests.rules.strategies import examples, random_game, rule_sets, seeds
 from tests.rules.tables import endgame
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", [level for level in LEVELS if level != "expert"])
 @examples(8)
 @given(rule_sets(), seeds)

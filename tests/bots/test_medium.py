@@ -121,6 +121,7 @@ def test_of_several_highest_cards_it_keeps_the_one_in_a_flush():
     assert medium(game) == "AH"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [STANDARD, CLASSIC])
 def test_it_scores_well_above_par_against_three_greedy(rules):
     rng, points = random.Random(0), []

@@ -4,6 +4,7 @@ import random
 from dataclasses import fields
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -30,6 +31,7 @@ def suited_deal(rng):
     return [deck[:14], deck[14:28], deck[28:41], deck[41:]]
 
 
+@pytest.mark.slow
 @examples(25)
 @given(rule_sets(targets=(21,)), st.integers(0, 10**6))
 def test_the_model_allows_the_same_moves_as_the_rules_and_they_lead_to_the_same_table(rules, seed):

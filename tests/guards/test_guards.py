@@ -19,7 +19,11 @@ from tests.guards.routes import Asker, Request, requests_to
 from tests.guards.who_may import ROUTES, SOCKET
 from tests.guards.world import MARKUP, NAMED, OVERRIDE, TYPED, begin, build, undone
 
-pytestmark = [pytest.mark.django_db, pytest.mark.filterwarnings("ignore:StreamingHttpResponse")]
+pytestmark = [
+    pytest.mark.django_db,
+    pytest.mark.filterwarnings("ignore:StreamingHttpResponse"),
+    pytest.mark.slow,
+]
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; connect-src 'self'{socket}; "

@@ -80,6 +80,7 @@ def test_a_games_moves_are_found_by_its_id(world, admin):
     assert found.result_count == world.ended.seq
 
 
+@pytest.mark.slow
 def test_only_a_user_can_be_changed_and_only_a_follow_deleted(admin):
     before = contents()
     for model in set(site._registry) - {Login}:
@@ -106,6 +107,7 @@ def test_of_a_user_only_the_country_and_language_change(world, admin):
     assert before["password"] not in admin.get(page_of(rows.get())).text
 
 
+@pytest.mark.slow
 def test_deals_gifts_and_the_secret_are_shown_only_once_a_game_has_ended(world, admin):
     Game.objects.filter(pk=world.running.pk).update(rules=world.running.rules | {"target": 4})
     moves = Move.objects.filter(game=world.running, action=Action.GIVE)

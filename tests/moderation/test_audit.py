@@ -80,6 +80,7 @@ def test_there_is_no_warrant_without_a_reason(reason):
         Warrant(None, reason, NOW)
 
 
+@pytest.mark.slow
 def test_the_log_is_filtered_and_paged():
     desk, other = Desk(), Desk("Genti")
     code, (ana, ben) = waiting_room(2)

@@ -3,6 +3,7 @@ import pickle
 import random
 from itertools import combinations, islice
 
+import pytest
 from hypothesis import given
 
 from games.rules import (
@@ -68,6 +69,7 @@ def dense_cards(rng, size):
     return rng.sample(pool, min(size, len(pool)))
 
 
+@pytest.mark.slow
 @examples(100)
 @given(rule_sets(), seeds)
 def test_the_legal_plays_are_those_that_brute_force_finds(rules, seed):

@@ -79,6 +79,7 @@ def part(html, name):
     return re.search(rf'<(\w+) id="{name}".*?</\1>', html)[0]
 
 
+@pytest.mark.slow
 @examples(50)
 @given(game_states(), seeds)
 def test_shuffling_hidden_cards_changes_nobodys_html(state, seed):
