@@ -17,6 +17,7 @@ from games.play.moves import record_move
 from games.play.saving import end_game
 from games.play.snapshots import load_game
 from games.rules import STANDARD, replay
+from tests.caching import cached_between_moves
 from tests.rules.strategies import PLAYERS
 
 NOW = datetime(2026, 3, 1, 20, tzinfo=UTC)
@@ -66,6 +67,7 @@ def step(game):
     return outcome.game
 
 
+@cached_between_moves()
 def play_until(game, reached=lambda game: game.ending):
     while not reached(game):
         game = step(game)

@@ -13,6 +13,7 @@ from games.ratings.models import MonthlyGain, Pairing, Rating, Result, Rivalry, 
 from games.rooms import api
 from games.rooms.models import Room
 from games.rooms.snapshots import load_room
+from tests.caching import cached_between_moves
 from tests.play.games import NOW, own_move, row
 from tests.rooms import buttons
 
@@ -33,6 +34,7 @@ def table(*players, opener=buttons.quick_play, teams=True, target=7):
     return code
 
 
+@cached_between_moves()
 def play(code, until=lambda game: False):
     game = load_room(code).game
     while not (game.ending or until(game)):
