@@ -32,7 +32,8 @@ def require_player(request: HttpRequest) -> Player:
     if guest := guest_of(request.session):
         return guest
     guest = _new_guest(request)
-    request.session.cycle_key()
+    if request.session.session_key:
+        request.session.cycle_key()
     request.session[_GUEST_KEY] = guest.pk
     return guest
 
@@ -44,9 +45,7 @@ def _new_guest(request: HttpRequest) -> Player:
     browser = request.META.get("CSRF_COOKIE")
     key = f"new-guest:{browser}"
     locks.take(locks.Lock.NEW_GUEST, browser)
-    if browser and (
-        guest := Player.objects.filter(pk=cache.get(key), user=None, deleted_at=None).first()
-    ):
+    if browser and (guest := _guest(cache.get(key))):
         return guest
     NEW_GUESTS.spend(network_of(request.META.get("REMOTE_ADDR")))
     guest = Player.objects.create(name=names.friendly_name())
@@ -59,7 +58,10 @@ def player_of(user: User) -> Player:
 
 
 def guest_of(session: SessionBase) -> Player | None:
-    guest_id = session.get(_GUEST_KEY)
+    return _guest(session.get(_GUEST_KEY))
+
+
+def _guest(guest_id: int | None) -> Player | None:
     return (
         Player.objects.filter(pk=guest_id, user=None, deleted_at=None).first() if guest_id else None
     )

@@ -7,10 +7,11 @@ database's write lock from the moves.
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
+from contextvars import Context, copy_context
 from io import BytesIO
 from typing import Any, Final
 
-from asgiref.sync import sync_to_async
+from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.conf import settings
 from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
@@ -26,6 +27,7 @@ from games.lobby.views import QUESTION_FIELDS, SEATING_ROUTES
 from games.table.fragments import region, render
 
 AT_ONCE: Final = 2
+IDLE_THREADS: Final = 8
 SLOW_SECONDS: Final = 0.5
 """A page that takes longer is waiting for something, such as a mail server, and stops counting."""
 PATIENCE_SECONDS: Final = 5
@@ -47,13 +49,35 @@ _Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 
 class Pages(ASGIHandler):
-    """Every view is synchronous. Django would change threads twice for each middleware."""
+    """Django's handler, on threads that last.
+
+    Left alone, it starts a thread and a SQLite connection for each request, and changes threads
+    twice for each middleware. That costs more than the page does.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._idle: list[Context] = []
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        own = self._idle.pop() if self._idle else await asyncio.create_task(_with_a_thread())
+        try:
+            await asyncio.create_task(super().__call__(scope, receive, send), context=own.copy())
+        finally:
+            if len(self._idle) < IDLE_THREADS:
+                self._idle.append(own)
 
     def load_middleware(self, is_async: bool = False) -> None:
         super().load_middleware(is_async=False)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         return await sync_to_async(self.get_response)(request)
+
+
+async def _with_a_thread() -> Context:
+    """All synchronous work in this context runs on one thread, which ends when it is dropped."""
+    await ThreadSensitiveContext().__aenter__()  # type: ignore[no-untyped-call]
+    return copy_context()
 
 
 class Gate:

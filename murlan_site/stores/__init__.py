@@ -37,6 +37,7 @@ def sqlite(path: Path) -> dict[str, Any]:
     return {
         "ENGINE": "murlan_site.stores.durable",
         "NAME": path,
+        "CONN_MAX_AGE": None,
         "OPTIONS": {
             # SQLite ignores select_for_update, so a transaction takes the write lock at its start.
             "transaction_mode": "IMMEDIATE",

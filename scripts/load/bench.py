@@ -34,7 +34,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--newcomers", type=int, default=300, metavar="N", help="in a rush (default: %(default)s)")
     add("--tables", type=int, default=50, metavar="N", help="(default: %(default)s)")
-    add("--seconds", type=float, default=30, metavar="N", help="to measure (default: %(default)s)")
+    add("--seconds", type=float, metavar="N", help="to measure (default: 30, or 60 in a rush)")
     add(
         "--rate",
         type=float,
@@ -89,7 +89,7 @@ def main() -> None:
     given = parser.parse_args()
     plan = Plan(
         tables=given.tables,
-        seconds=given.seconds,
+        seconds=(60 if given.mix == "rush" else 30) if given.seconds is None else given.seconds,
         rate=given.tables / SECONDS_PER_MOVE if given.rate is None else given.rate,
         processes=1 if given.processes is None else given.processes,
         shared=given.processes is not None,
