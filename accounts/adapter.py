@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.players import note_login
 from accounts.preferences import remember_language
-from accounts.sessions import note_login
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from accounts import mail
 from accounts.models import User
-from accounts.sessions import end_sessions
+from accounts.players import end_sessions
 
 
 def change_password(user: User, password: str) -> None:

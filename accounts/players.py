@@ -1,21 +1,25 @@
-"""Which player a request or a session is."""
+"""Which player a request or a session is, and which sessions are an account's."""
 
 from typing import Final
 
 from django.contrib import auth
 from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
 from django.core.cache import cache
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.dispatch import Signal
 from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts import locks, names
 from accounts.limits import Limit, network_of
-from accounts.models import Player, User
+from accounts.models import Login, Player, User
 
 NEW_GUESTS: Final = Limit("new-guests", most=300, seconds=3600)
 _GUEST_KEY: Final = "guest"
+sessions_ended: Final = Signal()
+"""Sent with their `keys` after the commit, for the sake of sockets that are still open."""
 
 
 def find_player(request: HttpRequest) -> Player | None:
@@ -88,3 +92,15 @@ def session_is_live(session_key: str) -> bool:
             [session_key, database.ops.adapt_datetimefield_value(timezone.now())],
         )
         return cursor.fetchone() is not None
+
+
+def note_login(user: User, session: SessionBase) -> None:
+    if session.session_key is None:  # It was another account's, and has just been emptied.
+        session.save()
+    Login.objects.update_or_create(session_id=session.session_key, defaults={"user": user})
+
+
+def end_sessions(user: User) -> None:
+    keys = list(Login.objects.filter(user=user).values_list("session", flat=True))
+    Session.objects.filter(pk__in=keys).delete()
+    transaction.on_commit(lambda: sessions_ended.send(User, keys=keys))

@@ -1,5 +1,7 @@
 """The `murlan` command, which is also manage.py."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -12,6 +14,9 @@ from murlan_site.catalogues import compile_stale
 
 
 def main() -> None:
+    # Loading Django makes little garbage, and looking for it takes a sixth of a start.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "murlan_site.settings")
     if sys.argv[1:2] == ["runserver"]:
         os.environ.setdefault("MURLAN_DEBUG", "1")

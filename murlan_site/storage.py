@@ -1,13 +1,20 @@
-"""Static files with hashed names and compressed copies."""
+"""Static files with hashed names and compressed copies, collected only when they have changed."""
 
+import hashlib
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, Final
 
+from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
 from django.core.files.base import ContentFile
 from django.core.files.storage import Storage
+from django.core.management import call_command
 from whitenoise.storage import CompressedManifestStaticFilesStorage
+
+from murlan_site.data_folder import STATIC_STAMP
 
 _IMPORT: Final = re.compile(r'@import "([\w/.-]+)";')
 _COMMENT: Final = re.compile(r"/\*.*?\*/", re.DOTALL)
@@ -48,3 +55,24 @@ def _with_imports(name: str, paths: _Sources) -> str:
     storage, path = paths[name]
     with storage.open(path) as source:
         return _IMPORT.sub(imported, _COMMENT.sub("", source.read().decode()))
+
+
+def collect_if_changed() -> None:
+    root = Path(settings.STATIC_ROOT)
+    # Inside the folder, so that deleting the folder deletes the stamp.
+    stamp = root / STATIC_STAMP
+    fingerprint = _fingerprint()
+    if stamp.exists() and stamp.read_text() == fingerprint:
+        return
+    root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    call_command("collectstatic", interactive=False, clear=True, verbosity=0)
+    stamp.write_text(fingerprint)
+
+
+def _fingerprint() -> str:
+    files = sorted(
+        (name, hashlib.sha256(Path(storage.path(name)).read_bytes()).hexdigest())
+        for finder in get_finders()
+        for name, storage in finder.list([])
+    )
+    return hashlib.sha256(repr((settings.STORAGES, files)).encode()).hexdigest()

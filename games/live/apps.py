@@ -12,7 +12,7 @@ class LiveConfig(AppConfig):
     name = "games.live"
 
     def ready(self) -> None:
-        from accounts.sessions import sessions_ended  # noqa: PLC0415
+        from accounts.players import sessions_ended  # noqa: PLC0415
         from games.live import running  # noqa: PLC0415
         from games.live.cluster.news import session_digest  # noqa: PLC0415
         from games.table import broadcast  # noqa: PLC0415

@@ -18,8 +18,7 @@ from games.live.cluster.news import publish_game
 from games.live.database import in_database
 from games.live.tasks import log_failure, spawn
 from games.live.thinking import pool
-from games.play.bot_turns import move_for_bot, search_for
-from games.play.deadlines import serve_deadline
+from games.play.deadlines import move_for_bot, search_for, serve_deadline
 from games.play.log import DamagedError
 from games.play.snapshots import GameSnapshot
 from games.rooms.api import start_if_due

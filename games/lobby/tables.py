@@ -1,14 +1,16 @@
 """The tables that the home page and a replay lead to, and whom a quick player meets."""
 
+import re
+import secrets
 from dataclasses import dataclass, replace
 from datetime import datetime
 from statistics import fmean
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from django.db.models import Count
+from django.utils.crypto import salted_hmac
 
 from accounts.models import Player
-from games.lobby.offers import offered_secret
 from games.play.copying import Position
 from games.play.lifecycle import DEFAULT_BOT
 from games.play.pacing import paced
@@ -16,7 +18,7 @@ from games.play.policies import PRACTICE, PRIVATE, QUICK, TRIAL, Policy
 from games.ratings.strength import ratings_of
 from games.rooms import api
 from games.rooms.models import Room
-from games.rules import STANDARD
+from games.rules import STANDARD, DealProof
 
 QUICK_WAIT_SECONDS: Final = 8
 FAR: Final = 200
@@ -88,3 +90,22 @@ def trial(player: Player, position: Position, level: str) -> api.TableSpec:
         bot_level=level,
         position=position,
     )
+
+
+class Offer(NamedTuple):
+    """A secret that a page commits to before any room exists, at no cost in storage."""
+
+    token: str
+    commitment: str
+
+
+def new_offer() -> Offer:
+    token = secrets.token_hex(16)
+    return Offer(token, DealProof(secret=offered_secret(token)).commitment)
+
+
+def offered_secret(token: str) -> str:
+    """Empty for anything but a token."""
+    if not re.fullmatch("[0-9a-f]{32}", token):
+        return ""
+    return salted_hmac("murlan.deal-offer", token, algorithm="sha256").hexdigest()

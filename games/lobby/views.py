@@ -16,8 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts import players
 from games.conduct import cooldowns
-from games.lobby.offers import new_offer
-from games.lobby.tables import Press
+from games.lobby.tables import Press, new_offer
 from games.play.lifecycle import DEFAULT_BOT
 from games.play.models import Attendance
 from games.rooms import api

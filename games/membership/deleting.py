@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from accounts import dossiers
 from accounts.models import Avoidance, Follow, Player, User
-from accounts.sessions import end_sessions
+from accounts.players import end_sessions
 from games.membership.likeness import change_likeness
 from games.ratings.rebuilding import unlist
 from games.rooms import api

@@ -17,9 +17,8 @@ from accounts.fields import PasswordGuardedForm
 from accounts.forms import posted
 from accounts.models import Player, User
 from accounts.passwords import change_password
-from accounts.players import find_player, player_of
+from accounts.players import find_player, note_login, player_of
 from accounts.preferences import CHOICES, remember_language, save_preference
-from accounts.sessions import note_login
 from accounts.standing import standing_of
 from games.membership import export
 from games.membership.deleting import delete_player

@@ -1,22 +1,29 @@
-"""What happens when a game's deadline comes."""
+"""What happens when a game's deadline comes: a timeout, a bot's move or a deal."""
 
+import logging
+import random
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Final, NamedTuple
 
 from django.db import transaction
 from django.db.models import Case, F, Value, When
 
-from games.play.bot_turns import move_for_bot, search_for
-from games.play.lifecycle import deal_next_hand
+from games import bots
+from games.play.lifecycle import DEFAULT_BOT, deal_next_hand
 from games.play.models import Game, Mover
 from games.play.moves import record_move
 from games.play.saving import save
 from games.play.snapshots import GameSnapshot, lock_game
+from games.rules import Move, Refusal
 
 OUTAGE: Final = timedelta(seconds=3)
 """A deadline that is served this late shows that the server, not the player, was absent."""
+logger = logging.getLogger(__name__)
+
+SEARCHING_BOTS: Final = frozenset({"expert"})
 
 
 class Calm(NamedTuple):
@@ -66,3 +73,43 @@ def renew_clocks(now: datetime) -> None:
         deserted_at=Case(When(deserted_at__isnull=False, then=Value(now))),
         revision=F("revision") + 1,
     )
+
+
+def search_for(game: GameSnapshot) -> Callable[[], Move] | None:
+    """The search that the seat to move needs, if it needs one. It carries only that seat's view."""
+    seat = game.state.turn
+    if seat is None or game.seats[seat].bot_level not in SEARCHING_BOTS:
+        return None
+    view = game.state.view(seat)
+    if len(view.legal_moves()) == 1:
+        return None
+    return partial(bots.choose, game.seats[seat].bot_level, view, _randomness(game))
+
+
+def move_for_bot(game: GameSnapshot, now: datetime, found: Move | None = None) -> GameSnapshot:
+    """Make the move that a search has found, or else one that takes no search."""
+    move = _checked(game, found)
+    return record_move(game.id, game.seq, move, by=Mover.BOT, now=now).game
+
+
+def _randomness(game: GameSnapshot) -> random.Random:
+    return random.Random(f"{game.public_id}:{game.seq}")
+
+
+def _checked(game: GameSnapshot, found: Move | None) -> Move:
+    seat = game.state.turn
+    assert seat is not None
+    view = game.state.view(seat)
+    level = game.seats[seat].bot_level
+    if not level or level in SEARCHING_BOTS:
+        level = DEFAULT_BOT
+    try:
+        move = found or bots.choose(level, view, _randomness(game))
+        verdict = game.state.apply(move)
+    except Exception:
+        logger.exception("A bot failed in game %s at %d", game.public_id, game.seq)
+        return view.timeout_move()
+    if isinstance(verdict, Refusal):
+        logger.error("A bot broke a rule in game %s at %d", game.public_id, game.seq)
+        return view.timeout_move()
+    return move

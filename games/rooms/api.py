@@ -24,7 +24,7 @@ from games.play.lifecycle import DEFAULT_BOT
 from games.play.log import DamagedError
 from games.play.models import Attendance, Ending, Game, new_secret
 from games.play.policies import Policy
-from games.rooms import lifecycle, seats, setup
+from games.rooms import lifecycle, seats
 from games.rooms.models import Room, RoomSeat, SpentOffer, new_code
 from games.rules import DealProof, Rules
 from games.table.problems import Problem, RoomError
@@ -251,7 +251,7 @@ def close(code: str, ending: Ending, now: datetime) -> None:
 
 def change_setting(code: str, player_id: int, name: str, value: object, now: datetime) -> None:
     with _hosting(code, player_id, now) as room:
-        setup.change(room, name, value)
+        lifecycle.set_up(room, name, value)
 
 
 def add_bot(code: str, player_id: int, number: int, now: datetime) -> None:

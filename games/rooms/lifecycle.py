@@ -1,4 +1,4 @@
-"""A locked room's game begins, is played again, and the room closes."""
+"""A locked room is set up, its game begins and is played again, and it closes."""
 
 import logging
 from datetime import datetime, timedelta
@@ -17,12 +17,17 @@ from games.play.snapshots import lock_game
 from games.ratings.strength import bot_level_for
 from games.rooms.models import Room
 from games.rules import DealProof
-from games.rules.ruleset import SEATS
+from games.rules.ruleset import RULE_SETS, SEATS
+from games.table.problems import Problem, RoomError
+from games.table.wording import BOT_LEVELS, SWITCHES
 
 logger = logging.getLogger(__name__)
 
 # Longer than a reload, so that only someone who has really gone loses a seat among strangers.
 _GONE_AFTER: Final = timedelta(seconds=3)
+TARGETS: Final = (7, 11, 21)
+CLOCKS: Final = (15, 30, 60, 0)
+"""Seconds for a move; 0 is no clock."""
 
 
 def begin(room: Room, now: datetime, position: Position | None = None) -> None:
@@ -104,3 +109,20 @@ def set_aside(code: str, damage: DamagedError, now: datetime) -> None:
         close(room, Ending.DAMAGED, room.closed_at or now)
         room.damaged = True
         room.revise()
+
+
+def set_up(room: Room, name: str, value: object) -> None:
+    match name, value:
+        case "rule_set", str() if value in RULE_SETS:
+            room.rules |= {switch: getattr(RULE_SETS[value], switch) for switch in SWITCHES}
+        case _, bool() if name == "teams" or name in SWITCHES:
+            room.rules[name] = value
+        case "target", int() if value in TARGETS:
+            room.rules[name] = value
+        case "clock", int() if value in CLOCKS:
+            room.turn_seconds = value or None
+        case "bots", str() if value in BOT_LEVELS:
+            room.bot_level = value
+            room.seats.filter(player=None).update(bot_level=value)
+        case _:
+            raise RoomError(Problem.BAD_SETTING)

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from games.play.models import Ending
 from games.play.policies import Policy
 from games.play.snapshots import GameSnapshot
-from games.rooms import setup
+from games.rooms import lifecycle
 from games.rooms.snapshots import RoomSnapshot
 from games.rules import Phase
 from games.table.fragments import Region, region, render_all, render_compact
@@ -218,8 +218,8 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             bot_level=room.bot_level,
             editable=is_host,
             levels=tuple(BOT_LEVELS),
-            targets=setup.TARGETS,
-            clocks=setup.CLOCKS,
+            targets=lifecycle.TARGETS,
+            clocks=lifecycle.CLOCKS,
         )
     countdown = Countdown(room.starts_at) if room.starts_at else None
     return Screen("waiting", "rooms/waiting.html", regions | _watchers(room), countdown)

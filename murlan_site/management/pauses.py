@@ -12,6 +12,7 @@ SWITCH_SECONDS: Final = 0.0005
 YOUNG_SECONDS: Final = 0.1
 FULL_SECONDS: Final = 20
 FULL_GROWTH: Final = 1.15
+_YOUNG_OBJECTS: Final = 700
 _NEVER: Final = 10**9
 CHECK_SECONDS: Final = 2
 _CHECKS_AT_ONCE: Final = 64
@@ -32,7 +33,7 @@ async def collect_garbage() -> None:
     """
     gc.collect()
     gc.freeze()  # Django's own objects are there for good.
-    gc.set_threshold(gc.get_threshold()[0], _NEVER, _NEVER)
+    gc.set_threshold(_YOUNG_OBJECTS, _NEVER, _NEVER)
     blocks = sys.getallocatedblocks()
     while True:
         for _ in range(round(FULL_SECONDS / YOUNG_SECONDS)):

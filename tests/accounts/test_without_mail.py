@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from accounts.models import User
 from accounts.players import player_of
 from games.moderation.models import Act, AuditEntry
-from games.moderation.recovery import needs_an_admin
+from games.moderation.resetting import needs_an_admin
 from tests.accounts.forms import PASSWORD, logged_in_as, sign_up
 
 pytestmark = pytest.mark.django_db

@@ -15,12 +15,11 @@ from django.utils import timezone
 
 from accounts.handles import handle_of
 from accounts.models import Follow, Player, Sanction, Strike, User
-from accounts.players import player_of
-from accounts.sessions import note_login
+from accounts.players import note_login, player_of
 from games.chat import audience
 from games.chat import messages as chat
 from games.live.models import Server
-from games.lobby import offers, tables
+from games.lobby import tables
 from games.moderation import roles
 from games.moderation.audit import Warrant
 from games.moderation.models import Appeal, Report
@@ -147,7 +146,7 @@ def _games(world):
 def _rooms(world):
     now = timezone.now()
     host, guest = world.player.player, world.guest.player
-    world.table = buttons.create_room(host, now, teams=False, offer=offers.new_offer().token)
+    world.table = buttons.create_room(host, now, teams=False, offer=tables.new_offer().token)
     for sitter in (guest, world.banned.player):
         api.join(world.table, sitter, now)
     chat.say(world.table, world.culprit.player.pk, now, text=typed("chat"))

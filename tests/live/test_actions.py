@@ -1,7 +1,12 @@
 import json
 
-from games.live.sockets.messages import LONGEST_MESSAGE
-from games.live.sockets.throttle import ACTION_COST, BURST, MESSAGES_PER_SECOND, Throttle
+from games.live.sockets.messages import (
+    ACTION_COST,
+    BURST,
+    LONGEST_MESSAGE,
+    MESSAGES_PER_SECOND,
+    Throttle,
+)
 from games.play.models import Game
 from games.rooms.models import Room
 from tests.live.tables import gather

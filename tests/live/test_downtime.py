@@ -7,7 +7,7 @@ from django.db import OperationalError
 
 from games.chat import messages as chat
 from games.live import presence
-from games.live.cluster import downtime, outages
+from games.live.cluster import outages
 from games.live.models import Server
 from games.play.deadlines import serve_deadline
 from games.rooms import api
@@ -44,7 +44,7 @@ def recover(now):
 
     outages.beat(NOW)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(downtime, "excuse", fail)
+        patch.setattr(outages, "excuse", fail)
         for second in range(2, 32, 2):
             outages.note_trouble(later(seconds=second))
             outages.beat(later(seconds=second))

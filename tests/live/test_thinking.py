@@ -10,8 +10,7 @@ import pytest
 from games import bots
 from games.live.thinking import WAITING_PER_WORKER, Pool
 from games.play import log, policies
-from games.play.bot_turns import move_for_bot, search_for
-from games.play.deadlines import serve_deadline
+from games.play.deadlines import move_for_bot, search_for, serve_deadline
 from games.play.lifecycle import start_game
 from games.play.models import Game
 from games.rules import STANDARD, positions

@@ -7,8 +7,8 @@ from django.test import Client
 from accounts.models import Avoidance, Player
 from games.chat import messages as chat
 from games.moderation.models import Report
-from games.moderation.public import evidence
-from games.moderation.public.reporting import REPORTS
+from games.moderation.public import reports
+from games.moderation.public.reports import REPORTS
 from games.replays.timeline import timeline_of
 from games.rooms import api
 from games.rooms.models import ChatMessage, Room
@@ -96,9 +96,9 @@ def test_a_flood_does_not_push_the_reported_players_words_out():
     code, (ana, rude) = waiting_room(2)
     chat.say(code, rude.pk, NOW, text="Idiot")
     flood = {"room": Room.objects.get(), "player": ana, "text": "la", "sent_at": NOW}
-    ChatMessage.objects.bulk_create(ChatMessage(**flood) for _ in range(evidence.LINES + 5))
+    ChatMessage.objects.bulk_create(ChatMessage(**flood) for _ in range(reports.LINES + 5))
     browser_of(ana).post(report_path(rude, f"?room={code}"), INSULT)
-    assert texts(Report.objects.get()) == ["Idiot", *["la"] * evidence.LINES]
+    assert texts(Report.objects.get()) == ["Idiot", *["la"] * reports.LINES]
 
 
 def test_nobody_reports_themselves_or_someone_who_was_not_there():

@@ -1,6 +1,6 @@
 import pytest
 
-from murlan_site.management.static_files import collect_if_changed
+from murlan_site.storage import collect_if_changed
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import pytest
 
 from accounts.models import Sanction
 from games.chat import messages as chat
+from games.live.sockets.admission import load_viewer
 from games.live.sockets.conversation import Conversation
-from games.live.sockets.viewer import load_viewer
 from games.rooms.models import ChatMessage, Room
 from games.rooms.snapshots import CHAT_SHOWN, load_room
 from games.table.problems import Problem

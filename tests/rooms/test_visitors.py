@@ -6,8 +6,8 @@ import pytest
 
 from games.chat import audience
 from games.chat import messages as chat
+from games.live.sockets.admission import load_viewer
 from games.live.sockets.conversation import Conversation
-from games.live.sockets.viewer import load_viewer
 from games.membership import guests
 from games.moderation.audit import Warrant
 from games.moderation.room_acts import remove_player

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from django.test import Client
 
-from games.lobby import offers
+from games.lobby import tables
 from games.play.log import export_record
 from games.play.models import Game, Hand
 from games.rooms import api
@@ -70,7 +70,7 @@ def test_practice_keeps_the_home_pages_commitment_once(client):
 
 def test_the_warning_about_another_seat_does_not_spend_the_offer():
     client, _, old = guest_at("/practice/")
-    offer = offers.new_offer()
+    offer = tables.new_offer()
     fields = client.post("/practice/", {"offer": offer.token, "seed": SEEDS[0]}).context["fields"]
     proof = load_room(press(client, "/practice/", give_up=old, **fields)).game.proof
     assert (proof.commitment, proof.seeds) == (offer.commitment, SEEDS[:1])

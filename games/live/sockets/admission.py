@@ -2,17 +2,20 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Final
 
 from django.utils import timezone
 
 from accounts.limits import Limit, LimitReachedError, network_of
+from accounts.models import Player
 from accounts.players import player_in_session
+from accounts.standing import Standing, standing_of
 from games.live.cluster.outages import note_trouble
 from games.live.database import in_database
 from games.live.hub import hub
 from games.live.sockets.handshake import Handshake
-from games.live.sockets.viewer import Viewer, viewer_of
 from games.rooms.models import read_code
 from games.rooms.snapshots import RoomSnapshot, find_room, is_in_room
 
@@ -27,6 +30,22 @@ REASSURE_SECONDS: Final = 2
 
 # After a restart everyone comes at once. A few at a time leave the database thread to the moves.
 _door: Final = asyncio.Semaphore(4)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Viewer:
+    """The person at a socket. For showing alone: an action is judged from the database."""
+
+    player_id: int
+    guest: bool
+    standing: Standing
+    avoids: dict[int, bool]
+    """Whom they have muted, and whether they have blocked them too."""
+
+    def is_outdated(self, now: datetime) -> bool:
+        shown = (self.standing.ban, self.standing.mute, self.standing.unseen)
+        return any(one and one.until and one.until <= now for one in shown)
+
 
 _Admission = tuple[RoomSnapshot | None, Viewer | None]
 _queuing: Final[set[asyncio.Task[_Admission]]] = set()
@@ -100,3 +119,13 @@ def has_space(room: RoomSnapshot, player_id: int | None, network: str | None) ->
         and len(hub.sockets_in(room.code)) < MOST_SOCKETS_PER_ROOM
         and hub.watching_from(network) < MOST_WATCHING_PER_ADDRESS
     )
+
+
+def viewer_of(player: Player, now: datetime) -> Viewer:
+    avoids = dict(player.avoidances.values_list("avoided", "blocked"))
+    return Viewer(player.pk, player.user_id is None, standing_of(player.pk, now), avoids)
+
+
+def load_viewer(player_id: int, now: datetime) -> Viewer | None:
+    player = Player.objects.filter(pk=player_id).first()
+    return viewer_of(player, now) if player else None

@@ -24,15 +24,20 @@ from games.live.database import in_database, in_transaction
 from games.live.hub import Feed, hub
 from games.live.metrics import MOVE_SECONDS
 from games.live.sockets import actions
-from games.live.sockets.admission import REFUSED, NoSuchRoomError, admit, has_space
+from games.live.sockets.admission import (
+    REFUSED,
+    NoSuchRoomError,
+    Viewer,
+    admit,
+    has_space,
+    load_viewer,
+)
 from games.live.sockets.advice import QUESTIONS, Advice
 from games.live.sockets.conversation import Conversation, render_result
 from games.live.sockets.display import Display
 from games.live.sockets.handshake import read_handshake
-from games.live.sockets.messages import MalformedError, Message, read_message
+from games.live.sockets.messages import MalformedError, Message, Throttle, read_message
 from games.live.sockets.notices import Cause, Trouble, render_notice
-from games.live.sockets.throttle import Throttle
-from games.live.sockets.viewer import Viewer, load_viewer
 from games.live.tasks import log_failure, spawn
 from games.play.log import DamagedError
 from games.rooms.screens import Screen, scene_for, screen_for

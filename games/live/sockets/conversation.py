@@ -14,8 +14,8 @@ from accounts.handles import handle_of
 from accounts.models import SanctionKind
 from games.chat.messages import Voice
 from games.chat.phrases import PHRASES, REACTIONS
+from games.live.sockets.admission import Viewer
 from games.live.sockets.notices import Cause, describe
-from games.live.sockets.viewer import Viewer
 from games.play.snapshots import SeatSnapshot
 from games.rooms.snapshots import RoomSnapshot, Said, Sitter, Watching
 from games.table.fragments import Region, region, render

@@ -1,4 +1,4 @@
-"""What a browser may send: one JSON object with an `action`."""
+"""What a browser may send, and how fast: one JSON object with an `action`."""
 
 import json
 from dataclasses import dataclass
@@ -8,6 +8,10 @@ from games.rules import Card
 
 LONGEST_MESSAGE: Final = 4096
 MOST_CARDS: Final = 15
+MESSAGES_PER_SECOND: Final = 20
+BURST: Final = 200
+ACTION_COST: Final = 4
+"""In messages."""
 
 
 class MalformedError(Exception):
@@ -56,3 +60,27 @@ def read_message(text: str | None) -> Message:
     if not isinstance(fields, dict) or not isinstance(action := fields.get("action"), str):
         raise MalformedError("action")
     return Message(action, fields)
+
+
+class Throttle:
+    """A token bucket. Time is passed in, in seconds."""
+
+    def __init__(self, now: float) -> None:
+        self._tokens = float(BURST)
+        self._at = now
+
+    @property
+    def is_strained(self) -> bool:
+        return self._tokens < BURST - ACTION_COST
+
+    def allow(self, now: float) -> bool:
+        self._tokens = min(BURST, self._tokens + (now - self._at) * MESSAGES_PER_SECOND)
+        self._at = now
+        if self._tokens < 1:
+            return False
+        self._tokens -= 1
+        return True
+
+    def settle(self, *, legal_move: bool) -> None:
+        """After an action that reached the database. The game itself limits legal moves."""
+        self._tokens += 1 if legal_move else 1 - ACTION_COST

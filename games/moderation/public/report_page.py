@@ -17,11 +17,10 @@ from accounts.handles import find_by_handle
 from accounts.limits import LimitReachedError, network_of
 from accounts.models import Player
 from games.conduct.blocks import Distance, keep_distance
-from games.moderation.public import evidence
+from games.moderation.public import reports
 from games.moderation.public.bans import ban_on
-from games.moderation.public.evidence import Setting
 from games.moderation.public.forms import ReportForm
-from games.moderation.public.reporting import REPORTS, REPORTS_FROM_A_NETWORK, file_report
+from games.moderation.public.reports import REPORTS, REPORTS_FROM_A_NETWORK, Setting, file_report
 from games.rooms.models import read_code
 from games.rooms.snapshots import room_asked_for
 from games.table.problems import Problem, RoomError
@@ -50,7 +49,7 @@ def report(request: HttpRequest, handle: str) -> HttpResponse:
         except LimitReachedError:
             form.add_error(None, _("You have sent many reports. Try again in an hour."))
             status = 429
-    sealed = evidence.seal(setting, player) if "room" in request.GET else ""
+    sealed = reports.seal(setting, player) if "room" in request.GET else ""
     attached = setting != Setting()
     return _answer(request, status, form=form, sealed=sealed, attached=attached, **shown)
 
@@ -75,15 +74,15 @@ def _send(
 def _setting(request: HttpRequest, player: Player, viewer: Player | None) -> Setting | None:
     query = request.GET
     if "room" in query:
-        if sealed := evidence.unseal(request.POST.get("sealed", ""), player):
+        if sealed := reports.unseal(request.POST.get("sealed", ""), player):
             return sealed
         room = room_asked_for(request, query["room"], viewer)
-        return evidence.at_table(player, room.code) if room else None
+        return reports.at_table(player, room.code) if room else None
     if "game" in query:
         hand, move = _number(query.get("hand", "")), _number(query.get("move", ""))
         game = query["game"]
-        return evidence.in_game(player, game, hand, move) if game.isalnum() else None
-    return evidence.last_shared(player, viewer) if viewer and viewer != player else Setting()
+        return reports.in_game(player, game, hand, move) if game.isalnum() else None
+    return reports.last_shared(player, viewer) if viewer and viewer != player else Setting()
 
 
 def _number(text: str) -> int | None:

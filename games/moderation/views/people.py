@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from accounts.forms import posted
 from accounts.models import Player, Sanction, SanctionKind, User
 from accounts.standing import standing_of
-from games.moderation import conflicts, dossier, forms, recovery, report_acts, roles, sanctioning
+from games.moderation import conflicts, dossier, forms, report_acts, resetting, roles, sanctioning
 from games.moderation.audit import Warrant
 from games.moderation.models import Act, Appeal, Report
 from games.moderation.views.asking import ask
@@ -34,7 +34,7 @@ def person_page(request: HttpRequest, moderator: User, player_id: int) -> HttpRe
         "rooms": rooms_of(player),
         "conflict": conflict,
         "may_sanction": not conflict and moderator.has_perm(roles.SANCTION),
-        "needs_an_admin": not conflict and recovery.needs_an_admin(player),
+        "needs_an_admin": not conflict and resetting.needs_an_admin(player),
         "page": page,
         "open": dossier.evidence_of(page),
         "earlier": dossier.evidence_of(reports.exclude(closed_at=None)[: dossier.MOST_SHOWN]),
@@ -146,7 +146,7 @@ def reset_link(request: HttpRequest, moderator: User, player_id: int) -> HttpRes
     player = get_object_or_404(Player, pk=player_id)
 
     def do(warrant: Warrant) -> HttpResponse:
-        link = recovery.issue_reset_link(warrant, player, request)
+        link = resetting.issue_reset_link(warrant, player, request)
         return render(request, "moderation/reset_link.html", {"person": player, "link": link})
 
     return ask(

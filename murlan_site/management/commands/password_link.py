@@ -7,8 +7,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
 from games.moderation.audit import Warrant
-from games.moderation.recovery import issue_reset_path
 from games.moderation.refusals import ActRefusedError
+from games.moderation.resetting import issue_reset_path
 from murlan_site.management.base import account_called, failing_as, require_site
 
 _USUAL_ADDRESS: Final = "http://127.0.0.1:8000"

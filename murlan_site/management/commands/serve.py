@@ -11,7 +11,7 @@ from murlan_site import claims
 from murlan_site.management.address import Address
 from murlan_site.management.base import failing_as, open_site
 from murlan_site.management.server import SiteServer
-from murlan_site.management.static_files import collect_if_changed
+from murlan_site.storage import collect_if_changed
 
 
 class Command(BaseCommand):

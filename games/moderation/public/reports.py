@@ -1,20 +1,27 @@
-"""What goes with a report: a room, a position in a game, and a copy of the chat."""
+"""Filing a report, with its room, its position in a game and a copy of the chat."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, Final, NamedTuple
 
 from django.core import signing
+from django.db import transaction
 from django.db.models import Count, Q
 
+from accounts import locks
+from accounts.limits import Limit
 from accounts.models import Player
+from games.moderation.models import Report
 from games.play.models import Game
-from games.rooms.models import ChatMessage, Room, RoomSeat
+from games.rooms.models import LONGEST_TEXT, ChatMessage, Room, RoomSeat
 
 LINES: Final = 50
 OWN_LINES: Final = 20
 """Of the reported player, however much has been said since."""
 _PARTING_WORDS: Final = timedelta(minutes=10)
 _SEAL_LASTS: Final = timedelta(hours=2)
+REPORTS: Final = Limit("reports", most=10, seconds=3600)
+REPORTS_FROM_A_NETWORK: Final = Limit("reports-from", most=120, seconds=3600)
+MOST_LINES: Final = 200
 
 
 class Setting(NamedTuple):
@@ -120,3 +127,28 @@ def _room_of(game: Game) -> int | None:
     during = Count("pk", filter=Q(sent_at__lte=game.ended_at))
     rooms = said.values("room").annotate(during=during).order_by("-during", "room")
     return rooms.values_list("room", flat=True).first()
+
+
+@transaction.atomic
+def file_report(
+    reporter: Player, player: Player, complaint: str, details: str, setting: Setting, now: datetime
+) -> Report:
+    """The same complaint about the same game, while it is open, adds to the first report."""
+    # The lock makes a double tap one report.
+    locks.take(locks.Lock.REPORTS, reporter.pk)
+    report, _ = Report.objects.get_or_create(
+        {"hand": setting.hand, "move": setting.move, "created_at": now},
+        reporter=reporter,
+        player=player,
+        complaint=complaint,
+        room_id=setting.room_id,
+        game_id=setting.game_id,
+        closed_at=None,
+    )
+    since = [line for line in copy_chat(setting, player) if line not in report.chat]
+    report.chat = [*report.chat, *since][:MOST_LINES]
+    if details not in report.details:
+        both = f"{report.details} {details}".strip()
+        report.details = both if len(both) <= LONGEST_TEXT else details
+    report.save(update_fields=["chat", "details"])
+    return report
