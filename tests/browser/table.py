@@ -120,6 +120,8 @@ def seat_at(page, record, visitors, clock=0, names=()):
     lines = {seat: guest.connect() for seat, guest in enumerate(guests, 1)}
     session = {"name": "sessionid", "value": host.cookie("sessionid"), "url": host.server.url}
     page.context.add_cookies([session])
+    # It has no part in a table, and installing it takes a tenth of a test.
+    page.add_init_script("delete Navigator.prototype.serviceWorker")
     page.goto(f"/r/{code}/")
     connected(page)
     own.socket.close()  # Only now, so that the seat is never offline.

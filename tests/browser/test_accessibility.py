@@ -30,7 +30,7 @@ def test_plain_pages_have_no_grave_violation(new_page, theme):
     connected(page)
     assert_accessible(page)
     page.goto("/")
-    press(button(page, "practice"))
+    press(button(page, "quick-play"))
     expect(button(page, "give-up")).to_be_visible()
     assert_accessible(page)
 
