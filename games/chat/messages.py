@@ -7,6 +7,7 @@ from accounts.limits import Limit, LimitReachedError
 from accounts.models import Player
 from accounts.standing import Standing, standing_of
 from accounts.text import plain_line
+from games.play.log import DamagedError
 from games.rooms.api import editing
 from games.rooms.models import LONGEST_TEXT, ChatMessage
 from games.rooms.snapshots import RoomSnapshot, load_room
@@ -61,7 +62,7 @@ def say(code: str, player_id: int, now: datetime, *, phrase: str = "", text: str
     with editing(code) as room:
         shown = load_room(code)
         if shown is None or shown.closed:
-            raise RoomError(Problem.CLOSED)
+            raise DamagedError(f"room {code}")  # Or its setting aside would be undone.
         guest = Player.objects.filter(pk=player_id, user=None).exists()
         voice, game = Voice(shown, player_id, guest, standing_of(player_id, now)), shown.game
         if problem := voice.silenced or (voice.held_to_phrases if text else None):

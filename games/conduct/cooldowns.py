@@ -9,7 +9,7 @@ from accounts.standing import standing_of
 from games.play import chores
 from games.play.models import Attendance, Ending, Game
 from games.play.policies import Policy
-from games.ratings.models import Outcome, Result
+from games.ratings.models import Outcome, Settlement
 from games.table.broadcast import announce_player
 from games.table.problems import Problem, RoomError
 
@@ -55,14 +55,15 @@ def strike(player: Player, game: Game, now: datetime) -> Sanction | None:
 @chores.after_game("conduct", policy=None)
 def review_ended_game(game: Game) -> None:
     """Follows settling, but is no part of it: ratings can be rebuilt, and sanctions must not be."""
-    if not game.policy.matched or game.ended_at is None:
+    if not (game.policy.matched and game.policy.counted) or game.ended_at is None:
         return
     if game.ending in (Ending.MODERATED, Ending.DAMAGED):
         _forgive(game, game.ended_at)
         return
     # Who gave up their seat was struck at that moment, and who was removed is not to blame.
     kept_seat = game.seats.exclude(attendance=Attendance.GONE).values("player")
-    abandoned = Result.objects.filter(settlement__game=game, outcome=Outcome.ABANDONED)
+    # If settling has failed, so does this, and both are tried again.
+    abandoned = Settlement.objects.get(game=game).results.filter(outcome=Outcome.ABANDONED)
     for result in abandoned.filter(player__in=kept_seat).select_related("player"):
         strike(result.player, game, game.ended_at)
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from typing import Any, Final, TypeVar
 
-from games.play.chores import OUTAGES
+from games.play import OUTAGES
 
 logger = logging.getLogger(__name__)
 

@@ -176,9 +176,7 @@ def table_call(request: HttpRequest) -> HttpResponse:
     """Polled by pages that people visit between games, so that none starts behind their back."""
     player = players.find_player(request)
     room = next((room for room in api.rooms_of(player) if room.policy.stand_ins), None)
-    if room is None:
-        return HttpResponse()
-    game = room.game if room.is_playing else None
+    game = room.game if room and room.is_playing else None
     awaited = game and game.seats.filter(player=player).exclude(attendance=Attendance.LEFT).exists()
-    calling = awaited or room.starts_at is not None
+    calling = awaited or (room and room.starts_at)
     return render(request, "lobby/call.html", {"my_room": room, "calling": calling})

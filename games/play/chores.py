@@ -8,16 +8,15 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Final, NamedTuple, TypeVar
 
-from django.db import InterfaceError, InternalError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import F
 
+from games.play import OUTAGES
 from games.play.models import Chore, Game
 from games.play.policies import Policy
 
 logger = logging.getLogger(__name__)
 
-OUTAGES: Final = (OperationalError, InterfaceError, InternalError)
-"""The database is away, full or read-only. No row is to blame, so nothing is set aside."""
 FIRST_RETRY: Final = timedelta(minutes=1)
 LONGEST_RETRY: Final = timedelta(days=1)
 BATCH: Final = 10

@@ -67,7 +67,10 @@ def serve_deadline(
 
 def renew_clocks(now: datetime) -> None:
     """After an outage, give every table its whole wait again."""
-    Game.objects.filter(deadline__isnull=False).update(
+    waiting = Game.objects.filter(deadline__isnull=False)
+    rows = waiting.values_list("pk", "deadline", "turn_began_at")
+    unreadable = [pk for pk, *times in rows if None in times]
+    waiting.exclude(pk__in=unreadable).update(
         deadline=Value(now) + (F("deadline") - F("turn_began_at")),
         turn_began_at=now,
         deserted_at=Case(When(deserted_at__isnull=False, then=Value(now))),

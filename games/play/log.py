@@ -8,6 +8,8 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
+from django.db.models import IntegerField, Model
+
 from games import rules
 from games.play.models import Game, Seat
 from games.rules.ruleset import SEATS
@@ -54,6 +56,16 @@ class Log(NamedTuple):
     rules: rules.Rules
     hands: list[LoggedHand]
     damage: Damage | None
+
+
+def require_sound(*rows: Model) -> None:
+    """SQLite keeps text where a number belongs, and a time that does not parse is read as None."""
+    for row in rows:
+        for field in row._meta.fields:
+            value = getattr(row, field.attname)
+            wrong = isinstance(field, IntegerField) and not isinstance(value, int | None)
+            if wrong or (value is None and not field.null):
+                raise DamagedError(f"{row._meta.label} {row.pk}: its {field.name} cannot be read")
 
 
 def seats_of(game: Game) -> list[Seat]:

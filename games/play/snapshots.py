@@ -133,6 +133,7 @@ def cache_committed(game: GameSnapshot) -> None:
 
 def _rebuild(game: Game) -> GameSnapshot:
     seats = log.seats_of(game)
+    log.require_sound(game, *seats)
     record = log.read_log(game, seats)
     if sum(len(hand.moves) for hand in record.hands) != game.seq:
         raise log.DamagedError(f"game {game}: its moves are miscounted")

@@ -137,6 +137,8 @@ def _rows(results: list[Result]) -> list[Row]:
 
 
 def _sides(result: Result, seats: list[Seat]) -> list[Side]:
+    if len(seats) != 4 or not result.settlement.is_readable:
+        return []
     scores = result.settlement.scores
     sides = (
         Side([seats[n] for n in side], sum(scores[n] for n in side), result.seat in side)

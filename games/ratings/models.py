@@ -11,6 +11,8 @@ from games.play.policies import Policy, kind_choices, policy_of
 
 PROVISIONAL_GAMES: Final = 10
 RIVALS_TO_BE_LISTED: Final = 5
+SANE: Final = (-100_000, 100_000)
+"""A rating or gain outside this range is damage, which shared pages pass over."""
 MOST_FROM_ONE_RIVAL: Final = 60
 """Rating points, won or lost, over all games with them."""
 
@@ -24,6 +26,11 @@ class Settlement(models.Model):
 
     def __str__(self) -> str:
         return f"settlement {self.pk}"
+
+    @property
+    def is_readable(self) -> bool:
+        scores = self.scores if isinstance(self.scores, list) else []
+        return [type(score) for score in scores] == [int] * 4 and isinstance(self.winners, list)
 
 
 class Outcome(models.TextChoices):

@@ -5,12 +5,13 @@ from statistics import fmean
 
 from accounts.models import Player
 from games.ratings import skill
-from games.ratings.models import Rating
+from games.ratings.models import SANE, Rating
 
 
 def ratings_of(players: Collection[Player], *, teams: bool) -> dict[Player, float]:
     members = [player for player in players if not player.is_guest]
-    rated = dict(Rating.objects.filter(player__in=members, teams=teams).values_list("player", "mu"))
+    stored = Rating.objects.filter(player__in=members, teams=teams, mu__range=SANE)
+    rated = dict(stored.values_list("player", "mu"))
     return {
         player: rated.get(player.pk, (skill.GUEST if player.is_guest else skill.NEWCOMER).mu)
         for player in players

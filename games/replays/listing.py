@@ -52,7 +52,7 @@ def public_games() -> tuple[list[Row], list[Row]]:
         seats[seat.game_id].append(seat)
 
     live = (_row(game, seats[game.pk], None, code) for game, code in tables)
-    ended = (_row(each.game, seats[each.game_id], each) for each in settled)
+    ended = (_row(each.game, seats[each.game_id], each) for each in settled if each.is_readable)
     return list(filter(None, live)), list(filter(None, ended))
 
 

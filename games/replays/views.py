@@ -36,7 +36,9 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     )
     player = find_player(request)
     context = {
-        "my_room": next(iter(api.rooms_of(player)), None),
+        "my_room": min(
+            api.rooms_of(player), key=lambda room: room.game_id != game.pk, default=None
+        ),
         "game": game,
         "names": [label.name for label in labels],
         "others": [

@@ -21,7 +21,7 @@ from games.conduct import cooldowns
 from games.play.attendance import refresh_seats, set_attendance
 from games.play.copying import Position
 from games.play.lifecycle import DEFAULT_BOT
-from games.play.log import DamagedError
+from games.play.log import DamagedError, require_sound
 from games.play.models import Attendance, Ending, Game, new_secret
 from games.play.policies import Policy
 from games.rooms import lifecycle, seats
@@ -91,6 +91,7 @@ def editing(code: str) -> Iterator[Room]:
             room = Room.objects.select_for_update().get(code=code)
             if room.closed_at:
                 raise RoomError(Problem.CLOSED)
+            require_sound(room)
             yield room
             room.revise()
     except DamagedError as damage:
@@ -130,7 +131,8 @@ def open_table(
 def _waiting_like(spec: TableSpec, player: Player) -> list[seats.Approach]:
     waiting = Room.objects.filter(kind=spec.policy.kind, starts_at__isnull=False, game=None)
     found = seats.approach(player, waiting.order_by("starts_at"))
-    return [one for one in found if one.room.rules == asdict(spec.rules)]
+    # A damaged one is passed over, and set aside by whoever reads it next.
+    return [one for one in found if one.room.rules == asdict(spec.rules) and one.room.starts_at]
 
 
 def _new_room(spec: TableSpec, now: datetime, seed: str) -> Room:

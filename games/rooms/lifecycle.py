@@ -108,7 +108,7 @@ def set_aside(code: str, damage: DamagedError, now: datetime) -> None:
         logger.error("Room %s is closed and set aside: %s", code, damage)
         close(room, Ending.DAMAGED, room.closed_at or now)
         room.damaged = True
-        room.revise()
+        room.revise("damaged", "closed_at", "starts_at")
 
 
 def set_up(room: Room, name: str, value: object) -> None:

@@ -111,10 +111,10 @@ class Room(models.Model):
 
     # The rest is for a room that is locked.
 
-    def revise(self) -> None:
-        """Save it as its next revision, and announce that after the commit."""
+    def revise(self, *only: str) -> None:
+        """Save it, or only these fields, as its next revision, to be announced on commit."""
         self.revision += 1
-        self.save()
+        self.save(update_fields=(*only, "revision") if only else None)
         announce(self.code)
 
     def let_in(self, player_id: int) -> None:

@@ -14,7 +14,7 @@ from django.utils import timezone
 from accounts.limits import Limit, LimitReachedError, network_of
 from accounts.models import Player
 from games.play.lifecycle import BOT_NAMES
-from games.play.log import DamagedError, read_rules
+from games.play.log import DamagedError, read_rules, require_sound
 from games.play.models import Game
 from games.play.policies import Policy
 from games.play.snapshots import GameSnapshot, load_game
@@ -227,6 +227,9 @@ def load_room(code: str) -> RoomSnapshot | None:
 
 def _read(room: Room, *, has_removals: bool, has_chat: bool) -> RoomSnapshot:
     game, public = None if room.damaged else room.game, room.policy.public
+    seats = list(room.seats.select_related("player"))
+    if not room.damaged:
+        require_sound(room, *seats)
     ended = game if game and game.ended_at else None
     sitters = {
         seat.number: Sitter(
@@ -237,7 +240,7 @@ def _read(room: Room, *, has_removals: bool, has_chat: bool) -> RoomSnapshot:
             online=seat.online,
             wants_rematch=seat.wants_rematch,
         )
-        for seat in room.seats.select_related("player")
+        for seat in seats
     }
     removals = room.removals.all() if has_removals else room.removals.none()
     removed = list(removals.values_list("player", "player__name", "by_moderator"))
@@ -294,7 +297,7 @@ def _new_ratings(game: Game) -> dict[int | None, NewRating]:
         result.player_id: NewRating(
             round(result.rating),
             result.shown_change,
-            provisional[result.player_id],
+            provisional.get(result.player_id, True),
             abandoned=result.outcome == Outcome.ABANDONED,
             capped=result.capped,
         )

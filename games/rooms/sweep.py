@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
 from games.play import chores
 from games.play.attendance import set_attendance
+from games.play.log import require_sound
 from games.play.models import Attendance, Ending, Seat
 from games.play.policies import kinds
 from games.rooms import lifecycle
@@ -37,7 +38,7 @@ def sweep(now: datetime) -> None:
         Prefetch("seats", RoomSeat.objects.filter(player__isnull=False), "taken"),
         Prefetch("game__seats", present, "present"),
     ):
-        with suppress(TypeError):  # A time that does not parse. The room is tried, and logged.
+        with suppress(TypeError):  # A time that does not parse. The room is then set aside.
             if not _needs_attention(room, room.taken, now):
                 continue
         codes.add(room.code)
@@ -77,6 +78,7 @@ def _tidy(code: str, now: datetime) -> None:
     with suppress(RoomError), editing(code) as room:
         room.watchers.filter(seen_at__lte=now - OFFLINE_AFTER).delete()
         seats = room.people()
+        require_sound(*seats, *filter(None, [room.game]))
         if ending := _ending(room, seats, now):
             lifecycle.close(room, ending, now)
             return

@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts import players
-from games.rooms import api, screens
+from games.rooms import screens
 from games.rooms.snapshots import room_asked_for
 
 
@@ -24,13 +24,12 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
     player_id = player.pk if player else None
     seated, screen = room.sitter(player_id), screens.screen_for(room, player_id)
     origin = f"{request.scheme}://{request.get_host()}"
-    elsewhere = [] if seated and room.policy.stand_ins else api.rooms_of(player)
     context = {
         "room": room,
         "branch": room.game.branch if room.game and seated else None,
         "host": room.sitter(room.host_id),
         "player": player,
-        "other_room": any(other.policy.stand_ins for other in elsewhere),
+        "may_be_called": player and not (seated and room.policy.stand_ins),
         "origin": origin,
         "stage": screens.render_stage(screen, room, origin, translation.get_language()),
         "countdown": screens.render_countdown(screen.countdown, timezone.now()),

@@ -132,7 +132,7 @@ def test_home_shows_the_way_back_and_another_seat_takes_a_warning(page):
     code = create_room(page)
     page.goto("/")
     expect(button(page, "return")).to_have_attribute("href", f"/r/{code}/")
-    press(button(page, "practice"))
+    press(button(page, "quick-play"))
     expect(page.locator("h1")).to_have_text("You already have a seat")
     press(button(page, "give-up"))
     page.wait_for_selector("#status")

@@ -18,7 +18,7 @@ def test_the_switch_keeps_the_question_about_another_seat(page):
     press(button(page, "create-room"))
     connected(page)
     page.goto("/")
-    press(button(page, "practice"))
+    press(button(page, "quick-play"))
     press(page.get_by_role("button", name="Italiano"))
     expect(page.locator("h1")).to_have_text("Hai già un posto")
 

@@ -4,6 +4,7 @@ from tests.browser import positions
 from tests.browser.table import button, code_of, connected, press, select
 from tests.server import Server
 from tests.staging import database_of, game_in, write_log
+from tests.upgrades.release import sql
 
 PASSWORD = "kafe me qumësht"
 
@@ -56,6 +57,9 @@ def test_from_guest_to_leaderboard_to_a_deleted_account(new_page, data_dir, djan
 
         zana.goto("/")
         zana.get_by_role("link", name="Leaderboard").tap()
+        expect(zana.locator("main")).to_contain_text("Members faced: 1 of 5")
+        sql(site.data_dir / "murlan.sqlite3", "UPDATE ratings_rating SET rivals = 5, listed = 1")
+        zana.reload()
         expect(zana.locator("#own-place")).to_contain_text(str(1500 + gain))
 
         zana.goto("/accounts/settings/delete/")

@@ -15,11 +15,11 @@ def game_at(page):
     return page.locator("#stage").get_attribute("data-game")
 
 
-def end_by_practising(page):
+def give_up_for(page, action="practice"):
     page.goto("/")
-    press(button(page, "practice"))
+    press(button(page, action))
     press(button(page, "give-up"))
-    game_at(page)
+    connected(page)
 
 
 def own_verdict(page, game):
@@ -56,7 +56,7 @@ def test_practice_has_this_browsers_seed_and_a_swapped_commitment_shows(page):
     press(button(page, "practice"))
     game = game_at(page)
     seen = page.evaluate(NOTED, game)["commitment"]
-    end_by_practising(page)
+    give_up_for(page)
     assert own_verdict(page, game) == "both"
     page.evaluate("(seen) => { localStorage.deals = localStorage.deals.replace(seen, '0') }", seen)
     assert own_verdict(page, game) == "changed"
@@ -77,7 +77,7 @@ def test_a_friend_sends_a_seed_from_the_waiting_room(new_page):
     press(button(host, "start"))
     game = game_at(friend)
     for page in (host, friend):
-        end_by_practising(page)
+        give_up_for(page, "create-room")
     assert [own_verdict(page, game) for page in (host, friend)] == ["both", "both"]
 
 
@@ -89,5 +89,5 @@ def test_a_browser_that_missed_a_game_holds_its_commitment_against_no_other(page
     page.evaluate("(note) => { localStorage.deals = JSON.stringify([note]) }", missed)
     page.reload()
     game_at(page)
-    end_by_practising(page)
+    give_up_for(page)
     assert own_verdict(page, game) == "unseeded"

@@ -57,7 +57,7 @@ def test_the_switch_keeps_a_refused_login_and_where_it_was_going(client):
 
 def test_the_switch_asks_again_about_giving_up_a_seat(client):
     client.post("/rooms/")
-    answer = switch(client, client.post("/practice/", {"mode": "solo"}), "it")
+    answer = switch(client, client.post("/play/", {"mode": "solo"}), "it")
     assert "Hai già un posto" in answer.text
     assert 'name="mode" value="solo"' in answer.text
     assert Room.objects.count() == 1

@@ -2,6 +2,7 @@
 
 import json
 from datetime import timedelta
+from math import inf
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -10,12 +11,14 @@ from django.utils import timezone
 
 from accounts import dossiers
 from accounts.models import Player, Strike
+from games.chat import messages
 from games.membership import export, retention
 from games.play import chores
 from games.play.attendance import refresh_seats
+from games.play.deadlines import renew_clocks
 from games.play.models import Chore, Ending, Game, Hand, Move, Seat
 from games.ratings import settling
-from games.ratings.models import Result
+from games.ratings.models import Result, Settlement
 from games.ratings.rebuilding import rebuild
 from games.reviews.models import Review
 from games.reviews.runner import unjudged
@@ -106,18 +109,63 @@ def test_a_room_that_fails_for_any_other_reason_is_left_and_stops_no_sweep(monke
     assert f"Sweeping room {codes[0]} failed" in caplog.text
 
 
-def test_a_time_that_does_not_parse_stops_no_sweep():
-    (code, _), (other, _) = waiting_room(1), waiting_room(1)
-    if connection.vendor == "sqlite":  # PostgreSQL would not store one.
-        with connection.cursor() as cursor:
-            cursor.execute("UPDATE rooms_room SET active_at = '' WHERE code = %s", [code])
-    sweep.sweep(later(hours=2))
-    assert load_room(other).closed
+@pytest.mark.parametrize(
+    "change",
+    [
+        "play_move SET cards = CAST(x'33ff' AS TEXT)",
+        "play_game SET turn_began_at = ''",
+        "play_game SET turn_began_at = '2026-02-30 00:00:00'",
+        "play_game SET turn_seconds = 'x'",
+        "rooms_room SET active_at = '2026-02-30 00:00:00'",
+        "rooms_roomseat SET seen_at = ''",
+    ],
+)
+@pytest.mark.parametrize("found_by", ["sweep", "page", "leaving"])
+def test_a_value_that_only_sqlite_would_store_is_damage_like_any_other(change, found_by):
+    def spoil(game):
+        connection.cursor().execute(
+            f"UPDATE {change if connection.vendor == 'sqlite' else 'play_hand SET number = 9'}"
+        )
+
+    code, (ana, _) = damaged_table(spoil)
+    other, _ = waiting_room(1)
+    renew_clocks(NOW)
+    if found_by == "sweep":
+        sweep.sweep(later(hours=2))
+        assert load_room(other).closed
+    elif found_by == "leaving":
+        assert press(browser_of(ana), "/play/", give_up=code) != code
+    assert "data-set-aside" in browser_of(ana).get(f"/r/{code}/").text
+    assert code not in [room.code for room in api.rooms_of(ana)]
+
+
+def test_bad_ratings_and_results_break_no_shared_page_and_no_quick_play(client):
+    ana, besnik = member("Ana"), member()
+    code = table(ana, besnik, teams=False, target=1)
+    play(code)
+    besnik.ratings.all().delete()
+    assert browser_of(ana).get(f"/r/{code}/").status_code == 200
+    Settlement.objects.update(scores=[])
+    assert client.get(f"/players/{besnik.name}/").status_code == 200
+    ana.ratings.update(mu=inf, listed=True)
+    ana.gains.update(gain=inf, listed=True)
+    for path in ("/games/", "/leaderboard/?mode=solo", "/leaderboard/?mode=solo&period=month"):
+        assert client.get(path).status_code == 200
+    waiting = buttons.quick_play(ana, NOW, teams=False)
+    assert buttons.quick_play(person(), NOW, teams=False) == waiting
+
+
+def test_chat_in_a_damaged_room_leaves_it_closed():
+    code, (ana, _) = damaged_table(LOGS["no card"])
+    with pytest.raises(RoomError):
+        messages.say(code, ana.pk, NOW, phrase="hello")
+    assert Room.objects.get().damaged
 
 
 def test_a_game_that_cannot_be_counted_still_ends_says_so_and_is_counted_later(monkeypatch, caplog):
     ana = member()
     code, browser = table(ana, member(), teams=False, target=1), browser_of(ana)
+    api.leave(code, ana.pk, NOW)
     with monkeypatch.context() as patch:
         patch.setattr(settling, "add_game", lambda results: 1 / 0)
         ended_at = play(code).turn_began_at
@@ -126,10 +174,11 @@ def test_a_game_that_cannot_be_counted_still_ends_says_so_and_is_counted_later(m
     assert (Game.objects.get().ending, Result.objects.count()) == (Ending.WON, 0)
     assert "data-set-aside" in browser.get(f"/r/{code}/").text
     chores.run_due(ended_at + timedelta(minutes=2))
-    assert Chore.objects.get().failures == 2
+    assert dict(Chore.objects.values_list("name", "failures")) == {"ratings": 2, "conduct": 2}
     chores.run_due(ended_at + timedelta(minutes=3))
     page = browser.get(f"/r/{code}/").text
     assert ("data-set-aside" in page, 'id="new-rating"' in page) == (False, True)
+    assert ana.strikes.count() == 1
 
 
 def test_a_failing_chore_holds_up_no_other():

@@ -2,7 +2,8 @@
 
 import pytest
 
-from games.play.models import Attendance
+from games.play.models import Attendance, Ending, Game
+from games.play.saving import end_game
 from games.rooms import api
 from games.rooms.snapshots import load_room
 from tests.moderation.desk import Desk
@@ -40,12 +41,22 @@ def test_home_leads_back_to_the_table_that_will_not_wait():
     assert f'href="/r/{practice}/" data-action="return"' in browser.get("/").text
 
 
+def test_a_replay_leads_back_to_the_room_of_its_own_game():
+    ana = member()
+    play(table(ana, teams=False, target=1))
+    practice = buttons.practise(ana, NOW, teams=False)
+    end_game(game_id := load_room(practice).game.id, Ending.IDLE, NOW)
+    page = browser_of(ana).get(f"/games/{Game.objects.get(pk=game_id).public_id}/").text
+    assert f'href="/r/{practice}/" data-action="return"' in page
+
+
 def test_whoever_practises_is_called_to_their_table_unless_they_have_left_it():
     ana = member()
     practice, browser = buttons.practise(ana, NOW, teams=True), browser_of(ana)
-    assert 'id="call"' not in browser.get(f"/r/{practice}/").text
-    live = buttons.create_room(ana, NOW, teams=True)
     assert 'id="call"' in browser.get(f"/r/{practice}/").text
+    assert "visibilitychange" in browser.get("/call/").text
+    live = buttons.create_room(ana, NOW, teams=True)
+    assert "every 3s" in browser.get("/call/").text
     assert 'id="call"' not in browser.get(f"/r/{live}/").text
     assert live not in browser.get("/call/").text
     api.start(live, ana.pk, NOW)

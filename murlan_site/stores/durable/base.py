@@ -1,6 +1,9 @@
 """Django's SQLite backend, made private, safe to migrate and plain about a full disk."""
 
-from functools import cached_property
+import sqlite3
+from contextlib import suppress
+from datetime import datetime
+from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
 from typing import Any
@@ -11,6 +14,16 @@ from django.db.utils import DatabaseErrorWrapper
 
 from murlan_site.data_folder import create_private
 from murlan_site.stores.disks import name_full_disk
+
+
+def _read_time(stored: bytes) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(stored.decode())
+    return None
+
+
+# SQLite stores anything in any column. A bad time or byte must spoil its row, not the whole query.
+sqlite3.register_converter("datetime", _read_time)
 
 
 class _SchemaEditor(schema.DatabaseSchemaEditor):
@@ -59,4 +72,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         # SQLite would let everyone read a new file. It gives the log beside it the same rights.
         create_private(Path(conn_params["database"]))
-        return super().get_new_connection(conn_params)
+        opened = super().get_new_connection(conn_params)
+        opened.text_factory = partial(str, encoding="utf-8", errors="replace")
+        return opened
