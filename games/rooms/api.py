@@ -21,7 +21,7 @@ from games.conduct import cooldowns
 from games.play.attendance import refresh_seats, set_attendance
 from games.play.copying import Position
 from games.play.lifecycle import DEFAULT_BOT
-from games.play.log import DamagedError, require_sound
+from games.play.log import DamagedError, read_rules, require_sound
 from games.play.models import Attendance, Ending, Game, new_secret
 from games.play.policies import Policy
 from games.rooms import lifecycle, seats
@@ -110,7 +110,7 @@ def open_table(
     """The only way to make a room. Returns its code. `give_up` is as for `join`.
 
     With `rather`, the spec's one person instead joins the table that it picks. It is offered those
-    like this one that wait to begin and would have them, oldest first, each with its people.
+    of its kind and sides that wait to begin and would have them, oldest first, with their people.
     """
     players = list(spec.reserved.values())
     with _seating(players):
@@ -130,9 +130,13 @@ def open_table(
 
 def _waiting_like(spec: TableSpec, player: Player) -> list[seats.Approach]:
     waiting = Room.objects.filter(kind=spec.policy.kind, starts_at__isnull=False, game=None)
-    found = seats.approach(player, waiting.order_by("starts_at"))
-    # A damaged one is passed over, and set aside by whoever reads it next.
-    return [one for one in found if one.room.rules == asdict(spec.rules) and one.room.starts_at]
+    alike = []
+    for one in seats.approach(player, waiting.order_by("starts_at")):
+        with suppress(DamagedError):  # Whoever reads that room next sets it aside.
+            require_sound(one.room, *one.taken)
+            if read_rules(one.room.rules).teams == spec.rules.teams:
+                alike.append(one)
+    return alike
 
 
 def _new_room(spec: TableSpec, now: datetime, seed: str) -> Room:

@@ -76,8 +76,7 @@ def scene_for(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> 
         )
         for seat in game.seats
     )
-    view, unrated = game.state.view(game.seat_of(player_id)), room.policy.rated and not game.rated
-    return Scene(view, labels, game.seq, rated=game.rated, unrated=unrated)
+    return Scene(game.state.view(game.seat_of(player_id)), labels, game.seq)
 
 
 def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str) -> SafeString:

@@ -27,8 +27,7 @@ class Scene(NamedTuple):
     closed: bool = False
     """The game was stopped before anyone won."""
     rated: bool = False
-    unrated: bool = False
-    """Its kind of game may be rated, but this one is not."""
+    """A replay says so beside the score. A live table has no room there."""
     replayed: bool = False
     """Nobody can move here, even in a seat's view."""
     open_hands: tuple[tuple[Card, ...], ...] = ()

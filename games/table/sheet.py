@@ -36,7 +36,6 @@ def score_region(scene: Scene) -> Region:
         target=view.target,
         teams=(totals[near], totals[1 - near]) if view.rules.teams else None,
         rated=scene.rated,
-        unrated=scene.unrated,
         seated=view.seat is not None,
         initials=tuple(f"{_initial(scene, seat)}+{_initial(scene, seat + 2)}" for seat in (0, 1)),
     )

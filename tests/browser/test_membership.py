@@ -50,7 +50,7 @@ def test_from_guest_to_leaderboard_to_a_deleted_account(new_page, data_dir, djan
             connected(page)
         assert code_of(zana) == code_of(rival)
         press(button(rival, "start"))
-        expect(zana.locator("#score")).to_contain_text("rated")
+        expect(zana.locator("#stakes")).to_have_text("rated")
         win(zana)
         gain = int(zana.locator("#new-rating").get_attribute("data-change"))
         assert int(rival.locator("#new-rating").get_attribute("data-change")) < 0 < gain
