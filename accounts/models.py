@@ -11,6 +11,12 @@ from django.utils.translation import gettext_lazy as _
 from accounts import names
 
 
+class Audience(models.TextChoices):
+    EVERYONE = "everyone", _("Everyone")
+    FOLLOWED = "followed", _("People I follow")
+    NOBODY = "nobody", _("Nobody")
+
+
 class User(AbstractBaseUser, PermissionsMixin):
     username = models.CharField(_("name"), max_length=names.LONGEST, unique=True)
     # SQLite folds the case of ASCII letters only, so uniqueness rests on a key made here.
@@ -21,6 +27,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     bio = models.CharField(max_length=200, blank=True)
     language = models.CharField(max_length=8, blank=True, help_text="Empty: the browser's.")
     preferences = models.JSONField(default=dict, blank=True, help_text="For the table.")
+    # Read these three through accounts.privacy.
+    history_for = models.CharField(max_length=8, choices=Audience, default=Audience.EVERYONE)
+    shows_online = models.BooleanField(default=True)
+    on_leaderboard = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     date_joined = models.DateTimeField(default=timezone.now)
