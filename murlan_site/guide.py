@@ -1,12 +1,23 @@
-"""The page that teaches the game."""
+"""The pages that teach the game and explain the site."""
 
+from datetime import timedelta
+from math import inf
+
+from babel.dates import format_timedelta
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import translation
 from django.views.decorators.http import require_safe
 
+from games.bots.judging import MISTAKE_POINTS
+from games.conduct import cooldowns
+from games.play.moves import TIMEOUTS_BEFORE_STAND_IN
+from games.ratings import skill
+from games.ratings.models import MOST_FROM_ONE_RIVAL, PROVISIONAL_GAMES, RIVALS_TO_BE_LISTED
+from games.rooms import sweep
 from games.rules import CLASSIC, STANDARD
 from games.rules.scoring import POINTS_BY_PLACE
-from games.table.wording import SWITCHES
+from games.table.wording import BOT_LEVELS, SWITCHES
 
 
 @require_safe
@@ -16,3 +27,39 @@ def rules(request: HttpRequest) -> HttpResponse:
         for name, (label, text) in SWITCHES.items()
     ]
     return render(request, "guide/rules.html", {"switches": switches, "points": POINTS_BY_PLACE})
+
+
+@require_safe
+def fair(request: HttpRequest) -> HttpResponse:
+    return render(request, "guide/fair.html")
+
+
+@require_safe
+def help_page(request: HttpRequest) -> HttpResponse:
+    """Every figure is the constant that the site acts on, so the page cannot fall behind."""
+    waits = {
+        "offline": sweep.STAND_IN_AFTER,
+        "deserted": sweep.DESERTED_AFTER,
+        "idle": sweep.IDLE_AFTER,
+        "practice": sweep.WAITING_GAME_IDLE_AFTER,
+        "remembered": cooldowns.REMEMBERED_FOR,
+        "shortest_pause": cooldowns.COOL_DOWNS[1],
+        "longest_pause": cooldowns.COOL_DOWNS[-1],
+    }
+    context = {
+        "wait": {name: _in_words(wait) for name, wait in waits.items()},
+        "timeouts": TIMEOUTS_BEFORE_STAND_IN,
+        "start": round(skill.NEWCOMER.mu),
+        "provisional": PROVISIONAL_GAMES,
+        "rival": MOST_FROM_ONE_RIVAL,
+        "needed": RIVALS_TO_BE_LISTED,
+        "levels": BOT_LEVELS,
+        "mistake": MISTAKE_POINTS,
+    }
+    return render(request, "guide/help.html", context)
+
+
+def _in_words(wait: timedelta) -> str:
+    unit = "day" if wait.days else "hour" if wait >= timedelta(hours=1) else "minute"
+    # An endless threshold keeps Babel to that unit, where it would call seven days a week.
+    return format_timedelta(wait, unit, threshold=inf, locale=translation.get_language())

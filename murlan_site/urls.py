@@ -21,6 +21,8 @@ urlpatterns = [
     path("moderation/", include("games.moderation.urls")),
     path("admin/", site.urls),
     path("rules/", guide.rules, name="rules"),
+    path("fair/", guide.fair, name="fair"),
+    path("help/", guide.help_page, name="help"),
     path("language/", choose_language, name="choose_language"),
     path("manifest.webmanifest", install.manifest, name="manifest"),
     # A service worker may serve only the folder that it comes from.
