@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.core.exceptions import ValidationError
 from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts import names
-from accounts.models import Sanction, SanctionKind, User
+from accounts.models import Player, Sanction, SanctionKind, User
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,17 @@ def standing_of(player_id: int, now: datetime) -> Standing:
         cool_down=longest.get(SanctionKind.COOL_DOWN),
         unseen=max(unseen, key=lambda sanction: sanction.pk, default=None),
     )
+
+
+def refuse_if_frozen(guest: Player | None, name: str) -> None:
+    """A muted guest signs up under the name that they have, less what an account's cannot hold."""
+    if guest is None or names.name_key(name) == names.name_key(guest.name):
+        return
+    if standing_of(guest.pk, timezone.now()).mute:
+        raise ValidationError(
+            _("While you are muted you keep your name. Sign up as %(name)s, or wait for the end.")
+            % {"name": "".join(char for char in guest.name if char not in " '’")}
+        )
 
 
 def was_reset(name: str) -> bool:
