@@ -24,6 +24,7 @@ class Distance(StrEnum):
 
 @transaction.atomic
 def keep_distance(player_id: int, other_id: int, distance: Distance) -> None:
+    """A block includes a mute, so muting leaves it in place. Only NONE undoes either."""
     locks.take(locks.Lock.LISTS, player_id)
     own = Avoidance.objects.filter(player=player_id)
     if distance is Distance.NONE:
@@ -33,10 +34,9 @@ def keep_distance(player_id: int, other_id: int, distance: Distance) -> None:
     elif own.exclude(avoided=other_id).count() >= MOST_AVOIDED:
         raise RoomError(Problem.AVOIDS_TOO_MANY)
     else:
-        Avoidance.objects.update_or_create(
-            {"blocked": distance is Distance.BLOCK}, player_id=player_id, avoided_id=other_id
-        )
+        Avoidance.objects.get_or_create(player_id=player_id, avoided_id=other_id)
         if distance is Distance.BLOCK:
+            own.filter(avoided=other_id).update(blocked=True)
             end_follows(player_id, other_id)
     announce_player(player_id)
 
@@ -48,8 +48,9 @@ def distance_kept(player_id: int, other_id: int) -> Distance:
     return Distance.BLOCK if avoidance.blocked else Distance.MUTE
 
 
-def end_follows(one: int, other: int) -> None:
-    Follow.objects.filter(follower__in=(one, other), followed__in=(one, other)).delete()
+def end_follows(blocker_id: int, blocked_id: int) -> None:
+    """Only the blocker's own: the other would see theirs go. accounts.privacy makes it blind."""
+    Follow.objects.filter(follower=blocker_id, followed=blocked_id).delete()
 
 
 def blocks_between(player_id: int, others: Iterable[Any]) -> QuerySet[Avoidance]:

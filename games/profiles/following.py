@@ -3,9 +3,12 @@
 from typing import Final
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from accounts import locks
 from accounts.models import Follow, Player
+from accounts.privacy import Fact, hidden
+from games.conduct.blocks import Distance, distance_kept
 from games.play.policies import kinds
 from games.ratings.models import Pairing
 from games.rooms.models import RoomSeat
@@ -13,15 +16,23 @@ from games.rooms.models import RoomSeat
 MOST_FOLLOWED: Final = 200
 
 
+class NotFollowedError(Exception):
+    """Its text is for the follower."""
+
+
 @transaction.atomic
-def follow(follower: Player, followed: Player) -> bool:
-    """False if the follower has reached the limit."""
+def follow(follower: Player, followed: Player) -> None:
+    """The blocked may follow too, since a refusal would tell them. It shows them nothing."""
     locks.take(locks.Lock.LISTS, follower.pk)
+    if follower == followed:
+        raise NotFollowedError(_("You cannot follow yourself."))
+    if distance_kept(follower.pk, followed.pk) is Distance.BLOCK:
+        raise NotFollowedError(_("You have blocked this player."))
     others = Follow.objects.filter(follower=follower).exclude(followed=followed)
     if others.count() >= MOST_FOLLOWED:
-        return False
+        refusal = _("You can follow up to %(most)d players. Unfollow someone first.")
+        raise NotFollowedError(refusal % {"most": MOST_FOLLOWED})
     Follow.objects.get_or_create(follower=follower, followed=followed)
-    return True
 
 
 def unfollow(follower: Player, followed: Player) -> None:
@@ -45,7 +56,7 @@ def at_public_tables(follower: Player) -> list[RoomSeat]:
         room__kind__in=kinds(lambda policy: policy.public),
         room__closed_at=None,
         room__game__ended_at=None,
-    )
+    ).exclude(hidden(Fact.ONLINE, follower))
     return list(seats.select_related("player", "room").order_by("player__name"))
 
 

@@ -1,7 +1,7 @@
 """A page of a player's games, as one viewer may see them."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final, Self
 from urllib.parse import urlencode
 
@@ -12,6 +12,7 @@ from django.utils.translation import pgettext_lazy
 from accounts import names
 from accounts.models import Player
 from accounts.names import name_key
+from accounts.privacy import Fact, may_see
 from games.play.models import Seat
 from games.play.policies import kinds
 from games.ratings.models import Outcome, Result, Tally
@@ -19,6 +20,8 @@ from games.rules import Rules
 from games.table.wording import PLACE_NAMES
 
 PAGE: Final = 20
+MOST_PAGES: Final = 10
+"""Shown at once. After them, "Older games" opens a new page."""
 OUTCOME_NAMES: Final[dict[str, object]] = {
     Outcome.WON: pgettext_lazy("a game's result", "Win"),
     Outcome.LOST: pgettext_lazy("a game's result", "Loss"),
@@ -34,17 +37,20 @@ class Filters:
     result: str = ""
     mate: str = ""
     before: int = 0
-    """A settlement's id: the page holds older games, so new ones never shift it."""
+    """A settlement's id: the list holds older games, so new ones never shift it."""
+    pages: int = 1
+    """How far the list has grown. It is in the address, so Back and a reload show as much."""
 
     @classmethod
     def read(cls, query: QueryDict) -> Self:
         """A value that makes no sense filters nothing."""
-        mode, result, before = (query.get(key, "") for key in ("mode", "result", "before"))
+        mode, result = query.get("mode", ""), query.get("result", "")
         return cls(
             mode if mode in _MODES else "",
             result if result in Outcome.values else "",
-            names.tidy(query.get("with", ""))[: 2 * names.LONGEST],
-            int(before) if before.isascii() and before.isdigit() and len(before) < 18 else 0,
+            names.tidy(query.get("with", "")[: 8 * names.LONGEST])[: 2 * names.LONGEST],
+            number_in(query, "before"),
+            min(number_in(query, "pages") or 1, MOST_PAGES),
         )
 
     @property
@@ -52,6 +58,20 @@ class Filters:
         """Without the position."""
         chosen = {"mode": self.mode, "result": self.result, "with": self.mate}
         return urlencode({key: value for key, value in chosen.items() if value})
+
+    @property
+    def grown_query(self) -> str | None:
+        """Of this list with one more page, if it may have one."""
+        parts = (self.query, self.before and f"before={self.before}", f"pages={self.pages + 1}")
+        return "&".join(part for part in parts if part) if self.pages < MOST_PAGES else None
+
+    def page_before(self, settlement_id: int) -> Self:
+        return replace(self, before=settlement_id, pages=1)
+
+
+def number_in(query: QueryDict, key: str) -> int:
+    text = query.get(key, "")
+    return int(text) if len(text) < 18 and text.isascii() and text.isdigit() else 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,26 +101,34 @@ class Page:
     rows: list[Row]
     older: int | None = None
     unknown_mate: bool = False
+    hidden_mate: bool = False
 
 
 def page_of(player: Player, viewer: Player | None, filters: Filters) -> Page:
-    results = _matching(player, viewer, filters)
-    if filters.mate:
-        mate = find_account(filters.mate)
-        if mate is None:
-            return Page([], unknown_mate=True)
-        results = _shared(results, player, mate, filters.before)
+    """For a viewer who may see this player's history."""
+    size, mate = PAGE * filters.pages, find_account(filters.mate) if filters.mate else None
+    if filters.mate and mate is None:
+        return Page([], unknown_mate=True)
+    # Or else a hidden history could be put together from those of the people in it.
+    hidden_mate = bool(mate and viewer != player and not may_see(viewer, Fact.HISTORY, mate))
+    results = _matching(player, viewer, filters, public=not hidden_mate)
+    if mate:
+        results = _shared(results, player, mate, filters.before, size)
     elif filters.before:
         results = results.filter(settlement__lt=filters.before)
-    found = list(results.select_related("settlement__game").order_by("-settlement")[: PAGE + 1])
-    return Page(_rows(found[:PAGE]), found[PAGE - 1].settlement_id if len(found) > PAGE else None)
+    found = list(results.select_related("settlement__game").order_by("-settlement")[: size + 1])
+    older = found[size - 1].settlement_id if len(found) > size else None
+    return Page(_rows(found[:size]), older, hidden_mate=hidden_mate)
 
 
-def _matching(player: Player, viewer: Player | None, filters: Filters) -> QuerySet[Result]:
+def _matching(
+    player: Player, viewer: Player | None, filters: Filters, *, public: bool
+) -> QuerySet[Result]:
+    """The games that the viewer played too, and with `public` all the public ones."""
     results = Result.objects.filter(player=player)
     if viewer != player:
         # A row holds the replay's address, which is all that guards a private game.
-        visible = Q(kind__in=kinds(lambda policy: policy.public))
+        visible = Q(kind__in=kinds(lambda policy: policy.public and public))
         if viewer:
             visible |= Q(Exists(viewer.results.filter(settlement=OuterRef("settlement"))))
         results = results.filter(visible)
@@ -113,7 +141,7 @@ def _matching(player: Player, viewer: Player | None, filters: Filters) -> QueryS
 
 
 def _shared(
-    results: QuerySet[Result], player: Player, mate: Player, before: int
+    results: QuerySet[Result], player: Player, mate: Player, before: int, size: int
 ) -> QuerySet[Result]:
     """The next page of games with a mate, found by walking the shorter of the two histories."""
     tallies = Tally.objects.filter(player__in=[player, mate]).values_list("player")
@@ -124,7 +152,7 @@ def _shared(
     if before:
         walked = walked.filter(settlement__lt=before)
     both = walked.filter(Exists(probed.filter(settlement=OuterRef("settlement"))))
-    newest = both.order_by("-settlement").values("settlement")[: PAGE + 1]
+    newest = both.order_by("-settlement").values("settlement")[: size + 1]
     return Result.objects.filter(player=player, settlement__in=newest)
 
 

@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 from django.utils.translation import gettext as _
 
 from accounts.models import Player
+from accounts.privacy import Fact, hidden
 from games.ratings.models import Pairing, Tally
 from games.table.wording import PLACE_NAMES
 
@@ -63,6 +64,8 @@ def best_partners(player: Player, viewer: Player | None) -> list[Partner]:
     own = viewer == player
     games, wins = ("games_together", "wins_together") if own else ("public_games", "public_wins")
     pairings = player.pairings.filter(**{f"{wins}__gt": 0}).select_related("other")
+    if not own:
+        pairings = pairings.exclude(hidden(Fact.HISTORY, viewer, "other"))
     return [
         Partner(pairing.other, getattr(pairing, games), getattr(pairing, wins))
         for pairing in pairings.order_by(f"-{wins}")[:BEST_PARTNERS]

@@ -8,4 +8,5 @@ urlpatterns = [
     path("players/<str:name>/", views.profile, name="profile"),
     path("players/<str:name>/follow/", views.follow, name="follow"),
     path("leaderboard/", views.leaderboard, name="leaderboard"),
+    path("accounts/settings/privacy/", views.privacy_choices, name="privacy_choices"),
 ]

@@ -1,22 +1,28 @@
-"""The profile, following and the leaderboard."""
+"""The profile, following, the leaderboard, and the choice of who sees them."""
 
+from datetime import UTC, datetime, time
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import cache_control
+from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
+from django_htmx.http import HttpResponseClientRefresh
 
-from accounts.models import Player
+from accounts.forms import posted
+from accounts.models import Player, User
 from accounts.players import find_player, require_player
-from games.conduct.blocks import blocks_between, distance_kept
+from accounts.privacy import Fact, may_see
+from games.conduct.blocks import distance_kept
 from games.profiles import boards, charts, following, history, statistics
+from games.profiles.forms import PrivacyForm
 from games.ratings.models import PROVISIONAL_GAMES, RIVALS_TO_BE_LISTED, Rating
 from games.ratings.settling import month_of
 
@@ -27,35 +33,42 @@ from games.ratings.settling import month_of
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     player = _account_or_404(name)
     viewer = find_player(request)
-    filters = history.Filters.read(request.GET)
-    context: dict[str, Any] = {
-        "player": player,
-        "own": viewer == player,
-        "filters": filters,
-        "page": history.page_of(player, viewer, filters),
-    }
-    if request.htmx:  # type: ignore[attr-defined]
-        part = "rows" if filters.before else "games"
-        return render(request, f"profiles/{part}.html", context)
+    context: dict[str, Any] = {"player": player, "own": viewer == player}
+    shown = may_see(viewer, Fact.HISTORY, player)
+    if shown:
+        filters, more = history.Filters.read(request.GET), history.number_in(request.GET, "more")
+        fragment = request.htmx  # type: ignore[attr-defined]
+        wanted = filters.page_before(more) if fragment and more else filters
+        context |= {"filters": filters, "page": history.page_of(player, viewer, wanted)}
+        if fragment:
+            part = "rows" if more else "games"
+            return render(request, f"profiles/{part}.html", context | {"more": more})
+        context |= _figures(player, viewer)
+    elif request.htmx:  # type: ignore[attr-defined]
+        return HttpResponseClientRefresh()
+    if viewer == player:
+        context["followed"] = following.followed_by(player)
+    elif viewer:
+        # The viewer's own games, which no choice of the other's takes from them.
+        context["duel"] = statistics.head_to_head(viewer, player)
+        context["follows"] = following.follows(viewer, player)
+        context["distance"] = distance_kept(viewer.pk, player.pk)
+    return render(request, "profiles/profile.html", context | {"shown": shown})
+
+
+def _figures(player: Player, viewer: Player | None) -> dict[str, Any]:
     partners = statistics.best_partners(player, viewer)
-    context |= {
+    suggested = [partner.other for partner in partners]
+    if viewer:
+        suggested += following.recent_mates(player, most=20) if viewer == player else [viewer]
+    return {
         "ratings": charts.ratings_of(player),
         "provisional_games": PROVISIONAL_GAMES,
         "totals": statistics.totals_of(player),
         "partners": partners,
         "outcomes": history.OUTCOME_NAMES,
+        "suggested": sorted({other.name for other in suggested if other.user_id}),
     }
-    suggested = [partner.other for partner in partners]
-    if viewer == player:
-        suggested += following.recent_mates(player, most=20)
-        context["followed"] = following.followed_by(player)
-    elif viewer:
-        suggested.append(viewer)
-        context["duel"] = statistics.head_to_head(viewer, player)
-        context["follows"] = following.follows(viewer, player)
-        context["distance"] = distance_kept(viewer.pk, player.pk)
-    context["suggested"] = sorted({other.name for other in suggested if other.user_id})
-    return render(request, "profiles/profile.html", context)
 
 
 @require_POST
@@ -64,15 +77,18 @@ def follow(request: HttpRequest, name: str) -> HttpResponse:
     page = reverse("profile", args=[player.name])
     if not request.user.is_authenticated:
         return redirect_to_login(page, reverse("account_login"))
-    viewer = require_player(request)
-    if request.POST.get("follow") == "no":
-        following.unfollow(viewer, player)
-    elif blocks_between(viewer.pk, [player.pk]).exists():
-        messages.error(request, _("You cannot follow this player."))
-    elif viewer != player and not following.follow(viewer, player):
-        refusal = _("You can follow up to %(most)d players. Unfollow someone first.")
-        messages.error(request, refusal % {"most": following.MOST_FOLLOWED})
-    return redirect("home" if request.POST.get("back") == "home" else page)
+    viewer, named = require_player(request), {"name": player.name}
+    try:
+        if request.POST.get("follow") == "no":
+            following.unfollow(viewer, player)
+            messages.success(request, _("You no longer follow %(name)s.") % named)
+        else:
+            following.follow(viewer, player)
+            messages.success(request, _("You follow %(name)s.") % named)
+    except following.NotFollowedError as refusal:
+        messages.error(request, str(refusal))
+    at_home = request.POST.get("back") == "home"
+    return redirect(f"{reverse('home')}#table-mates" if at_home else page)
 
 
 @require_safe
@@ -81,14 +97,17 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     mode = "solo" if request.GET.get("mode") == "solo" else "teams"
     period = "month" if request.GET.get("period") == "month" else "all"
     viewer = find_player(request)
+    month = month_of(timezone.now())
     if period == "month":
-        board = boards.of_month(month_of(timezone.now()), viewer, teams=mode == "teams")
+        board = boards.of_month(month, viewer, teams=mode == "teams")
     else:
         board = boards.of_all_time(viewer, teams=mode == "teams")
     context = {
         "mode": mode,
         "period": period,
+        "month_began": datetime.combine(month, time(), UTC),
         "board": board,
+        "opted_out": viewer and not board.own and not may_see(viewer, Fact.RANK, viewer),
         "rivals_needed": RIVALS_TO_BE_LISTED,
         "unlisted": Rating.objects.filter(
             player=viewer, teams=mode == "teams", listed=False
@@ -96,6 +115,18 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "provisional_games": PROVISIONAL_GAMES,
     }
     return render(request, "profiles/leaderboard.html", context)
+
+
+@never_cache
+@login_required
+def privacy_choices(request: HttpRequest) -> HttpResponse:
+    saved = {name: getattr(request.user, name) for name in PrivacyForm.base_fields}
+    form = PrivacyForm(posted(request), initial=saved)
+    if not form.is_valid():
+        return render(request, "profiles/choices.html", {"form": form})
+    User.objects.filter(pk=request.user.pk).update(**form.cleaned_data)
+    messages.success(request, _("Saved."))
+    return redirect("privacy_choices")
 
 
 def _account_or_404(name: str) -> Player:

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from typing import Final, NamedTuple
 
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef, Q
 
+from accounts.models import Player
+from accounts.privacy import Fact, hidden
 from games.play.log import DamagedError, read_rules
 from games.play.models import Game, Seat
 from games.play.policies import kinds
@@ -31,12 +33,12 @@ class Row(NamedTuple):
     """The room in which to watch it, while it lasts."""
 
 
-def public_games() -> tuple[list[Row], list[Row]]:
+def public_games(viewer: Player | None = None) -> tuple[list[Row], list[Row]]:
     """The live tables and the ended games, newest first."""
     public = kinds(lambda policy: policy.public)
     rooms = Room.objects.filter(
         kind__in=public, closed_at=None, game__isnull=False, game__ended_at=None
-    )
+    ).exclude(_withheld(Fact.ONLINE, viewer))
     tables = [
         (room.game, room.code)
         for room in rooms.select_related("game").order_by("-game__started_at")[:MOST_LISTED]
@@ -44,6 +46,7 @@ def public_games() -> tuple[list[Row], list[Row]]:
     ]
     newest = Settlement.objects.aggregate(newest=Max("id", default=0))["newest"]
     recent = Settlement.objects.filter(id__gt=newest - MOST_SEARCHED, game__kind__in=public)
+    recent = recent.exclude(_withheld(Fact.HISTORY, viewer))
     settled = list(recent.select_related("game").order_by("-id")[:MOST_LISTED])
 
     games = [game for game, _ in tables] + [settlement.game for settlement in settled]
@@ -54,6 +57,13 @@ def public_games() -> tuple[list[Row], list[Row]]:
     live = (_row(game, seats[game.pk], None, code) for game, code in tables)
     ended = (_row(each.game, seats[each.game_id], each) for each in settled if each.is_readable)
     return list(filter(None, live)), list(filter(None, ended))
+
+
+def _withheld(fact: Fact, viewer: Player | None) -> Q:
+    """Someone in the row's game keeps this from the viewer, who is not in it."""
+    seats = Seat.objects.filter(game=OuterRef("game"))
+    withheld = Q(Exists(seats.filter(hidden(fact, viewer))))
+    return withheld & ~Exists(seats.filter(player=viewer)) if viewer else withheld
 
 
 def _row(

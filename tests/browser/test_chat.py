@@ -36,7 +36,7 @@ def test_chat_shows_at_the_seat_and_no_push_eats_a_half_typed_message(page, stag
     press(page.locator('#chat [data-open="people"]'))
     mute = page.locator("#people-list li", has_text="Dritan").locator('[data-action="mute-player"]')
     press(mute)
-    expect(mute).to_have_attribute("aria-pressed", "true")
+    expect(mute).to_have_attribute("aria-disabled", "true")
     expect(log).not_to_contain_text("plain")
 
 

@@ -43,6 +43,7 @@ class Answer:
     method: str
     status: int
     policy: str | None
+    body: str
     html: str | None
     templates: list[str]
     writes: list[str]
@@ -108,6 +109,7 @@ def _arguments_and_forms(world):
         "import_game": ([], {"record": world.record}),
         "profile": ([culprit.name], {}),
         "follow": ([culprit.name], {}),
+        "privacy_choices": ([], {"history_for": "nobody"}),
         "account_signup": ([], {"username": "Luan", "password1": PASSWORD}),
         "account_login": ([], {"login": "Bora", "password": PASSWORD}),
         "account_reset_password": ([], {"email": outsider.email}),
@@ -191,6 +193,7 @@ class Asker:
             method,
             response.status_code,
             response.get("Content-Security-Policy"),
+            body,
             body if "html" in response.get("Content-Type", "") else None,
             [template.name for template in response.templates],
             writes,

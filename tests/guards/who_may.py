@@ -14,6 +14,8 @@ _ROUTES = """
                           anonymous  guest  player  spectator  banned  moderator  admin
 home                      G          G      G       G          G       G          G
 rules                     G          G      G       G          G       G          G
+fair                      G          G      G       G          G       G          G
+help                      G          G      G       G          G       G          G
 privacy                   G          G      G       G          G       G          G
 health                    G          G      G       G          G       G          G
 metrics                   -          -      -       -          -       -          -
@@ -43,6 +45,7 @@ export_games              -          -      G       -          G       -        
 profile                   G          G      G       G          G       G          G
 leaderboard               G          G      G       G          G       G          G
 follow                    -          -      P       P          -       P          P
+privacy_choices           -          -      GP      GP         GP      GP         GP
 
 account_signup            GP         GP     -       -          -       -          -
 account_login             GP         GP     -       -          -       -          -
@@ -127,11 +130,11 @@ hide-people               Q          Q      Q       Q          Q       Q        
 """
 
 
-def _read(table):
+def read_table(table):
     lines = (line.partition("#")[0].split() for line in table.splitlines())
     roles, *rows = filter(None, lines)
     return {name: dict(zip(roles, cells, strict=True)) for name, *cells in rows}
 
 
-ROUTES, SOCKET = _read(_ROUTES), _read(_SOCKET)
+ROUTES, SOCKET = read_table(_ROUTES), read_table(_SOCKET)
 ROLES = tuple(ROUTES["home"])

@@ -94,7 +94,7 @@ def person(world, role):
     return getattr(world, role)
 
 
-def _member(name, **columns):
+def member(name, **columns):
     user = User.objects.create_user(name, password=PASSWORD, **columns)
     client = Client()
     client.force_login(user)
@@ -105,13 +105,13 @@ def _member(name, **columns):
 def _people():
     world = SimpleNamespace(
         anonymous=Person(None, Client()),
-        player=_member(f"{MARKUP}Host"),
-        spectator=_member("Shikues"),
-        banned=_member("Dritan"),
-        moderator=_member(f"{MARKUP}Keeper"),
-        admin=_member("Era"),
-        culprit=_member(f"{MARKUP}Culprit"),
-        outsider=_member("Bora", email="bora@example.org"),
+        player=member(f"{MARKUP}Host"),
+        spectator=member("Shikues"),
+        banned=member("Dritan"),
+        moderator=member(f"{MARKUP}Keeper"),
+        admin=member("Era"),
+        culprit=member(f"{MARKUP}Culprit"),
+        outsider=member("Bora", email="bora@example.org"),
         guest=Person(None, Client()),
     )
     assert all(hasattr(world, role) for role in ROLES)

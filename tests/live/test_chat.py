@@ -75,7 +75,7 @@ def test_muting_hides_what_was_said_and_what_is_said_until_it_is_undone(visit):
     me.send("show-people")
     handle = re.search(r'id="mute-([\w-]+)"', me.until('id="people-list"'))[1]
     me.send("avoid", player=handle, distance="mute")
-    assert '<ol id="chat-log"></ol>' in me.until('aria-pressed="true"')
+    assert '<ol id="chat-log"></ol>' in me.until('aria-disabled="true"')
     seen = len(me.frames)
     say(pest, text="later noise")
     say(friend, text="kind words")

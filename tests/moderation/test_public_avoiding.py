@@ -2,13 +2,13 @@ import pytest
 
 from accounts.handles import handle_of
 from accounts.models import Avoidance, Follow
-from games.conduct.blocks import Distance, keep_distance
+from games.conduct.blocks import Distance, distance_kept, keep_distance
 from games.rooms import api
 from games.rooms.models import Removal, Room
 from games.table.problems import Problem
 from tests.play.conftest import _seeded_deals_and_real_pauses  # noqa: F401
 from tests.play.games import NOW, person
-from tests.profiles.pages import browser_of, html_of, member
+from tests.profiles.pages import browser_of, html_of, member, words
 from tests.ratings.tables import play, table
 from tests.rooms import buttons
 from tests.rooms.rooms import names, refused
@@ -82,11 +82,41 @@ def test_quick_play_skips_a_locked_room_and_one_that_removed_the_player():
     assert len({locked, other, quick(rude)}) == 3
 
 
-def test_a_block_ends_follows_both_ways_and_allows_no_new_one():
+def test_a_block_ends_the_blockers_follow_and_allows_them_no_new_one():
     ana, rude = member("Ana"), member("Rude")
     Follow.objects.create(follower=ana, followed=rude)
     Follow.objects.create(follower=rude, followed=ana)
     block(ana, rude)
-    browser_of(rude).post("/players/Ana/follow/")
-    browser_of(ana).post("/players/Rude/follow/")
-    assert not Follow.objects.exists()
+    page = browser_of(ana).post("/players/Rude/follow/", follow=True)
+    assert list(map(str, page.context["messages"])) == ["You have blocked this player."]
+    assert Follow.objects.get().follower == rude
+
+
+def test_following_someone_who_blocked_you_goes_as_it_does_with_anyone():
+    rude = member("Rude")
+    block(member("Ana"), rude), member("Eda")
+    client = browser_of(rude)
+    ana, eda = (
+        words(client.post(f"/players/{name}/follow/", follow=True).text) for name in ("Ana", "Eda")
+    )
+    assert "You follow Ana." in ana
+    assert ana.replace("A Ana", "E Eda").replace("Ana", "Eda") == eda
+
+
+@pytest.mark.parametrize(
+    ("taps", "kept", "said"),
+    [
+        ("block block", Distance.BLOCK, "You have blocked Rude."),
+        ("block mute", Distance.BLOCK, "You have blocked Rude."),
+        ("mute block", Distance.BLOCK, "You have blocked Rude."),
+        ("mute mute", Distance.MUTE, "You have muted Rude."),
+        ("block none none", Distance.NONE, "Rude is no longer muted or blocked."),
+    ],
+)
+def test_each_tap_sets_a_state_and_words_say_which(taps, kept, said):
+    ana, rude = person(), member("Rude")
+    client = browser_of(ana)
+    for tap in taps.split():
+        page = client.post(f"/avoided/{handle_of(rude.pk)}/", {"distance": tap}, follow=True)
+    assert distance_kept(ana.pk, rude.pk) is kept
+    assert list(map(str, page.context["messages"])) == [said]

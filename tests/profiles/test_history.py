@@ -76,7 +76,7 @@ def test_filters_combine(ana):
 @pytest.mark.parametrize("value", ["x", "-1", "²", "9" * 5000, "\0", "1.5"], ids=range(6))
 def test_a_senseless_value_filters_nothing_and_names_nobody(ana, value):
     game = ended(ana)
-    assert replays(html_of(PAGE, mode=value, result=value, before=value)) == [game]
+    assert replays(html_of(PAGE, mode=value, result=value, before=value, pages=value)) == [game]
     assert "No account has that name." in html_of(PAGE, **{"with": value})
 
 
@@ -98,3 +98,20 @@ def test_paging_keeps_the_filter_and_is_not_shifted_by_new_games(ana, monkeypatc
         query = older and unescape(older[1])
         ended(ana, besa)
     assert pages == [games[:2], games[2:]]
+
+
+def test_a_list_that_has_grown_has_an_address_that_shows_all_of_it(ana, monkeypatch):
+    monkeypatch.setattr(history, "PAGE", 2)
+    monkeypatch.setattr(history, "MOST_PAGES", 3)
+    besa = member("Besa")
+    games = [ended(ana, besa) for _ in range(9)][::-1]
+    start = ana.results.latest("settlement").settlement_id
+    html = html_of(f"{PAGE}?with=Besa&before={start}")
+    shown = replays(html)
+    while more := re.search(r'hx-get="([^"]*more=\d+)" hx-replace-url="([^"]*)"', html):
+        html = browser_of(None).get(unescape(more[1]), headers={"HX-Request": "true"}).text
+        shown += replays(html)
+        assert replays(html_of(PAGE + unescape(more[2]))) == shown
+    assert shown == games[1:7]
+    assert "Older games" in html
+    assert replays(html_of(PAGE, pages=10**9)) == games[:6]

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from games.profiles import charts
 from games.ratings.models import MonthlyGain, Rating
@@ -54,7 +55,8 @@ def test_the_chart_holds_the_latest_rated_games_and_says_so_in_words(monkeypatch
     Rating.objects.create(player=ana, teams=True, mu=1520, sigma=1, games=3)
     html = html_of("/players/Ana/")
     assert "1520?" in html
-    assert "from 1560 on 1 Mar 2026 to 1520 on 1 Mar 2026. Lowest 1520, highest 1600." in html
+    said = "from 1560 on 1 Mar 2026 to 1520 on 1 Mar 2026. Lowest 1520, highest 1600."
+    assert said in strip_tags(html)
     assert re.findall(r'<polyline points="(.*?)"', html) == ["36.0,50.0 165.0,8.0 294.0,92.0"]
 
 
@@ -120,4 +122,4 @@ def test_the_number_of_queries_does_not_grow_with_games_or_players():
     for number in range(25):
         play(member(f"Mate{number}"))
     assert counts() == few
-    assert max(few) <= 17
+    assert max(few) <= 18

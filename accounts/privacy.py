@@ -1,0 +1,42 @@
+"""What a member shows to whom. Every page and list asks here, and none reads the choices itself."""
+
+from enum import Enum, auto
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from accounts.models import Audience, Avoidance, Follow, Player
+
+
+class Fact(Enum):
+    HISTORY = auto()
+    """Their games as a list, and all that is added up from them: ratings, figures, partners."""
+    ONLINE = auto()
+    """That they are at a table now, and which."""
+    RANK = auto()
+    """Their line on a board. The same for every viewer, so that all count the same places."""
+
+
+def may_see(viewer: Player | None, fact: Fact, player: Player) -> bool:
+    return not _hiding(fact, viewer).filter(pk=player.pk).exists()
+
+
+def hidden(fact: Fact, viewer: Player | None, field: str = "player") -> Exists:
+    """For `exclude()`: the row's player keeps this from the viewer. A bot keeps nothing."""
+    return Exists(_hiding(fact, viewer).filter(pk=OuterRef(field)))
+
+
+def _hiding(fact: Fact, viewer: Player | None) -> QuerySet[Player]:
+    if fact is Fact.RANK:
+        return Player.objects.filter(user__on_leaderboard=False)
+    if fact is Fact.ONLINE:
+        # To the blocked, a block looks like the choice that anyone may make.
+        blocks = Exists(
+            Avoidance.objects.filter(player=OuterRef("pk"), avoided=viewer, blocked=True)
+        )
+        hides = Q(user__shows_online=False) | blocks
+    else:
+        follows = Exists(Follow.objects.filter(follower=OuterRef("pk"), followed=viewer))
+        hides = Q(user__history_for=Audience.NOBODY) | Q(
+            ~follows, user__history_for=Audience.FOLLOWED
+        )
+    return Player.objects.filter(hides).exclude(pk=viewer and viewer.pk)

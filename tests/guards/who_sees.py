@@ -1,0 +1,75 @@
+"""What each page tells each viewer about one member. A new route needs a place here.
+
+herself    the member
+followed   someone whom she follows
+follower   someone who follows her
+member     any other account
+blocked    follows her, and was followed until she blocked them
+mate       played both her games with her, and follows nobody
+guest      has no account
+visitor    has no session
+moderator  is otherwise any other account
+
+g  the address of her public game      r  her rating, outside the leaderboard
+p  the address of her private game     f  her figures
+b  her name among best partners        l  her line on the leaderboard
+o  the code of the public table at which she is now
+"""
+
+from tests.guards.who_may import read_table
+
+CHOICES = {
+    "default": {},
+    "followed": {"history_for": "followed", "shows_online": True, "on_leaderboard": False},
+    "nobody": {"history_for": "nobody", "shows_online": False, "on_leaderboard": False},
+    "offline": {"history_for": "everyone", "shows_online": False, "on_leaderboard": True},
+}
+
+ALLOWED = read_table("""
+          herself  followed  follower  member   blocked  mate     guest    visitor  moderator
+default   gprfblo  gprfblo   gprfblo   gprfblo  gprfbl   gprfblo  gprfblo  gprfblo  gprfblo
+followed  gprfbo   gprfbo    o         o        -        o        o        o        o
+nobody    gprfbo   -         -         -        -        -        -        -        -
+offline   gprfblo  gprfbl    gprfbl    gprfbl   gprfbl   gprfbl   gprfbl   gprfbl   gprfbl
+""")
+
+# A small letter is shown if her choice allows it, and a capital whatever she chooses.
+# "route:more" is another page of that route; test_privacy.py has its address.
+PAGES = read_table("""
+                       herself  followed  follower  member  blocked  mate  guest  visitor  moderator
+home                   o        -         o         -       o        -     -      -        -
+table_call             o        -         -         -       -        -     -      -        -
+room:hers              O        O         O         O       O        O     O      O        O
+games                  go       go        go        go      go       Go    go     go       go
+replay                 Go       G         G         G       G        G     G      G        G
+record                 G        G         G         G       G        G     G      G        G
+review:hers            G        G         G         G       G        G     G      G        G
+export_games           GP       -         -         -       -        GP    -      -        -
+account_download:post  GPr      -         -         -       -        GP    -      -        -
+profile                gprf     grf       grf       grf     grf      gprf  grf    grf      grf
+profile:filtered       gp       g         g         g       g        gp    g      g        g
+profile:more           gp       g         g         g       g        gp    g      g        g
+profile:mate           GPb      Gb        Gb        Gb      Gb       GPB   Gb     Gb       Gb
+profile:mate_with_her  GP       g         g         g       g        GP    g      g        g
+leaderboard            l        l         l         l       l        l     l      l        l
+leaderboard:month      l        l         l         l       l        l     l      l        l
+moderation             -        -         -         -       -        -     -      -        O
+moderation_person      -        -         -         -       -        -     -      -        O
+""")
+VIEWERS = tuple(PAGES["home"])
+
+# These tell nobody any of it.
+SILENT = """
+rules fair help privacy privacy_choices health metrics manifest service_worker choose_language
+quick_play practice create_room join_by_code join leave room choose_name
+review review_progress try_it import_game follow
+account_signup account_login account_logout account_inactive account_reset_password
+account_reset_sent account_choose_password account_confirm_email account_settings
+account_preference account_change_password account_email account_resend_link account_download
+account_delete report avoided avoid standing acknowledge appeal
+moderation_search moderation_reports moderation_appeals moderation_log moderation_room
+moderation_notice moderation_lock moderation_unlock moderation_close moderation_remove
+moderation_delete moderation_warn moderation_mute moderation_ban moderation_reset_name
+moderation_reset_bio moderation_lift moderation_resolve moderation_dismiss moderation_grant
+moderation_refuse moderation_reset_link admin
+""".split()  # noqa: SIM905
