@@ -9,6 +9,7 @@ function show(tip) {
   current = tip;
   for (const other of $$("#tips p")) other.hidden = other !== tip;
   $("#tips").hidden = !tip;
+  document.body.classList.toggle("tipped", !!tip);
 }
 
 function dismiss() {
