@@ -98,9 +98,11 @@ def _fill_postgresql(draft: Path) -> None:
     with files.opened(draft) as copy, transaction.atomic():
         with site.cursor() as cursor:
             cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            cursor.execute("ALTER TABLE moderation_auditentry DISABLE TRIGGER audit_no_truncate")
             # Restarting the sequences also lets a rollback undo what is then done to them.
             for statement in site.ops.sql_flush(no_style(), tables, reset_sequences=True):
                 cursor.execute(statement)
+            cursor.execute("ALTER TABLE moderation_auditentry ENABLE TRIGGER audit_no_truncate")
         for model in models:
             copy_table(model, copy, site)
         with site.cursor() as cursor:

@@ -46,6 +46,22 @@ def altered(file, statement):
     return copy
 
 
+def emptyings():
+    yield "DELETE FROM moderation_auditentry"
+    if connection.vendor == "postgresql":
+        yield "TRUNCATE moderation_auditentry"
+
+
+def test_the_audit_log_cannot_be_emptied():
+    world.build()
+    before = rows()
+    assert before["moderation.AuditEntry"]
+    for emptying in emptyings():
+        with pytest.raises(IntegrityError, match="append-only"):
+            connection.cursor().execute(emptying)
+    assert rows() == before
+
+
 def test_every_row_comes_back_and_no_id_is_used_again(tmp_path, settings, monkeypatch):
     world.begin(world.build())
     deleted = person().pk
@@ -62,8 +78,9 @@ def test_every_row_comes_back_and_no_id_is_used_again(tmp_path, settings, monkey
 
     assert rows() == before | {"live.Server": []}
     assert person().pk == deleted + 1
-    with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
-        connection.cursor().execute("DELETE FROM moderation_auditentry")
+    for emptying in emptyings():
+        with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
+            connection.cursor().execute(emptying)
     assert "MURLAN_SECRET_KEY is not the backup's key" in printed
     assert settings.SECRET_KEY not in printed
 
