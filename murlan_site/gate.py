@@ -34,7 +34,7 @@ PATIENCE_SECONDS: Final = 5
 LONG_PATIENCE_SECONDS: Final = 25
 """For a try from the waiting page, which stays on the screen meanwhile."""
 LANDING: Final = frozenset({"home", "room"})
-_FIELDS: Final = ("csrfmiddlewaretoken", "give_up", *QUESTION_FIELDS)
+_FIELDS: Final = ("csrfmiddlewaretoken", "attempt", "give_up", *QUESTION_FIELDS)
 _HEADERS: Final = (
     (b"content-type", b"text/html; charset=utf-8"),
     (b"cache-control", b"no-store"),

@@ -21,6 +21,7 @@ _OFFLINE_FILES: Final = (
     "css/site.css",
     "img/logo.svg",
     "js/preferences.js",
+    "js/site.js",
 )
 _WALNUT: Final = "#2a180f"
 _keep_an_hour: Final = cache_control(max_age=3600)

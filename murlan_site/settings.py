@@ -66,6 +66,8 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "murlan_site.middleware.content_security_policy",
     "murlan_site.probes.under_any_host_name",
+    "murlan_site.forms.ActOnceMiddleware",
+    "murlan_site.forms.FormerTokenMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -102,6 +104,11 @@ DATABASES = {"default": stores.read_database(os.environ, DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CACHES = {"default": stores.cache_for(REDIS_URL)}
+# In memory of their own, so that no flood of forms pushes a rate limit's count out.
+CACHES["outcomes"] = CACHES["default"] | {
+    "LOCATION": REDIS_URL or "outcomes",
+    "OPTIONS": {"MAX_ENTRIES": 5000},
+}
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

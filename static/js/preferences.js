@@ -11,6 +11,7 @@
     tips: "on",
   };
   const KEY = "preferences";
+  const PATIENCE_MS = 12_000;
   const chosen = document.documentElement.dataset;
   const { account, save } = document.currentScript.dataset;
   const darkDevice = matchMedia("(prefers-color-scheme: dark)");
@@ -23,11 +24,20 @@
     }
   }
 
-  function keepInAccount(name, value) {
-    const csrfmiddlewaretoken = document.querySelector("[name=csrfmiddlewaretoken]").value;
-    const body = new URLSearchParams({ name, value, csrfmiddlewaretoken });
-    // Without a connection, the choice lasts as long as the page.
-    fetch(save, { method: "POST", body, keepalive: true }).catch(() => {});
+  async function keepInAccount(name, value) {
+    const patience = new AbortController();
+    setTimeout(() => patience.abort(), PATIENCE_MS);
+    const { ok, status } = await fetch(save, {
+      method: "POST",
+      headers: { "X-CSRFToken": document.querySelector("[name=csrfmiddlewaretoken]").value },
+      body: new URLSearchParams({ name, value }),
+      keepalive: true,
+      signal: patience.signal,
+    }).catch(() => ({}));
+    if (ok) saved[name] = value;
+    else if (chosen[name] === value) chosen[name] = saved[name];
+    show();
+    document.dispatchEvent(new CustomEvent("answered", { detail: { ok, status } }));
   }
 
   function keepInBrowser(name, value) {
@@ -55,8 +65,8 @@
     }
   }
 
-  const saved = { ...stored(), ...JSON.parse(account ?? "{}") };
-  for (const [name, value] of Object.entries(DEFAULTS)) chosen[name] = saved[name] ?? value;
+  const saved = { ...DEFAULTS, ...stored(), ...JSON.parse(account ?? "{}") };
+  for (const name of Object.keys(DEFAULTS)) chosen[name] = saved[name];
   show();
   darkDevice.onchange = show;
 

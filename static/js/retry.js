@@ -4,8 +4,10 @@ const form = document.forms.retry;
 const retry = () => (form.method === "post" ? form.submit() : location.replace(form.action));
 
 // At a moment of its own, so that a crowd does not come back as one.
-setTimeout(retry, 1000 + 3000 * Math.random());
+const retrySoon = () => setTimeout(retry, 1000 + 3000 * Math.random());
+retrySoon();
+// The service worker says when a try has met a dead line.
+navigator.serviceWorker?.addEventListener("message", retrySoon);
 
-// Back then leads home, and does not ask for another seat.
-history.replaceState(history.state, "");
+// Back leads home, and does not ask for another seat.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -1,4 +1,4 @@
-// What every page does: drawers, shortcuts, one submission per tap, the offline page, seeds.
+// What every page does: drawers, shortcuts, toasts, forms, the offline page, seeds.
 
 document.addEventListener("click", (event) => {
   const opener = event.target.closest("[data-open]");
@@ -33,21 +33,158 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-const DOUBLE_TAP_MS = 1500;
-let submittedAt = Number.NEGATIVE_INFINITY;
+// A toast stays as long as it takes to read, on a page that is looked at. An error waits for a tap.
 
-document.addEventListener("submit", (event) => {
-  if (event.target.method !== "post") return;
-  if (event.timeStamp - submittedAt < DOUBLE_TAP_MS) event.preventDefault();
-  else submittedAt = event.timeStamp;
+const toasts = document.getElementById("toasts");
+const failure = document.getElementById("failure");
+
+function timeToasts() {
+  for (const { style, textContent } of toasts.querySelectorAll("p")) {
+    style.animationDelay = `${Math.max(5, 2 + textContent.trim().length / 10)}s`;
+    style.animationPlayState = document.hidden ? "paused" : "";
+  }
+}
+
+if (toasts) {
+  timeToasts();
+  new MutationObserver(timeToasts).observe(toasts, { childList: true, subtree: true });
+  document.addEventListener("visibilitychange", timeToasts);
+  toasts.onclick = ({ target }) => target.matches(".error") && target.toggleAttribute("hidden");
+}
+
+// Forms. The server acts once on each attempt (murlan_site/forms.py), so sending again is safe.
+
+const DOUBLE_TAP_MS = 1500;
+const PATIENCE_MS = 6000;
+const TYPED = "textarea, input:not([type=hidden], [type=radio], [type=checkbox])";
+let attempt = newSeed();
+let sending = null;
+let probed = false;
+
+/** Resolves to whether the site answers. */
+export function reachable() {
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), PATIENCE_MS);
+  const options = { method: "HEAD", cache: "no-store", signal: patience.signal };
+  return fetch("/manifest.webmanifest", options).then(
+    ({ status }) => status < 500,
+    () => false,
+  );
+}
+
+function settle() {
+  clearTimeout(sending?.timer);
+  sending?.button?.removeAttribute("aria-busy");
+  sending = null;
+  if (failure) failure.hidden = true;
+}
+
+/** Says that a request failed: with an HTTP status, or without one for a dead line. */
+export function fail(status) {
+  settle();
+  // An open drawer covers the toasts.
+  (document.querySelector("dialog[open]") ?? toasts).append(failure);
+  failure.textContent = failure.dataset[status ? "refused" : "dead"];
+  failure.hidden = false;
+  failure.scrollIntoView({ block: "nearest" });
+}
+
+// Before htmx reads the form.
+document.addEventListener(
+  "submit",
+  ({ target: form }) => {
+    if (form.method !== "post") return;
+    const field = form.elements.attempt ?? form.appendChild(document.createElement("input"));
+    Object.assign(field, { type: "hidden", name: "attempt", value: attempt });
+  },
+  true,
+);
+
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter: button, timeStamp: at } = event;
+  if (form.method !== "post" || event.defaultPrevented || probed) return;
+  if (at - sending?.at < DOUBLE_TAP_MS) return event.preventDefault();
+  settle();
+  const mine = { at, button };
+  sending = mine;
+  button?.setAttribute("aria-busy", true);
+  // A download or a slow answer leaves the page up too, so ask before blaming the line.
+  mine.timer = setTimeout(async () => {
+    const up = await reachable();
+    if (sending === mine) (up ? settle : fail)();
+  }, PATIENCE_MS);
+  // The service worker keeps the page up when a form fails. Without it, try the line first.
+  const atRisk = !navigator.serviceWorker?.controller && form.querySelector(TYPED);
+  if (!button || (navigator.onLine && !atRisk)) return;
+  event.preventDefault();
+  const up = await reachable();
+  if (sending !== mine) return;
+  if (!up) return fail();
+  probed = true;
+  button.click();
+  probed = false;
 });
+
+if (navigator.serviceWorker) {
+  navigator.serviceWorker.onmessage = ({ data }) => sending && fail(data);
+}
+
+document.addEventListener("answered", ({ detail }) => (detail.ok ? settle() : fail(detail.status)));
+
+// What htmx fetches by itself, it fetches again by itself.
+for (const type of ["afterOnLoad", "sendError", "timeout"]) {
+  document.addEventListener(`htmx:${type}`, ({ detail: { requestConfig, xhr } }) => {
+    const { elt, verb } = requestConfig;
+    if (!elt.matches("form, a, button, input, select")) return;
+    const ok = xhr.status && xhr.status < 400;
+    // A filter shows the choice that its list was made for.
+    for (const option of verb === "get" ? elt.querySelectorAll("option") : []) {
+      if (ok) option.defaultSelected = option.selected;
+      else option.selected = option.defaultSelected;
+    }
+    if (!ok) return fail(xhr.status);
+    if (verb === "post") attempt = newSeed();
+    settle();
+  });
+}
 
 // A page that answered a form becomes an ordinary one, so Back and reload never post it again.
 history.replaceState(history.state, "");
 
-window.addEventListener("pageshow", () => {
-  submittedAt = Number.NEGATIVE_INFINITY;
+window.addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  attempt = newSeed();
+  settle();
 });
+
+// A change of language keeps what was typed and chosen, but for passwords and files.
+
+const draftFields = () =>
+  [...document.querySelectorAll("main form [name]:is(input, textarea, select)")].filter(
+    (field) => !field.matches("[type=hidden], [type=password], [type=file], [name=language]"),
+  );
+const draftKey = (field) => (field.type === "radio" ? `${field.name}=${field.value}` : field.name);
+const draftPart = (field) => (/radio|checkbox/.test(field.type) ? "checked" : "value");
+
+try {
+  const [path, draft] = JSON.parse(sessionStorage.getItem("draft")) ?? [];
+  sessionStorage.removeItem("draft");
+  for (const field of path === location.pathname ? draftFields() : []) {
+    field[draftPart(field)] = draft[draftKey(field)] ?? field[draftPart(field)];
+  }
+  document.getElementById("language")?.addEventListener("submit", ({ target: form }) => {
+    const draft = draftFields().map((field) => [draftKey(field), field[draftPart(field)]]);
+    const { pathname } = new URL(form.elements.next.value, location);
+    sessionStorage.setItem("draft", JSON.stringify([pathname, Object.fromEntries(draft)]));
+  });
+} catch {
+  // Storage may be forbidden, as in some in-app browsers.
+}
+
+if (document.querySelector(".offline-page")) {
+  const recover = async () => ((await reachable()) ? location.reload() : setTimeout(recover, 2000));
+  setTimeout(recover, 2000);
+}
 
 // Plain HTTP has no service workers, and private windows may refuse one; the site works without.
 navigator.serviceWorker
@@ -88,7 +225,7 @@ export function newSeed() {
 document.addEventListener("submit", ({ target: form, defaultPrevented }) => {
   const { commitment } = form.dataset;
   if (!commitment || defaultPrevented) return;
-  const seed = newSeed();
+  const seed = attempt; // So that a second tap is the same send.
   form.elements.seed.value = seed;
   // A page that Back has restored offers a secret that the server will not use twice.
   const spent = notes().some((one) => one.key !== "/" && one.commitment === commitment);

@@ -10,21 +10,38 @@ addEventListener("install", (event) => {
 
 addEventListener("activate", (event) => {
   const drop = (name) => name !== CACHE && caches.delete(name);
+  clients.claim();
   event.waitUntil(caches.keys().then((names) => Promise.all(names.map(drop))));
 });
 
 addEventListener("fetch", (event) => {
   const { request } = event;
-  if (request.mode === "navigate") {
-    event.respondWith(fetch(request).catch(() => offline(request)));
-  } else if (FILES.includes(new URL(request.url).pathname)) {
-    event.respondWith(fetch(request).catch(() => caches.match(request)));
+  const path = new URL(request.url).pathname;
+  if (request.mode !== "navigate") {
+    if (FILES.includes(path)) event.respondWith(reach(request).catch(() => caches.match(request)));
+  } else if (request.method === "GET") {
+    event.respondWith(reach(request).catch(offline));
+  {# The admin's pages lack the script that would say what happened. #}
+  } else if (!path.startsWith("/admin/")) {
+    event.respondWith(reach(request).catch(stay));
   }
 });
 
-function offline(request) {
-  {# "Try again" reloads the address, so a failed form goes back to the page that it was on. #}
-  if (request.method !== "GET") return Response.redirect(request.referrer || "/", 303);
+{# Only a proxy gives these two, when the site behind it is away. #}
+async function reach(request) {
+  const response = await fetch(request);
+  if ([502, 504].includes(response.status)) throw response;
+  return response;
+}
+
+{# An empty answer leaves the form on the screen, with all that was typed and chosen in it. #}
+async function stay({ name, status }) {
+  const pages = name === "AbortError" ? [] : await clients.matchAll({ includeUncontrolled: true });
+  for (const page of pages) page.postMessage(status ?? 0);
+  return new Response(null, { status: 204 });
+}
+
+function offline() {
   const headers = {
     "Content-Type": "text/html; charset=utf-8",
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:",

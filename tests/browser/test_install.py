@@ -40,7 +40,7 @@ def test_chromium_accepts_the_manifest_and_its_icons_exist(page, server):
             assert int.from_bytes(picture.read()[16:20]) == size  # A PNG's width.
 
 
-def test_a_failed_navigation_shows_a_styled_page_in_the_chosen_language(new_page, own_server):
+def test_a_failed_navigation_shows_a_styled_translated_page_that_recovers(new_page, own_server):
     page = new_page(base_url=own_server.url)
     page.goto("/")
     page.evaluate(WORKER, "en")
@@ -51,15 +51,15 @@ def test_a_failed_navigation_shows_a_styled_page_in_the_chosen_language(new_page
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
 
     press(button(page, "practice"))
-    expect(page.locator("h1")).to_have_text("S’ka lidhje")
+    expect(page.locator("#failure")).to_be_visible()
     page.goto("/rules/")
+    expect(page.locator("h1")).to_have_text("S’ka lidhje")
     expect(page.locator("body")).to_have_css("background-color", "rgb(245, 236, 220)")
     assert page.locator("img").evaluate("(logo) => logo.naturalWidth") > 0
     assert page.evaluate(STYLED)
     expect(page.locator("html")).to_have_attribute("data-theme", "auto")
 
     own_server.start()
-    press(page.get_by_role("link", name="Provo sërish"))
     expect(page.locator("h1")).to_have_text("Si luhet")
 
 

@@ -1,0 +1,108 @@
+"""Forms on a slow line and on a dead one."""
+
+import re
+import secrets
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.accounts.forms import PASSWORD
+from tests.browser.table import button, connected, press
+from tests.browser.test_install import WORKER
+from tests.browser.test_settings import sign_up
+
+NO_WORKER = "delete Navigator.prototype.serviceWorker"
+
+
+def says_no_connection(page):
+    expect(page.locator("#failure")).to_be_visible()
+    expect(page.locator("#failure")).to_contain_text("No connection")
+
+
+def test_a_second_tap_after_a_lost_answer_shows_the_first_ones_success(new_page, server):
+    page, name = new_page(service_workers="block"), f"W{secrets.token_hex(4)}"
+    page.goto("/accounts/signup/")
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.clock.install()
+    cookies = page.context.cookies()
+
+    def lose_the_answer(route):
+        assert route.fetch(max_redirects=0).status == 302
+        page.context.clear_cookies()
+        page.context.add_cookies(cookies)
+        route.fulfill(status=204)
+
+    page.route("**/signup/", lose_the_answer, times=1)
+    with page.expect_response("**/signup/"):
+        press(page.locator("main .primary"))
+    page.clock.fast_forward(7000)
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+    press(page.locator("main .primary"))
+    expect(page.locator(".account-name")).to_have_text(name)
+
+
+@pytest.mark.parametrize("worker", [True, False])
+def test_a_dead_line_is_named_and_keeps_what_was_typed(new_page, network, worker):
+    page = new_page(base_url=network.url)
+    if not worker:
+        page.add_init_script(NO_WORKER)
+    sign_up(page)
+    if worker:
+        page.evaluate(WORKER, "en")
+    page.goto("/accounts/settings/")
+    page.get_by_label("About you").fill("From Korça")
+    # The browser believes itself online, as on a Wi-Fi that leads nowhere.
+    page.context.route("**/*", lambda route: route.abort())
+    press(page.get_by_role("button", name="Save", exact=True))
+    says_no_connection(page)
+    expect(page.get_by_label("About you")).to_have_value("From Korça")
+
+    press(page.locator("#failure"))
+    expect(page.locator("#failure")).to_be_hidden()
+    page.get_by_label("Four-colour deck").click()
+    says_no_connection(page)
+    expect(page.get_by_label("Four-colour deck")).not_to_be_checked()
+    expect(page.locator("html")).to_have_attribute("data-deck", "two")
+
+    page.context.unroute("**/*")
+    press(page.get_by_role("button", name="Save", exact=True))
+    expect(page.locator("#toasts")).to_contain_text("Saved.")
+    expect(page.get_by_label("About you")).to_have_value("From Korça")
+
+
+def test_a_filter_that_fails_goes_back_to_the_choice_that_its_list_shows(page):
+    page.goto(f"/players/{sign_up(page)}/")
+    page.get_by_label("Kind of game").select_option("solo")
+    expect(page).to_have_url(re.compile("mode=solo"))
+    page.context.set_offline(True)
+    page.get_by_label("Kind of game").select_option("teams")
+    says_no_connection(page)
+    expect(page.get_by_label("Kind of game")).to_have_value("solo")
+
+
+def test_a_sign_up_in_a_second_tab_leaves_the_first_working(page):
+    page.goto("/")
+    sign_up(page.context.new_page())
+    press(button(page, "practice"))
+    connected(page)
+
+
+def test_a_change_of_language_keeps_what_was_typed_even_under_a_refusal(page):
+    page.goto("/games/import/")
+    page.locator("#record").fill("half a record")
+    press(page.get_by_role("button", name="Shqip"))
+    expect(page.locator("html")).to_have_attribute("lang", "sq")
+    expect(page.locator("#record")).to_have_value("half a record")
+    press(button(page, "import"))
+    expect(page.locator("#import-error")).to_be_visible()
+    press(page.get_by_role("button", name="Italiano"))
+    expect(page.locator("html")).to_have_attribute("lang", "it")
+    expect(page.locator("#record")).to_have_value("half a record")
+
+
+def test_a_long_toast_stays_longer(page):
+    page.goto("/")
+    page.evaluate("toasts.append(Object.assign(document.createElement('p'), {id: 'long'}))")
+    page.evaluate("long.textContent = 'x'.repeat(250)")
+    expect(page.locator("#long")).to_have_css("animation-delay", "27s")
