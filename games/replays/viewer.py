@@ -49,7 +49,7 @@ def viewer_context(
     game: Game, labels: tuple[Label, ...], timeline: Timeline, moment: Moment, seat: int | None
 ) -> dict[str, object]:
     scene = _scene(game, labels, timeline, moment, seat)
-    language, hands = translation.get_language(), len(timeline.hands)
+    language, hands, turn = translation.get_language(), len(timeline.hands), scene.view.turn
     regions = table_regions(scene) | {
         "chart": chart_region(
             scene, timeline.results if seat is None else scene.view.results, hands
@@ -74,7 +74,8 @@ def viewer_context(
         "rules": scene.view.rules,
         "moment": moment,
         "seat": seat,
-        "playable": scene.view.turn is not None,
+        "playable": turn is not None,
+        "to_move": "" if scene.closed or turn is None else scene.position(turn),
         "query": moment.query(seat),
         "moves": timeline.moves_in(moment.hand),
         "jumps": jumps,

@@ -19,7 +19,7 @@ from games.table.scene import Label
 
 @require_safe
 def games_page(request: HttpRequest) -> HttpResponse:
-    live, ended = public_games()
+    live, ended = public_games(find_player(request))
     return render(request, "replays/games.html", {"live": live, "ended": ended})
 
 
