@@ -15,11 +15,11 @@ def regular(server, django_db_blocker, settings):
     """Logs a page in as someone with over a page of games; returns their name and a mate's."""
     settings.SECRET_KEY = (server.data_dir / "secret_key").read_text().strip()
 
-    def log_in(page):
+    def log_in(page, games=PAGE + 2):
         with database_of(server, django_db_blocker):
             me, rival, partner = (member(f"Wwwwwwwwwwww{uuid4().hex[:8]}") for _ in range(3))
             ended(me, rival, teams=False, kind="private")
-            for game in range(PAGE + 2):
+            for game in range(games):
                 ended(me, rival, partner, winner=game % 2, rating=1500 + game, change=1, hands=1)
             Rating.objects.create(player=me, teams=True, mu=1521, sigma=1)
             session = browser_of(me).cookies["sessionid"].value
@@ -35,8 +35,10 @@ def test_the_pages_are_accessible_and_fit_a_phone(new_page, regular, theme):
     me, rival = regular(page)
     page.goto("/")
     page.get_by_role("button", name=rival).click()
-    expect(page.locator("#playing-now")).to_be_visible()
-    for path in ("/", f"/players/{me}/", f"/players/{rival}/", "/leaderboard/"):
+    expect(page.locator("#table-mates .badge")).to_have_text("Following")
+    expect(page.locator(".toasts")).to_contain_text(f"You follow {rival}.")
+    profiles = (f"/players/{me}/", f"/players/{rival}/")
+    for path in ("/", *profiles, "/leaderboard/", "/accounts/settings/privacy/"):
         assert page.goto(path).ok
         assert_accessible(page)
         assert page.evaluate("document.documentElement.scrollWidth <= screen.width"), path
@@ -56,6 +58,75 @@ def test_the_history_is_paged_and_filtered_in_place(page, regular):
     assert page.evaluate("window.samePage")
     page.reload()
     expect(games).to_have_count(1)
+
+
+def test_back_and_reload_return_to_the_same_row_of_a_long_history(page, regular):
+    me, _ = regular(page, games=3 * PAGE + 1)
+    page.goto(f"/players/{me}/")
+    games = page.locator("#history .game")
+    page.get_by_label("Kind of game").select_option("teams")
+    page.wait_for_url("**/*mode=teams*")
+    for pages in (2, 3):
+        page.get_by_role("link", name="Older games").click()
+        expect(games).to_have_count(pages * PAGE)
+    row = games.nth(50)
+    row.scroll_into_view_if_needed()
+    row.locator(".summary").click()
+    page.wait_for_url("**/games/*/")
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        expect(games).to_have_count(3 * PAGE)
+        expect(row).to_be_in_viewport()
+        expect(page.get_by_label("Kind of game")).to_have_value("teams")
+
+
+def test_a_filter_on_a_dead_line_says_so_and_shows_the_choice_that_fits_the_list(page, regular):
+    me, _ = regular(page)
+    page.goto(f"/players/{me}/")
+    games, mode = page.locator("#history .game"), page.get_by_label("Kind of game")
+    mode.select_option("solo")
+    expect(games).to_have_count(1)
+    page.context.set_offline(True)
+    mode.select_option("teams")
+    expect(page.locator("#failure")).to_be_in_viewport()
+    expect(mode).to_have_value("solo")
+    expect(games).to_have_count(1)
+    assert "mode=solo" in page.url
+    page.context.set_offline(False)
+    mode.select_option("teams")
+    expect(games).to_have_count(PAGE)
+    expect(page.locator("#failure")).to_be_hidden()
+
+
+def tap_twice(page, button, answer):
+    """The second tap falls on the same spot once the answer to the first is there."""
+    box = button.bounding_box()
+    spot = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.touchscreen.tap(*spot)
+    expect(answer).to_be_visible()
+    under = "spot => document.elementFromPoint(...spot).closest('a, button:enabled')?.textContent"
+    assert page.evaluate(under, spot) is None
+
+
+def test_no_second_tap_finds_a_button_that_undoes_the_first(page, regular):
+    me, rival = regular(page, games=1)
+    page.goto(f"/players/{rival}/")
+    for name, answer in {
+        "Follow": "You follow this player.",
+        "Mute": "You have muted this player.",
+        "Unfollow": f"You no longer follow {rival}.",
+        "Block": "You have blocked this player.",
+    }.items():
+        tap_twice(page, page.get_by_role("button", name=name, exact=True), page.get_by_text(answer))
+    page.goto(f"/players/{me}/")
+    page.locator("#partners a").click()
+    page.get_by_role("button", name="Block").click()
+    expect(page.get_by_role("button", name="Unblock")).to_be_visible()
+    page.goto("/avoided/")
+    undo = page.get_by_role("button", name="Unblock")
+    tap_twice(page, undo.first, page.get_by_text("Undone"))
+    page.reload()
+    expect(undo).to_have_count(1)
 
 
 def test_the_history_works_without_javascript(new_page, regular):
