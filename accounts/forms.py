@@ -3,6 +3,7 @@
 from typing import Any, Final
 
 from allauth.account import forms as allauth_forms
+from allauth.core import context
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, QueryDict
@@ -11,7 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts import mail, names
 from accounts.fields import LONGEST_ADDRESS, AddressField, NewPasswordField
 from accounts.models import User
-from accounts.standing import account_once_called, was_reset
+from accounts.players import guest_of
+from accounts.standing import account_once_called, refuse_if_frozen, was_reset
 
 NAME_TAKEN: Final = _("That name, or one that looks just like it, is taken.")
 
@@ -65,6 +67,7 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
 
     def clean_username(self) -> str:
         name = names.tidy(self.cleaned_data["username"])
+        refuse_if_frozen(guest_of(context.request.session), name)
         names.validate_account_name(name)
         _refuse_if_taken(name)
         return name

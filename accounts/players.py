@@ -38,7 +38,7 @@ def require_player(request: HttpRequest) -> Player:
     guest = _new_guest(request)
     if request.session.session_key:
         request.session.cycle_key()
-    request.session[_GUEST_KEY] = guest.pk
+    remember_guest(request.session, guest)
     return guest
 
 
@@ -69,6 +69,10 @@ def _guest(guest_id: int | None) -> Player | None:
     return (
         Player.objects.filter(pk=guest_id, user=None, deleted_at=None).first() if guest_id else None
     )
+
+
+def remember_guest(session: SessionBase, guest: Player) -> None:
+    session[_GUEST_KEY] = guest.pk
 
 
 def forget_guest(session: SessionBase) -> None:
