@@ -33,7 +33,7 @@ class Row(NamedTuple):
     """The room in which to watch it, while it lasts."""
 
 
-def public_games(viewer: Player | None = None) -> tuple[list[Row], list[Row]]:
+def public_games(viewer: Player | None) -> tuple[list[Row], list[Row]]:
     """The live tables and the ended games, newest first."""
     public = kinds(lambda policy: policy.public)
     rooms = Room.objects.filter(

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from games.profiles.history import PAGE
 from games.ratings.models import Rating
+from tests.browser.positions import following_a_pair
+from tests.browser.table import press
 from tests.browser.test_accessibility import THEMES, assert_accessible
 from tests.profiles.pages import browser_of, ended, member
 from tests.staging import database_of
@@ -127,6 +129,26 @@ def test_no_second_tap_finds_a_button_that_undoes_the_first(page, regular):
     tap_twice(page, undo.first, page.get_by_text("Undone"))
     page.reload()
     expect(undo).to_have_count(1)
+
+
+def test_at_the_table_a_block_survives_a_second_tap_and_a_mute(page, staged):
+    staged(page, following_a_pair(), names=("Bora", "Dritan", "Era"))
+    press(page.locator('.bar [data-open="chat"]'))
+    press(page.locator('#chat [data-open="people"]'))
+    dritan, era = (page.locator("#people-list li", has_text=name) for name in ("Dritan", "Era"))
+    mute, block = (dritan.locator(f'[data-action="{act}-player"]') for act in ("mute", "block"))
+    press(block)
+    expect(block).to_have_text("Blocked")
+    for again in (block, mute):
+        again.tap(force=True)
+    # Actions are handled in order, so this one's answer follows the others'.
+    press(era.locator('[data-action="mute-player"]'))
+    expect(era).to_contain_text("Muted")
+    expect(block).to_have_text("Blocked")
+    place = block.bounding_box()
+    press(dritan.get_by_role("button", name="Unblock"))
+    expect(mute).to_have_text("Mute")
+    assert block.bounding_box() == place
 
 
 def test_the_history_works_without_javascript(new_page, regular):
