@@ -23,6 +23,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     name_key = models.CharField(max_length=4 * names.LONGEST, unique=True, editable=False)
     email = models.EmailField(blank=True, db_index=True, help_text="Confirmed, in lower case.")
     pending_email = models.EmailField(blank=True, help_text="Claimed; anyone may claim any.")
+    email_changed_at = models.DateTimeField(null=True, blank=True, help_text="Ends older links.")
     country = models.CharField(max_length=2, blank=True, help_text="ISO 3166-1 alpha-2.")
     bio = models.CharField(max_length=200, blank=True)
     language = models.CharField(max_length=8, blank=True, help_text="Empty: the browser's.")
