@@ -4,10 +4,13 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.passwords import refund_guess, spend_guess
 from accounts.players import note_login
 from accounts.preferences import remember_language
 
@@ -15,7 +18,7 @@ from accounts.preferences import remember_language
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
         "username_password_mismatch": _("That name and password do not match."),
-        "too_many_login_attempts": _("Too many wrong passwords. Try again in five minutes."),
+        "too_many_login_attempts": _("Too many wrong passwords. Try again in a minute."),
     }
 
     def login(self, request: HttpRequest, user: User) -> None:
@@ -27,11 +30,29 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         language = user.language or request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
         if language in dict(settings.LANGUAGES):
             remember_language(request, response, language)
+        said = _("Your account is ready.") if options["signup"] else _("You are logged in.")
+        with translation.override(user.language or translation.get_language()):
+            messages.success(request, str(said))
         return response
 
-    def add_message(self, *args: object, **kwargs: object) -> None:
-        """Say nothing: the page's header already shows who is logged in."""
+    def logout(self, request: HttpRequest) -> None:
+        super().logout(request)
+        messages.success(request, _("You are logged out."))
 
-    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
-        # allauth's own key holds the Host header, which someone guessing could vary at will.
-        return credentials.get("email", credentials.get("username", "")).lower()
+    def add_message(self, *args: object, **kwargs: object) -> None:
+        """The site says these things in its own words."""
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: str) -> None:
+        # allauth's count for a name could neither tell the wait nor be cleared by itself.
+        super().pre_authenticate(request, **credentials)
+        spend_guess(_typed(credentials))
+
+    def authenticate(self, request: HttpRequest, **credentials: str) -> User | None:
+        user: User | None = super().authenticate(request, **credentials)
+        if user:
+            refund_guess(_typed(credentials))
+        return user
+
+
+def _typed(credentials: dict[str, str]) -> str:
+    return credentials.get("email", credentials.get("username", ""))

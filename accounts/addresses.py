@@ -12,6 +12,7 @@ from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import mail
@@ -23,7 +24,8 @@ class _ConfirmationTokens(PasswordResetTokenGenerator):
 
     def _make_hash_value(self, user: AbstractBaseUser, timestamp: int) -> str:
         assert isinstance(user, User)
-        return f"{user.pk} {user.pending_email} {user.password} {timestamp}"
+        changed = user.email_changed_at or ""
+        return f"{user.pk} {user.pending_email} {user.password} {timestamp}{changed}"
 
 
 tokens: Final = _ConfirmationTokens()
@@ -53,11 +55,15 @@ def confirm(user: User) -> bool:
     unchanged = User.objects.filter(pk=user.pk, pending_email=user.pending_email)
     try:
         with transaction.atomic():
-            unchanged.update(email=user.pending_email, pending_email="")
+            unchanged.update(
+                email=user.pending_email, pending_email="", email_changed_at=timezone.now()
+            )
     except IntegrityError:
         return False
     return True
 
 
 def remove(user: User) -> None:
-    User.objects.filter(pk=user.pk).update(email="", pending_email="")
+    User.objects.filter(pk=user.pk).update(
+        email="", pending_email="", email_changed_at=timezone.now()
+    )

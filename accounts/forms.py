@@ -10,8 +10,9 @@ from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from accounts import mail, names
-from accounts.fields import LONGEST_ADDRESS, AddressField, NewPasswordField
+from accounts.fields import LONGEST_ADDRESS, AddressField, NameField, PasswordField, TextField
 from accounts.models import User
+from accounts.passwords import NotOwnNameValidator
 from accounts.players import guest_of
 from accounts.standing import account_once_called, refuse_if_frozen, was_reset
 
@@ -27,19 +28,11 @@ def _refuse_if_taken(name: str) -> None:
         raise ValidationError(NAME_TAKEN)
 
 
-def _label(field: forms.Field, label: Any, help_text: Any = "") -> None:
-    field.label, field.help_text = label, help_text
-    field.widget.attrs.pop("placeholder", None)
-
-
 class GuestNameForm(forms.Form):
-    name = forms.CharField(
-        label=_("Your name"),
-        error_messages={"required": _("Type a name first.")},
-    )
+    name = NameField(label=_("Your name"))
 
     def clean_name(self) -> str:
-        name = names.tidy(self.cleaned_data["name"])
+        name: str = self.cleaned_data["name"]
         names.validate_guest_name(name)
         _refuse_if_taken(name)
         return name
@@ -48,9 +41,12 @@ class GuestNameForm(forms.Form):
 class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _label(self.fields["username"], _("Name"), _("What others see at the table. No spaces."))
-        _label(self.fields["password1"], _("Password"), _("At least 8 characters."))
-        self.fields["username"].widget.attrs["autocapitalize"] = "none"
+        self.fields["username"] = NameField(
+            label=_("Name"),
+            help_text=_("What others see at the table. No spaces."),
+            widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+        )
+        self.fields["password1"] = PasswordField(_("Password"), new=True)
         self.fields["email"] = AddressField(
             label=_("Email (optional)"),
             help_text=_("Only for logging in and for a forgotten password. Nobody else sees it."),
@@ -66,22 +62,31 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
         return ""
 
     def clean_username(self) -> str:
-        name = names.tidy(self.cleaned_data["username"])
+        name: str = self.cleaned_data["username"]
         refuse_if_frozen(guest_of(context.request.session), name)
         names.validate_account_name(name)
         _refuse_if_taken(name)
         return name
 
+    def clean(self) -> Any:
+        cleaned = super().clean()
+        if password := cleaned.get("password1"):
+            try:  # allauth has checked it against the name, but was not told the address.
+                NotOwnNameValidator().validate(password, User(email=self.claimed_email))
+            except ValidationError as error:
+                self.add_error("password1", error)
+        return cleaned
+
 
 class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["login"] = forms.CharField(
+        self.fields["login"] = TextField(
             label=_("Name or email"),
             max_length=LONGEST_ADDRESS,
             widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
         )
-        _label(self.fields["password"], _("Password"))
+        self.fields["password"] = PasswordField(_("Password"))
         self.typed_email = ""
 
     def clean_login(self) -> str:
@@ -106,7 +111,3 @@ class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
 
 class ForgottenPasswordForm(forms.Form):
     email = AddressField(label=_("Email"))
-
-
-class ChoosePasswordForm(forms.Form):
-    new_password = NewPasswordField()

@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from accounts import addresses, passwords
-from accounts.forms import ChoosePasswordForm, ForgottenPasswordForm, posted
+from accounts.fields import NewPasswordForm
+from accounts.forms import ForgottenPasswordForm, posted
 from accounts.mail import NotSentError
 from accounts.models import User
 
@@ -46,7 +47,7 @@ def choose_password(request: HttpRequest, user_id: int, token: str) -> HttpRespo
     user = User.objects.filter(pk=user_id, is_active=True).first()
     if user is None or not default_token_generator.check_token(user, token):
         return render(request, "account/dead_link.html", {"for_password": True}, status=404)
-    form = ChoosePasswordForm(posted(request))
+    form = NewPasswordForm(user, posted(request))
     if form.is_valid():
         passwords.change_password(user, form.cleaned_data["new_password"])
         # This browser's own session may be among those that have just ended.

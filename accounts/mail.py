@@ -1,6 +1,7 @@
 """Sending mail, in the reader's language and with links that can be trusted."""
 
 import logging
+from contextlib import ExitStack
 from enum import StrEnum
 from typing import Any, Final
 
@@ -16,6 +17,8 @@ logger = logging.getLogger(__name__)
 
 MAILS_FROM_A_NETWORK: Final = Limit("mails-from", most=240, seconds=3600)
 MAILS_FOR_ONE_PURPOSE: Final = Limit("mails-for", most=5, seconds=3600)
+TRIES_FROM_A_NETWORK: Final = Limit("mail-tries", most=1200, seconds=3600)
+"""A mail that fails counts only here."""
 
 
 class NotSentError(Exception):
@@ -47,15 +50,18 @@ def send(request: HttpRequest, to: str, template: str, *, purpose: str, **contex
     """The first line of the template is the subject. Mails of one `purpose` share a limit."""
     if delivery() is Delivery.NONE:
         raise NotSentError(_("This site sends no email."))
-    try:
-        MAILS_FOR_ONE_PURPOSE.check(purpose)
-        MAILS_FROM_A_NETWORK.spend(network_of(request.META.get("REMOTE_ADDR")))
-        MAILS_FOR_ONE_PURPOSE.spend(purpose)
-    except LimitReachedError:
-        raise NotSentError(_("Too many emails for now. Try again in an hour.")) from None
     subject, body = render_to_string(f"account/mail/{template}.txt", context).strip().split("\n", 1)
+    network = network_of(request.META.get("REMOTE_ADDR"))
     try:
-        send_mail(subject, body.strip() + "\n", None, [to])
+        with ExitStack() as refunds:
+            for limit, who in ((MAILS_FOR_ONE_PURPOSE, purpose), (MAILS_FROM_A_NETWORK, network)):
+                limit.spend(who)
+                refunds.callback(limit.refund, who)
+            TRIES_FROM_A_NETWORK.spend(network)
+            send_mail(subject, body.strip() + "\n", None, [to])
+            refunds.pop_all()
+    except LimitReachedError as error:
+        raise NotSentError(f"{_('Too many emails for now.')} {error.advice}") from None
     # Errors of SMTP and TLS are OSErrors; an address that cannot be encoded is a ValueError.
     except (OSError, ValueError) as error:
         logger.error("A mail was not sent: %s", error)

@@ -36,12 +36,14 @@ def name_key(name: str) -> str:
     return "".join(filter(str.isalnum, letters)).translate(_LOOK_ALIKES)
 
 
+def length_rule() -> str:
+    lengths = {"shortest": SHORTEST, "longest": LONGEST}
+    return _("A name has %(shortest)d to %(longest)d characters.") % lengths
+
+
 def validate_guest_name(name: str) -> None:
     if not SHORTEST <= len(name) <= LONGEST:
-        raise ValidationError(
-            _("A name has %(shortest)d to %(longest)d characters.")
-            % {"shortest": SHORTEST, "longest": LONGEST}
-        )
+        raise ValidationError(length_rule())
     if not name_key(name) or not all(_is_visible(char) or char in " ._-'’" for char in name):
         raise ValidationError(_("Use letters and digits; dots and dashes are fine between them."))
     if _passes_for_the_site(name):

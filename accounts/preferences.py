@@ -30,9 +30,13 @@ def remember_language(request: HttpRequest, response: HttpResponse, language: st
     """In a cookie, and in any account. An empty one hands the choice back to the browser."""
     if isinstance(request.user, User):
         User.objects.filter(pk=request.user.pk).update(language=language)
-    if not language:
+    if language:
+        set_language_cookie(request, response, language)
+    else:
         response.delete_cookie(settings.LANGUAGE_COOKIE_NAME, samesite="Lax")
-        return
+
+
+def set_language_cookie(request: HttpRequest, response: HttpResponse, language: str) -> None:
     response.set_cookie(
         settings.LANGUAGE_COOKIE_NAME,
         language,

@@ -30,7 +30,7 @@ LARGEST_OUTCOME: Final = 16_000
 POLL_SECONDS: Final = 0.05
 FORMER_COOKIE: Final = "csrfformer"
 MOST_FORMER: Final = 4
-_TOKEN: Final = "csrfmiddlewaretoken"
+_CSRF_FIELD: Final = "csrfmiddlewaretoken"
 _ACTING: Final = b""
 _SEND: Final = "murlan.send"
 
@@ -61,7 +61,8 @@ class _Send:
 
     def replay(self, sealed: bytes) -> HttpResponse | None:
         """Only for the same browser, whether or not the first answer's cookies have reached it."""
-        browsers, response = pickle.loads(zlib.decompress(self._seal.decrypt(sealed)))
+        outcome = zlib.decompress(self._seal.decrypt(sealed))
+        browsers, response = pickle.loads(outcome)  # noqa: S301 (the seal proves it ours)
         own = _browser(self._cookies)
         return response if any(constant_time_compare(own, one) for one in browsers) else None
 
@@ -99,7 +100,7 @@ def _plain(response: HttpResponse) -> HttpResponse:
 def _rendered_token(request: HttpRequest) -> str:
     """The masked token of a form that one of our pages drew, or nothing."""
     with suppress(RequestDataTooBig):  # Its view says so.
-        token = request.POST.get(_TOKEN, "") if request.method == "POST" else ""
+        token = request.POST.get(_CSRF_FIELD, "") if request.method == "POST" else ""
         return token if len(token) == csrf.CSRF_TOKEN_LENGTH else ""
     return ""
 
@@ -141,7 +142,7 @@ class FormerTokenMiddleware(MiddlewareMixin):
             request.META[settings.CSRF_HEADER_NAME] = current
         if _secret_of(_rendered_token(request)) in former:
             fields = request.POST.copy()
-            fields[_TOKEN] = current
+            fields[_CSRF_FIELD] = current
             request.POST = fields  # type: ignore[assignment]
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:

@@ -1,14 +1,19 @@
-"""What every page gets: a content security policy, and one answer to a rate limit."""
+"""What every page gets: a content security policy, a lasting session, one answer to a limit."""
 
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 
 from django.conf import settings
+from django.contrib.sessions.exceptions import SessionInterrupted
+from django.contrib.sessions.middleware import SessionMiddleware
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
 from accounts.limits import LimitReachedError
+from accounts.preferences import set_language_cookie
 
 _View = Callable[[HttpRequest], HttpResponse]
 
@@ -36,8 +41,28 @@ def _connections(request: HttpRequest) -> str:
         return "'self'"
 
 
+class RenewingSessionMiddleware(SessionMiddleware):
+    """Renews the session and the choice of language, at the cost of one write a day."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        session, today = request.session, timezone.now().toordinal()
+        if not (session.accessed and session.keys()) or session.get("renewed") == today:
+            return super().process_response(request, response)
+        changed, session["renewed"] = session.modified, today
+        language = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
+        chosen_now = settings.LANGUAGE_COOKIE_NAME in response.cookies
+        if language in dict(settings.LANGUAGES) and not chosen_now:
+            set_language_cookie(request, response, language)
+        # A session that has just ended, or a full disk, must not cost a page that only reads.
+        with nullcontext() if changed else suppress(SessionInterrupted):
+            return super().process_response(request, response)
+        return response
+
+
 class RateLimitMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, LimitReachedError):
-            return render(request, "429.html", {"long": error.lasts_an_hour}, status=429)
+            response = render(request, "429.html", {"advice": error.advice}, status=429)
+            response["Retry-After"] = error.seconds_left
+            return response
         return None

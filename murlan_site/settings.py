@@ -68,7 +68,7 @@ MIDDLEWARE = [
     "murlan_site.probes.under_any_host_name",
     "murlan_site.forms.ActOnceMiddleware",
     "murlan_site.forms.FormerTokenMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "murlan_site.middleware.RenewingSessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -115,12 +115,13 @@ AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "accounts.passwords.NotOwnNameValidator"},
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 # Links that confirm an address last as long.
 PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
-# A guest is nothing but a session, so it lasts.
+# A guest is nothing but a session, so it lasts, counted from the latest visit.
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 
 ACCOUNT_ADAPTER = "games.membership.guests.SeatKeepingAdapter"
@@ -130,11 +131,11 @@ ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
-# A family or a café shares one address, so limits by address are wide and those by name tight.
+# A family or a café shares one address, so these are wide. accounts/passwords.py counts by name.
 ACCOUNT_RATE_LIMITS = {
     "signup": "240/m/ip",
     "login": "360/m/ip",
-    "login_failed": "240/m/ip,10/300s/key",
+    "login_failed": "240/m/ip",
 }
 
 _mail = read_mail(os.environ)

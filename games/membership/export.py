@@ -19,7 +19,7 @@ from games.rooms.models import ChatMessage
 DOWNLOADS: Final = Limit("downloads", most=3, seconds=3600)
 _ACCOUNT: Final = (
     "email", "pending_email", "country", "bio", "language", "preferences", "date_joined",
-    "last_login", "history_for", "shows_online", "on_leaderboard",
+    "last_login", "history_for", "shows_online", "on_leaderboard", "email_changed_at",
 )  # fmt: skip
 _RESULT: Final = (
     "seat", "ended_at", "kind", "teams", "outcome", "rating", "change",

@@ -10,14 +10,14 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.avatars import AVATARS
 from accounts.countries import countries
-from accounts.fields import AddressField, NewPasswordField, PasswordGuardedForm
+from accounts.fields import AddressField, NewPasswordForm, PasswordGuardedForm, TextField
 from accounts.text import is_hidden
 from games.table.problems import Problem
 
 _NOT_OFFERED: Final = {"invalid_choice": _("Choose one from the list.")}
 
 
-class BioField(forms.CharField):
+class BioField(TextField):
     def to_python(self, value: str | None) -> str:
         """One line, tidied before its length is counted."""
         text = " ".join(unicodedata.normalize("NFC", value or "").split())
@@ -63,8 +63,8 @@ class ProfileForm(forms.Form):
         return bio
 
 
-class PasswordForm(PasswordGuardedForm):
-    new_password = NewPasswordField()
+class PasswordForm(PasswordGuardedForm, NewPasswordForm):
+    field_order = ["password", "new_password"]
 
 
 class EmailForm(PasswordGuardedForm):

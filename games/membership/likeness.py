@@ -1,10 +1,12 @@
 """The name and picture by which a table knows someone, and a guest's page for choosing a name."""
 
+from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -43,5 +45,6 @@ def choose_name(request: HttpRequest) -> HttpResponse:
         form.add_error("name", str(Problem.NAME_FROZEN.value))
     if form.is_valid():
         change_likeness(players.require_player(request), name=form.cleaned_data["name"])
+        messages.success(request, _("Saved."))
         return redirect(back)
     return render(request, "account/name.html", {"form": form, "back": back})

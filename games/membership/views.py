@@ -85,9 +85,10 @@ def email_page(request: HttpRequest) -> HttpResponse:
     user = _user(request)
     removing = "remove" in request.POST
     form = EmailForm(user, posted(request))
-    form.fields["email"].required = not removing
     if mail.delivery() is mail.Delivery.NONE:
         del form.fields["email"]
+    if removing:
+        form.errors.pop("email", None)
     if not (form.is_valid() and (removing or "email" in form.fields)):
         return render(request, "account/change_email.html", {"form": form})
     if removing:
@@ -95,6 +96,7 @@ def email_page(request: HttpRequest) -> HttpResponse:
         messages.success(request, _("Your email is removed."))
     elif form.cleaned_data["email"] == user.email:
         User.objects.filter(pk=user.pk).update(pending_email="")
+        messages.success(request, _("Your email is confirmed."))
     else:
         addresses.claim(request, user, form.cleaned_data["email"])
     return redirect("account_settings")
@@ -105,6 +107,8 @@ def resend_link(request: HttpRequest) -> HttpResponse:
     user = _user(request)
     if request.method == "POST" and user.pending_email:
         addresses.claim(request, user, user.pending_email)
+    elif request.method == "POST":
+        messages.info(request, _("No email is waiting to be confirmed."))
     return redirect("account_settings")
 
 

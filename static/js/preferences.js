@@ -25,6 +25,8 @@
   }
 
   async function keepInAccount(name, value) {
+    const confirmation = document.getElementById("preference-saved") ?? {};
+    confirmation.hidden = true;
     const patience = new AbortController();
     setTimeout(() => patience.abort(), PATIENCE_MS);
     const { ok, status } = await fetch(save, {
@@ -34,6 +36,7 @@
       keepalive: true,
       signal: patience.signal,
     }).catch(() => ({}));
+    confirmation.hidden = !ok;
     if (ok) saved[name] = value;
     else if (chosen[name] === value) chosen[name] = saved[name];
     show();

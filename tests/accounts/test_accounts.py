@@ -1,10 +1,16 @@
+from datetime import timedelta
+from unittest.mock import Mock
+
 import pytest
+from django.contrib.sessions.models import Session
+from django.db import OperationalError
 from django.db.models.signals import pre_save
 from django.test import Client
+from django.utils import timezone
 
 from accounts.models import Player, User
 from accounts.players import NEW_GUESTS, player_in_session, session_is_live
-from tests.accounts.forms import log_in, logged_in_as, sign_up
+from tests.accounts.forms import PASSWORD, log_in, logged_in_as, sign_up
 
 pytestmark = pytest.mark.django_db
 
@@ -123,3 +129,43 @@ def test_one_address_cannot_make_guests_without_end():
         NEW_GUESTS.spend("203.0.113.7")
     answers = [Client(REMOTE_ADDR="203.0.113.7").post("/play/").status_code for _ in range(2)]
     assert (answers, Player.objects.count()) == ([302, 429], 1)
+
+
+def test_a_guest_who_keeps_coming_keeps_their_session_and_language(client, monkeypatch):
+    client.post("/name/", {"name": "Drita"})
+    client.cookies["django_language"] = "it"
+    start = timezone.now()
+    for days in (300, 600, 900):
+        monkeypatch.setattr(timezone, "now", lambda days=days: start + timedelta(days))
+        home = client.get("/")
+        assert "Drita" in home.text
+        for name in ("sessionid", "django_language"):
+            assert home.cookies[name]["max-age"] == 365 * 24 * 3600
+        assert "sessionid" not in client.get("/").cookies
+
+
+def test_a_session_that_cannot_be_renewed_still_gets_its_page(client, monkeypatch):
+    client.post("/name/", {"name": "Drita"})
+    tomorrow = timezone.now() + timedelta(1)
+    monkeypatch.setattr(timezone, "now", lambda: tomorrow)
+    monkeypatch.setattr(Session, "save", Mock(side_effect=OperationalError("disk is full")))
+    assert client.get("/").status_code == 200
+
+
+def test_each_form_says_that_it_worked(client):
+    guard = {"password": PASSWORD}
+    for path, fields, said in (
+        ("/name/", {"name": "Drita"}, "Saved."),
+        ("/accounts/signup/", {"username": "Drita", "password1": PASSWORD}, "account is ready."),
+        ("/accounts/logout/", {}, "You are logged out."),
+        ("/accounts/login/", {"login": "Drita", **guard}, "You are logged in."),
+        ("/accounts/settings/", {"bio": "Hi"}, "Saved."),
+        ("/accounts/settings/email/resend/", {}, "No email is waiting"),
+        ("/accounts/settings/email/", {"email": "d@x.example", **guard}, "We sent you a link."),
+        ("/accounts/settings/email/resend/", {}, "We sent you a link."),
+        ("/accounts/settings/email/", {"remove": "", **guard}, "Your email is removed."),
+        ("/accounts/settings/password/", {"new_password": PASSWORD, **guard}, "is changed."),
+        ("/accounts/settings/delete/", guard, "Your account is deleted."),
+    ):
+        (message,) = client.post(path, fields, follow=True).context["messages"]
+        assert said in str(message), path

@@ -1,5 +1,6 @@
 import re
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
@@ -127,3 +128,56 @@ def test_nobody_can_flood_a_mailbox():
     answers = [ask_for_reset() for _ in range(MAILS_FOR_ONE_PURPOSE.most + 1)]
     assert len(mail.outbox) == MAILS_FOR_ONE_PURPOSE.most
     assert "Too many emails" in answers[-1].text
+
+
+def test_mails_that_fail_do_not_use_up_the_quota(client, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr("accounts.mail.send_mail", Mock(side_effect=OSError))
+        for _ in range(MAILS_FOR_ONE_PURPOSE.most + 1):
+            assert "We could not send" in ask_for_reset().text
+    for _ in range(MAILS_FOR_ONE_PURPOSE.most):
+        assert ask_for_reset().status_code == 302
+    assert "Too many emails for now. Try again in 1 hour." in ask_for_reset().text
+
+
+def test_a_reset_lifts_the_lock_on_the_name_and_on_the_address():
+    confirmed()
+    for login in ("zana", ADDRESS) * 10:
+        who_logs_in(login, "wrong")
+    assert "Try again in 5 minutes." in log_in(Client(), "Zana").text
+    ask_for_reset()
+    Client().post(last_link(), {"new_password": NEW})
+    assert (who_logs_in("Zana", NEW), who_logs_in(ADDRESS, NEW)) == ("Zana", "Zana")
+
+
+@pytest.mark.parametrize("password", ["Shqiponja_e_Zeze", "shqiponja e zezë", ADDRESS])
+def test_no_form_takes_ones_name_or_address_as_a_password(password):
+    name = "Shqiponja_e_Zeze"
+    answers = [sign_up(Client(), name, password, email=ADDRESS)]
+    client = confirmed(name)
+    change = {"password": PASSWORD, "new_password": password}
+    answers.append(client.post("/accounts/settings/password/", change))
+    ask_for_reset()
+    answers.append(Client().post(last_link(), change))
+    for answer in answers:
+        assert answer.text.count("Your password cannot be your name or your email.") == 1
+
+
+@pytest.mark.parametrize("used", [True, False])
+def test_an_old_link_stays_dead_when_its_address_is_added_again(client, used):
+    sign_up(client, "Zana", email=ADDRESS)
+    old = last_link()
+    if used:
+        client.post(old)
+    client.post("/accounts/settings/email/", {"remove": "", "password": PASSWORD})
+    client.post("/accounts/settings/email/", {"email": ADDRESS, "password": PASSWORD})
+    assert client.post(old).status_code == 404
+    assert client.post(last_link()).status_code == 302
+
+
+def test_removing_an_address_needs_the_password_but_ignores_the_other_field():
+    client, form = confirmed(), {"remove": "", "email": "half@"}
+    refused = client.post("/accounts/settings/email/", form | {"password": "wrong"})
+    assert list(refused.context["form"].errors) == ["password"]
+    client.post("/accounts/settings/email/", form | {"password": PASSWORD})
+    assert User.objects.get().email == ""

@@ -56,7 +56,7 @@ def test_guessing_codes_is_cut_off_for_that_address_alone():
     guesser = Client(REMOTE_ADDR=CAFE)
     refusals = [guesser.get(f"/r/{guess}/") for guess in (code, "AAAAAA")]
     assert [refusal.status_code for refusal in refusals] == [429, 429]
-    assert "in an hour" in refusals[0].text
+    assert "Try again in 1 hour." in refusals[0].text
     assert open_socket(guesser, code) is None
     assert Client(REMOTE_ADDR="203.0.113.8").get(f"/r/{code}/").status_code == 200
 

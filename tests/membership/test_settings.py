@@ -1,8 +1,8 @@
 import pytest
 from django.test import Client
 
-from accounts.fields import WRONG_PASSWORDS
 from accounts.models import User
+from accounts.passwords import WRONG_PASSWORDS
 from games.rooms.snapshots import load_room
 from tests.accounts.forms import PASSWORD, log_in, logged_in_as
 from tests.rooms.rooms import press
