@@ -1,6 +1,7 @@
 """A User logs in; a Player sits at tables, with or without one."""
 
-from typing import Any, ClassVar, Self, cast
+from datetime import datetime
+from typing import Any, ClassVar, Final, Self, cast
 
 from django.contrib.auth.models import AbstractBaseUser, PermissionsMixin, UserManager
 from django.contrib.sessions.models import Session
@@ -132,7 +133,12 @@ class SanctionKind(models.TextChoices):
     BAN = "ban", _("Ban")
     NAME_RESET = "name", _("Name reset")
     BIO_RESET = "bio", _("Bio reset")
+    REMOVAL = "remove", _("Removed from a room")
     COOL_DOWN = "cool-down", _("Quick-play cool-down")
+
+
+LASTING: Final = (SanctionKind.BAN, SanctionKind.MUTE, SanctionKind.COOL_DOWN)
+"""The other kinds are done once they are given."""
 
 
 class Sanction(models.Model):
@@ -140,16 +146,38 @@ class Sanction(models.Model):
     kind = models.CharField(max_length=10, choices=SanctionKind)
     reason = models.CharField(max_length=300, blank=True, help_text="Empty for a cool-down.")
     removed = models.CharField(max_length=200, blank=True, help_text="The name or bio, if reset.")
+    room_code = models.CharField(max_length=12, blank=True, help_text="Of a removal.")
     given_at = models.DateTimeField()
     until = models.DateTimeField(null=True, blank=True, help_text="Empty: for good.")
     lifted_at = models.DateTimeField(null=True, blank=True)
-    seen_at = models.DateTimeField(null=True, blank=True, help_text="By the player.")
+    seen_at = models.DateTimeField(null=True, blank=True, help_text="Or its appeal's answer.")
 
     class Meta:
         ordering = ("-given_at", "-id")
 
     def __str__(self) -> str:
         return f"{self.kind} of {self.player_id}"
+
+    def is_in_force(self, now: datetime) -> bool:
+        return self.lifted_at is None and (self.until is None or self.until > now)
+
+    @property
+    def lasts(self) -> bool:
+        return self.kind in LASTING
+
+
+class SharedBrowser(models.Model):
+    """An account logged in where a guest played. They may be one person, or two with one phone."""
+
+    guest = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    account = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    at = models.DateTimeField(help_text="The latest log-in.")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(name="shared_once", fields=["guest", "account"]),)
+
+    def __str__(self) -> str:
+        return f"{self.account_id} after {self.guest_id}"
 
 
 class Strike(models.Model):

@@ -20,7 +20,9 @@ class Standing:
     mute: Sanction | None = None
     cool_down: Sanction | None = None
     unseen: Sanction | None = None
-    """The latest sanction, of any kind, that the player has not acknowledged."""
+    """The latest sanction that the player has not acknowledged, even if it has run out since."""
+    answered: bool = False
+    """What is new about `unseen` is the answer to its appeal."""
 
 
 def in_force(now: datetime) -> QuerySet[Sanction]:
@@ -28,14 +30,25 @@ def in_force(now: datetime) -> QuerySet[Sanction]:
 
 
 def standing_of(player_id: int, now: datetime) -> Standing:
-    own = in_force(now).filter(player=player_id).order_by(F("until").asc(nulls_last=True), "pk")
-    longest = {sanction.kind: sanction for sanction in own}
-    unseen = (s for s in own if s.seen_at is None and s.kind != SanctionKind.COOL_DOWN)
+    own = (in_force(now) | Sanction.objects.filter(seen_at=None)).filter(player=player_id)
+    longest: dict[str, Sanction] = {}
+    news: list[tuple[Sanction, bool]] = []
+    for one in own.annotate(answer=F("appeal__granted")).order_by(
+        F("until").asc(nulls_last=True), "pk"
+    ):
+        if one.is_in_force(now):
+            longest[one.kind] = one
+        # A ban shows for as long as it lasts, and a cool-down where it bars the way.
+        told = not one.lifted_at and one.kind not in (SanctionKind.BAN, SanctionKind.COOL_DOWN)
+        if one.seen_at is None and (told or one.answer is not None):
+            news.append((one, one.answer is not None))
+    unseen, answered = max(news, key=lambda item: item[0].pk, default=(None, False))
     return Standing(
         ban=longest.get(SanctionKind.BAN),
         mute=longest.get(SanctionKind.MUTE),
         cool_down=longest.get(SanctionKind.COOL_DOWN),
-        unseen=max(unseen, key=lambda sanction: sanction.pk, default=None),
+        unseen=unseen,
+        answered=answered,
     )
 
 

@@ -1,15 +1,22 @@
-"""A guest logs in, and their seats, games and standing become the account's."""
+"""A guest logs in. Their seats and games become the account's; what stands against them does not.
 
+Signing up is different: the guest becomes the account, sanctions and all.
+"""
+
+from contextlib import suppress
 from datetime import datetime
+from typing import Any
 
+from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts import dossiers, players
 from accounts.adapter import AccountAdapter
-from accounts.models import Avoidance, Player, User
-from accounts.standing import standing_of
+from accounts.models import Avoidance, Player, SharedBrowser, User
+from accounts.standing import Standing, standing_of
 from games.conduct.blocks import end_follows
 from games.membership.likeness import change_likeness
 from games.play.attendance import transfer_seats
@@ -17,16 +24,36 @@ from games.ratings.rebuilding import transfer_results
 from games.rooms import api
 from games.rooms.models import ChatMessage, Removal, Room, Visit
 from games.table.broadcast import announce_player
+from games.table.problems import RoomError
 
 
 class SeatKeepingAdapter(AccountAdapter):
+    def pre_login(self, request: HttpRequest, user: User, **options: Any) -> Any:
+        if not options["signup"]:
+            players.player_of(user)  # Even one that has never played is not the guest's own.
+        return super().pre_login(request, user, **options)
+
     def login(self, request: HttpRequest, user: User) -> None:
-        guest = players.guest_of(request.session)
+        guest, now = players.guest_of(request.session), timezone.now()
         super().login(request, user)
-        players.forget_guest(request.session)
         if guest is not None:
-            adopt(guest, user, timezone.now())
+            adopt(guest, user, now)
+            standing = standing_of(guest.pk, now)
+            if standing == Standing() or Player.objects.filter(pk=guest.pk, user=user).exists():
+                players.forget_guest(request.session)
+            elif standing.ban or standing.mute:
+                messages.info(
+                    request,
+                    _("The guest who played here is banned or muted. Your account is untouched."),
+                )
         players.player_of(user)
+
+    def logout(self, request: HttpRequest) -> None:
+        """The browser gets its sanctioned guest back, who can then read why, and appeal."""
+        guest = players.guest_of(request.session)
+        super().logout(request)
+        if guest is not None:
+            players.remember_guest(request.session, guest)
 
 
 @transaction.atomic
@@ -38,6 +65,10 @@ def adopt(guest: Player, user: User, now: datetime) -> None:
     if heir is None:
         change_likeness(guest, user=user, name=user.username)
         return
+    SharedBrowser.objects.update_or_create({"at": now}, guest=guest, account=heir)
+    standing = standing_of(guest.pk, now)
+    if standing.ban or standing.mute:
+        return  # The account would get the offender's seat and words, or the offender a voice.
     heirs_rooms = {room.policy.slot: room for room in api.rooms_of(heir)}
     for room in api.rooms_of(guest):
         _keep_one_seat(guest, room, heir, heirs_rooms.get(room.policy.slot), now)
@@ -56,17 +87,16 @@ def _keep_one_seat(
     if own == room or met or (own and own.is_playing):
         api.unseat(room.code, guest.pk, now)
         return
-    if own:
-        api.unseat(own.code, heir.pk, now)
-    with api.editing(room.code) as locked:
+    # A damaged room is set aside by this, and the account then keeps the seat that it has.
+    with suppress(RoomError), api.editing(room.code) as locked:
+        if own:
+            api.unseat(own.code, heir.pk, now)
         locked.seats.filter(player=guest).update(player=heir)
         if locked.host_id == guest.pk:
             locked.host = heir
 
 
 def _hand_over(guest: Player, heir: Player) -> None:
-    guest.sanctions.update(player=heir)
-    guest.strikes.exclude(game__in=heir.strikes.values("game")).update(player=heir)
     ChatMessage.objects.filter(player=guest).update(player=heir)
     _move_removals(guest, heir)
     _move_visits(guest, heir)
@@ -81,12 +111,9 @@ def _hand_over(guest: Player, heir: Player) -> None:
 
 
 def _move_removals(guest: Player, heir: Player) -> None:
-    for removal in Removal.objects.filter(player=guest):
-        kept, _ = Removal.objects.get_or_create(
-            {"at": removal.at}, room_id=removal.room_id, player=heir
-        )
-        if removal.by_moderator:
-            Removal.objects.filter(pk=kept.pk).update(by_moderator=True)
+    """A moderator's is a sanction, and stays with the guest."""
+    for removal in Removal.objects.filter(player=guest, by_moderator=False):
+        Removal.objects.get_or_create({"at": removal.at}, room_id=removal.room_id, player=heir)
     # A host's removal ends with a seat, under either name.
     Removal.objects.filter(player=heir, by_moderator=False, room__seats__player=heir).delete()
 

@@ -35,6 +35,8 @@ class Warrant:
         detail: str = "",
     ) -> None:
         assert connection.in_atomic_block, "An act and its entry stand or fall together."
+        if sanction and sanction.kind != act:
+            detail = sanction.kind  # The sanction itself may go, with an idle guest.
         AuditEntry.objects.create(
             at=self.now,
             act=act,

@@ -7,8 +7,8 @@ from typing import Any, Final, NamedTuple
 from django.db.models import Case, Count, Q, QuerySet, When
 from django.utils.dateparse import parse_datetime
 
-from accounts.models import Player, Sanction, SanctionKind
-from accounts.standing import in_force
+from accounts.models import LASTING, Player, Sanction, SanctionKind, SharedBrowser
+from accounts.standing import Standing, in_force, standing_of
 from games.chat.phrases import SAYINGS
 from games.moderation.models import AuditEntry, Report
 from games.ratings.models import Outcome
@@ -37,6 +37,12 @@ class Penalty(NamedTuple):
     in_force: bool
 
 
+class Sharer(NamedTuple):
+    player: Player
+    at: datetime
+    standing: Standing
+
+
 def words_of(phrase: str, text: str) -> str:
     return text or str(SAYINGS.get(phrase, phrase))
 
@@ -47,8 +53,7 @@ def evidence_of(reports: Iterable[Report]) -> list[Evidence]:
 
 def sanctions_of(player: Player, now: datetime) -> QuerySet[Sanction]:
     """Those that restrain the player now come first, then the newest."""
-    restraints = (SanctionKind.BAN, SanctionKind.MUTE, SanctionKind.COOL_DOWN)
-    running = in_force(now).filter(player=player, kind__in=restraints)
+    running = in_force(now).filter(player=player, kind__in=LASTING)
     first = Case(When(pk__in=running, then=0), default=1)
     given = player.sanctions.select_related("appeal")
     return given.order_by(first, "-given_at", "-pk")[:MOST_SHOWN]
@@ -60,10 +65,19 @@ def penalties_of(sanctions: Iterable[Sanction], now: datetime) -> list[Penalty]:
         sanction_id__in=[sanction.pk for sanction in sanctions], act__in=SanctionKind.values
     )
     givers = dict(entries.values_list("sanction_id", "moderator_name"))
-    return [
-        Penalty(s, givers.get(s.pk, ""), s.lifted_at is None and (s.until is None or s.until > now))
-        for s in sanctions
-    ]
+    return [Penalty(s, givers.get(s.pk, ""), s.is_in_force(now)) for s in sanctions]
+
+
+def links_of(player: Player) -> QuerySet[SharedBrowser]:
+    return SharedBrowser.objects.filter(Q(guest=player) | Q(account=player))
+
+
+def sharers_of(player: Player, reports: QuerySet[Report], now: datetime) -> list[Sharer]:
+    """Who used the same browser, where a sanction or one of these `reports` concerns the guest."""
+    known = Q(guest__in=Sanction.objects.values("player")) | Q(guest__in=reports.values("player"))
+    links = links_of(player).filter(known).select_related("guest", "account").order_by("-at")
+    others = [(one.account if one.guest == player else one.guest, one.at) for one in links[:10]]
+    return [Sharer(other, at, standing_of(other.pk, now)) for other, at in others]
 
 
 def games_of(player: Player, now: datetime) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from accounts.text import plain_line
-from games.moderation.models import Act, AuditEntry, Complaint, Report
+from games.moderation.models import Act, Appeal, AuditEntry, Complaint, Report
 from games.moderation.searching import containing, once_called
 from games.rooms.models import LONGEST_TEXT, read_code
 
@@ -57,7 +57,7 @@ class NoticeForm(ReasonForm):
 class SharedReasonForm(ReasonForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["reason"].help_text = _("The player can read it, and it goes into the log.")
+        self.fields["reason"].help_text = _("The player will read it. It goes into the log too.")
 
 
 class ReportsForm(ReasonForm):
@@ -145,11 +145,13 @@ class LogFilterForm(forms.Form):
         if chosen["player"]:
             entries = entries.filter(player_id=chosen["player"])
         if words := chosen["q"]:
+            appealed = Appeal.objects.filter(containing("text", words))
             entries = entries.filter(
                 containing("moderator_name", words)
                 | containing("player_name", words)
                 | Q(player_id__in=once_called(words))
                 | containing("reason", words)
+                | Q(act=Act.APPEAL, sanction_id__in=appealed.values("sanction"))
                 | Q(room_code=read_code(words) or words)
             )
         return entries

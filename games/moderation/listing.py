@@ -5,10 +5,22 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Final, NamedTuple
 
-from django.db.models import Case, Count, Exists, Min, OuterRef, Prefetch, Q, QuerySet, When
+from django.db.models import (
+    Case,
+    Count,
+    Exists,
+    Min,
+    OuterRef,
+    Prefetch,
+    Q,
+    QuerySet,
+    Subquery,
+    When,
+)
 
-from accounts.models import Player, User
-from games.moderation.models import Appeal, Complaint
+from accounts.models import Player, Sanction, SanctionKind, User
+from games.moderation.conflicts import reports_for
+from games.moderation.models import Appeal, AuditEntry, Complaint
 from games.moderation.report_acts import open_reports
 from games.moderation.searching import containing, equal_to, once_called
 from games.rooms.models import Room, RoomSeat, read_code
@@ -29,6 +41,14 @@ class Suspect(NamedTuple):
     complaints: list[tuple[str, int]]
 
 
+class LogLine(NamedTuple):
+    """An entry, with the sanction that it lifts or appeals."""
+
+    entry: AuditEntry
+    kind: str
+    sanction: Sanction | None
+
+
 def census() -> dict[str, int]:
     rooms = Room.objects.filter(closed_at=None).aggregate(
         **{state: Count("pk", filter=condition) for state, condition in STATES.items()}
@@ -46,11 +66,14 @@ def find_rooms(moderator: User, text: str) -> QuerySet[Room]:
     return _listed(Room.objects.filter(code=read_code(text) or ""), moderator)
 
 
-def find_people(text: str) -> QuerySet[Player]:
-    """Whole names first, and of those whoever is at a table."""
+def find_people(moderator: User, text: str) -> QuerySet[Player]:
+    """Whole names first, and of those whoever is at a table. Reports' copies are searched too."""
+    copied = reports_for(moderator).filter(containing("name", text) | containing("bio", text))
     named = containing("name", text) | Q(pk__in=once_called(text))
     whole = Case(When(equal_to("name", text), then=0), default=1)
-    found = Player.objects.filter(named, deleted_at=None)
+    found = Player.objects.filter(named | Q(pk__in=copied.values("player"))).annotate(
+        reported_as=Subquery(copied.filter(player=OuterRef("pk")).values("name")[:1])
+    )
     found = found.alias(seated=Exists(RoomSeat.objects.filter(player=OuterRef("pk"))))
     return found.prefetch_related("roomseat_set__room").order_by(whole, "-seated", "-pk")[
         :MOST_FOUND
@@ -81,6 +104,20 @@ def suspects(moderator: User, page: Iterable[dict[str, Any]]) -> list[Suspect]:
 def appeal_queue() -> QuerySet[Appeal]:
     waiting = Appeal.objects.filter(decided_at=None)
     return waiting.select_related("sanction__player").order_by("created_at", "pk")
+
+
+def log_lines(entries: Iterable[AuditEntry]) -> list[LogLine]:
+    entries, kinds = list(entries), dict(SanctionKind.choices)
+    sanctions = Sanction.objects.select_related("appeal").in_bulk(
+        [entry.sanction_id for entry in entries if entry.sanction_id]
+    )
+    lines = []
+    for entry in entries:
+        about = entry.sanction_id if entry.act not in kinds else None
+        sanction = sanctions.get(about)
+        kind = sanction.kind if sanction else entry.detail if about else ""
+        lines.append(LogLine(entry, str(kinds.get(kind, "")), sanction))
+    return lines
 
 
 def _listed(rooms: QuerySet[Room], moderator: User) -> QuerySet[Room]:

@@ -33,6 +33,8 @@ class Report(models.Model):
     chat = models.JSONField(
         default=list, blank=True, help_text="A copy: player (an id), name, phrase, text, sent_at."
     )
+    name = models.CharField(max_length=names.LONGEST, blank=True, help_text="A copy.")
+    bio = models.CharField(max_length=200, blank=True, help_text="A copy.")
     created_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True, blank=True)
     upheld = models.BooleanField(null=True, blank=True, help_text="Resolved, or else dismissed.")
@@ -80,11 +82,11 @@ class Appeal(models.Model):
 class Act(models.TextChoices):
     NOTICE = "notice", _("Notice sent")
     DELETE_MESSAGE = "delete-message", _("Message deleted")
-    REMOVE = "remove", _("Removed from a room")
     LOCK = "lock", _("Room locked")
     UNLOCK = "unlock", _("Room unlocked")
     CLOSE = "close", _("Room closed")
-    # These five have the values of the sanctions that they give.
+    # These six have the values of the sanctions that they give.
+    REMOVE = "remove", _("Removed from a room")
     WARNING = "warning", _("Warning")
     MUTE = "mute", _("Muted in chat")
     BAN = "ban", _("Ban")
@@ -93,6 +95,7 @@ class Act(models.TextChoices):
     LIFT = "lift", _("Sanction lifted")
     RESOLVE = "resolve", _("Report resolved")
     DISMISS = "dismiss", _("Report dismissed")
+    APPEAL = "appeal", _("Appeal filed")
     GRANT = "grant", _("Appeal granted")
     REFUSE = "refuse", _("Appeal refused")
     RESET_LINK = "reset-link", _("Password link issued")

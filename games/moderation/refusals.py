@@ -20,6 +20,7 @@ class Obstacle(Enum):
 
     REASON = _("Give a reason of at most 300 characters.")
     DONE = _("That has already been done.")
+    CHANGED = _("That has been done, or something has changed, since you opened this page.")
     DELETED = _("This account has been deleted.")
     NO_BIO = _("This person has no bio.")
     NO_LINK = _("A link is only for an active account without a confirmed email.")

@@ -1,6 +1,7 @@
 """Resetting an offensive name or bio, or a password that no mail can reach."""
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts import mail, names, passwords
@@ -16,9 +17,7 @@ from games.moderation.refusals import ActRefusedError, Obstacle
 def at_stake(player: Player, kind: SanctionKind) -> str:
     """The text that a sanction of this kind would remove."""
     if kind is SanctionKind.BIO_RESET:
-        if player.user is None or not player.user.bio:
-            raise ActRefusedError(Obstacle.NO_BIO)
-        return player.user.bio
+        return player.user.bio if player.user else ""
     return player.name if kind is SanctionKind.NAME_RESET else ""
 
 
@@ -40,6 +39,17 @@ def set_name(player: Player, name: str) -> None:
     change_likeness(player, name=name)
 
 
+def may_rename(player: Player) -> bool:
+    """An account keeps its name, unless that is still the one which a reset gave it."""
+    given = _names_given(player.sanctions.filter(lifted_at=None))
+    return player.user is not None and names.name_key(player.name) in map(names.name_key, given)
+
+
+def _names_given(sanctions: QuerySet[Sanction]) -> list[str]:
+    resets = AuditEntry.objects.filter(act=Act.NAME_RESET, sanction_id__in=sanctions.values("pk"))
+    return list(resets.values_list("detail", flat=True))
+
+
 def clear_bio(player: Player) -> None:
     User.objects.filter(player=player).update(bio="")
 
@@ -50,8 +60,7 @@ def restore(player: Player, sanction: Sanction) -> bool:
         return bool(User.objects.filter(player=player, bio="").update(bio=sanction.removed))
     if sanction.kind != SanctionKind.NAME_RESET:
         return True
-    reset = AuditEntry.objects.filter(sanction_id=sanction.pk, act=Act.NAME_RESET)
-    if not reset.filter(detail=player.name).exists():
+    if player.name not in _names_given(player.sanctions.filter(pk__gte=sanction.pk)):
         return False
     try:
         set_name(player, sanction.removed)

@@ -25,7 +25,7 @@ QUESTIONS: Final[dict[str, Question]] = {
     ),
     Act.REMOVE: Question(
         _("Remove from the room"),
-        _("They cannot sit or chat here again. In a game, a bot takes their seat."),
+        _("They read your reason, and cannot sit or chat here again. A bot takes their seat."),
     ),
     Act.LOCK: Question(
         _("Lock the room"), _("Nobody new can sit down, and the chat closes. A game goes on.")

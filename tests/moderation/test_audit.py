@@ -15,6 +15,7 @@ from games.moderation.refusals import ActRefusedError
 from games.rooms.models import Room
 from tests.moderation.desk import Desk, sanction
 from tests.play.games import NOW, person
+from tests.profiles.pages import browser_of, words
 from tests.ratings.tables import member
 from tests.rooms.rooms import waiting_room
 
@@ -98,6 +99,21 @@ def test_the_log_is_filtered_and_paged():
     assert len(found(player=ana.pk)) == 20
     assert found(player=ana.pk, page=2) == ["warning"]
     assert found(player="9" * 30) == found(act="nothing") == []
+
+
+def test_the_log_names_what_was_lifted_and_has_the_appeal_while_the_player_keeps_it():
+    desk, rude = Desk(), person("Rude")
+    sanction(rude, "warning")
+    ban = sanction(rude, "ban")
+    browser_of(rude).post(f"/standing/{ban.pk}/appeal/", {"text": "It was my brother"})
+    desk.do("lift", ban.pk)
+    page = words(desk.read("log"))
+    for act in ("Appeal filed", "Appeal granted", "Sanction lifted"):
+        assert f"{act} Rude Ban #{ban.pk}" in page
+    assert "It was my brother" in desk.read("log", q="brother")
+    rude.delete()
+    page = words(desk.read("log"))
+    assert (f"Sanction lifted Rude Ban #{ban.pk}" in page, "brother" in page) == (True, False)
 
 
 def run(*words):

@@ -19,7 +19,6 @@ from tests.moderation.public import report_by, sanction
 from tests.play.conftest import _seeded_deals_and_real_pauses  # noqa: F401
 from tests.play.games import NOW, person
 from tests.profiles.pages import browser_of, html_of, member
-from tests.rooms import buttons
 from tests.rooms.rooms import waiting_room
 
 pytestmark = pytest.mark.django_db
@@ -43,37 +42,25 @@ def entangle(player):
 
 
 @pytest.mark.parametrize("enter", [sign_up, log_in])
-def test_everything_follows_a_guest_into_an_account(enter):
+def test_what_stands_against_a_guest_follows_only_into_a_new_account(enter):
     if enter is log_in:
         sign_up(Client(), "Zana")
     guest = person()
     entangle(guest)
+    Sanction.objects.update(kind="warning")
     Removal.objects.create(room=Room.objects.get(), player=guest, at=NOW, by_moderator=True)
     enter(browser_of(guest), "Zana")
     zana = Player.objects.get(user__username="Zana")
+    assert (zana == guest) == (enter is sign_up)
     owners = (
-        Sanction.objects.get().player,
-        Strike.objects.get().player,
         ChatMessage.objects.get().player,
         Avoidance.objects.get(player__name="Wary", blocked=True).avoided,
         Avoidance.objects.exclude(player__name="Wary").get(blocked=True).player,
         Report.objects.get(details="My report").reporter,
     )
     assert set(owners) == {zana}
-    assert zana.reports.get().chat == [{"player": zana.pk}]
-    assert Removal.objects.get(player=zana).by_moderator
-
-
-def test_a_banned_guest_who_logs_in_brings_the_ban_and_ends_the_accounts_seat():
-    sign_up(Client(), "Zana")
-    zana, guest = Player.objects.get(), person()
-    buttons.create_room(zana, NOW, teams=True)
-    keep_distance(guest.pk, zana.pk, Distance.MUTE)
-    sanction(guest, "ban")
-    client = browser_of(guest)
-    log_in(client, "Zana")
-    assert client.post("/play/").status_code == 403
-    assert (buttons.room_of(zana), Avoidance.objects.count()) == (None, 0)
+    against = (Sanction.objects, Strike.objects, Removal.objects, guest.reports)
+    assert {rows.get().player for rows in against} == {guest}
 
 
 @pytest.mark.parametrize("make", [person, member])

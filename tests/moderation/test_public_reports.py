@@ -3,20 +3,26 @@ from html import unescape
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
-from accounts.models import Avoidance, Player
+from accounts.models import Avoidance, Player, User
 from games.chat import messages as chat
+from games.membership import retention
+from games.membership.deleting import delete_player
+from games.membership.likeness import change_likeness
 from games.moderation.models import Report
 from games.moderation.public import reports
+from games.moderation.public.dossier import EVIDENCE_KEPT_FOR
 from games.moderation.public.reports import REPORTS
 from games.replays.timeline import timeline_of
 from games.rooms import api
 from games.rooms.models import ChatMessage, Room
 from games.rooms.snapshots import load_room
-from tests.moderation.public import report_path
+from tests.moderation.desk import Desk
+from tests.moderation.public import report_by, report_path
 from tests.play.conftest import _seeded_deals_and_real_pauses  # noqa: F401
 from tests.play.games import NOW, later, person, play_until
-from tests.profiles.pages import browser_of, html_of, member
+from tests.profiles.pages import browser_of, html_of, member, words
 from tests.ratings.tables import table
 from tests.rooms.rooms import finished_room, playing_room, waiting_room
 
@@ -116,17 +122,55 @@ def test_nobody_reports_themselves_or_someone_who_was_not_there():
     assert not Report.objects.exists()
 
 
-def test_a_repeat_adds_to_the_open_report():
+def test_two_reports_on_one_player_both_reach_the_moderator():
     code, (ana, rude) = waiting_room(2)
     client, path = browser_of(ana), report_path(rude, f"?room={code}")
-    for word in ("One", "Two"):
-        chat.say(code, rude.pk, NOW, text=word)
-        client.post(path, {**INSULT, "details": word})
-    report = Report.objects.get()
-    assert (report.details, texts(report)) == ("One Two", ["One", "Two"])
+    told = ["a" * 173, "b" * 150]
+    for details in told:
+        client.post(path, {**INSULT, "details": details})
+    page = Desk().read("person", rude.pk)
+    assert [details in page for details in told] == [True, True]
+
+
+def test_a_repeat_is_a_new_report_only_with_new_evidence_or_once_the_first_is_closed():
+    code, (ana, rude) = waiting_room(2)
+    client, path = browser_of(ana), report_path(rude, f"?room={code}")
+    for speaker, word in (rude, "One"), (ana, "Stop"), (rude, "Two"):
+        chat.say(code, speaker.pk, NOW, text=word)
+        client.post(path, INSULT)
+    assert [texts(one) for one in Report.objects.order_by("pk")] == [
+        ["One"],
+        ["One", "Stop", "Two"],
+    ]
     Report.objects.update(closed_at=NOW, upheld=False)
     client.post(path, INSULT)
-    assert Report.objects.count() == 2
+    assert Report.objects.count() == 3
+
+
+def test_a_report_keeps_the_name_and_bio_that_were_seen_and_search_finds_them():
+    desk, rude, client = Desk(), member("Sharës"), browser_of(member("Ana"))
+    User.objects.filter(player=rude).update(bio="Vile words")
+    sealed = re.search(r'name="sealed" value="(.*?)"', client.get(report_path(rude)).text)[1]
+    User.objects.filter(player=rude).update(bio="Kind words")
+    change_likeness(rude, name="Polite")
+    client.post(report_path(rude), {"complaint": "name", "sealed": sealed})
+    delete_player(rude, NOW)
+
+    def found():
+        return [list(desk.get("search", q=q).context["people"]) for q in ("shares", "vile")]
+
+    assert "Sharës Vile words" in words(desk.read("person", rude.pk))
+    assert found() == [[rude], [rude]]
+    desk.do("dismiss", Report.objects.get().pk)
+    retention.clean(timezone.now() + EVIDENCE_KEPT_FOR)
+    assert list(Report.objects.values_list("name", "bio")) == [("", "")]
+    assert found() == [[], []]
+
+
+def test_search_does_not_show_a_moderator_the_reports_about_them():
+    desk = Desk()
+    report_by(person(), desk.player, name="Mira", bio="Vile words")
+    assert not desk.get("search", q="vile").context["people"]
 
 
 def test_a_stranger_becomes_a_guest_only_by_sending_and_is_limited():

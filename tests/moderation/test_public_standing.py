@@ -6,12 +6,15 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Player, Sanction, User
+from accounts.standing import Standing, standing_of
 from games.membership.likeness import change_likeness
-from games.moderation.models import Appeal, Report
+from games.moderation.audit import Warrant
+from games.moderation.models import Act, Appeal, Report
 from games.rooms import api
 from games.rooms.models import RoomSeat
 from games.table.problems import Problem, RoomError
 from tests.accounts.forms import PASSWORD, log_in, logged_in_as, sign_up
+from tests.moderation.desk import Desk
 from tests.moderation.public import report_by, report_path, sanction
 from tests.play.conftest import _seeded_deals_and_real_pauses  # noqa: F401
 from tests.play.games import NOW, person
@@ -175,3 +178,75 @@ def test_after_a_name_reset_the_old_name_still_logs_in_and_is_nobodys(zana):
     assert logged_in_as(client) is None
     log_in(client, "zana")
     assert "Your name is now Ariu12" in words(client.get("/standing/").text)
+
+
+def test_the_freeze_holds_through_sign_up_and_the_reset_account_then_chooses_a_name():
+    desk, guest = Desk(), person("Rude")
+    desk.do("reset_name", guest.pk)
+    desk.do("mute", guest.pk, term="day")
+    client, neutral = browser_of(guest), Player.objects.get(pk=guest.pk).name.replace(" ", "")
+    assert f"Sign up as {neutral}" in sign_up(client, "Ruder").text
+    sign_up(client, neutral)
+    assert "once your mute has ended" in client.get("/standing/").text
+    assert "while you are muted" in client.post("/standing/name/", {"name": "Ruder"}).text
+    guest.sanctions.filter(kind="mute").update(until=timezone.now())
+    for bad in ("Rude", "mira", "Two words", "x" * 21, ""):
+        assert client.post("/standing/name/", {"name": bad}).status_code == 422
+    for name in ("Polite", "Again"):
+        assert (
+            "Your name is Polite"
+            in client.post("/standing/name/", {"name": name}, follow=True).text
+        )
+    other = Client()
+    log_in(other, "Polite")
+    assert logged_in_as(other) == Player.objects.get(pk=guest.pk).name == "Polite"
+
+
+def test_an_account_whose_name_was_not_reset_keeps_it(client, zana):
+    client.post("/standing/name/", {"name": "Other"})
+    assert logged_in_as(client) == "Zana"
+
+
+def test_a_removed_player_reads_the_reason_and_a_granted_appeal_lets_them_back():
+    desk, (code, (_, rude)) = Desk(), waiting_room(2)
+    assert "The player will read it" in desk.read("remove", code, rude.pk)
+    desk.do("remove", code, rude.pk, reason="Stalling on purpose")
+    removal = standing_of(rude.pk, timezone.now()).unseen
+    assert (removal.reason, has_notice(rude)) == ("Stalling on purpose", True)
+    browser_of(rude).post(f"/standing/{removal.pk}/appeal/", {"text": "My line was slow"})
+    page = html_of("/standing/", rude)
+    assert all(text in page for text in ("Stalling on purpose", code, "/help/#moderation"))
+    desk.do("grant", Appeal.objects.get().pk)
+    api.join(code, rude, NOW)
+    assert buttons.room_of(rude).code == code
+
+
+def test_the_reason_of_a_removal_that_was_only_for_the_log_stays_there():
+    code, (_, rude) = waiting_room(2)
+    with api.editing(code) as room:
+        room.shut_out(rude.pk, NOW, by_moderator=True)
+        Warrant(None, "Ana reported him", NOW).log(Act.REMOVE, rude, room_code=code)
+    for path in ("/", "/standing/", f"/r/{code}/"):
+        assert "reported him" not in html_of(path, rude)
+
+
+def test_a_mute_that_ran_out_unread_is_news_until_it_is_dismissed():
+    ana = person()
+    mute = sanction(ana, "mute", hours=-1)
+    assert (standing_of(ana.pk, timezone.now()), has_notice(ana)) == (Standing(unseen=mute), True)
+    browser_of(ana).post("/standing/read/", read_form(ana))
+    assert (standing_of(ana.pk, timezone.now()), has_notice(ana)) == (Standing(), False)
+
+
+@pytest.mark.parametrize("answer", ["grant", "refuse"])
+def test_an_appeals_answer_is_news_at_the_table_until_it_is_dismissed(answer):
+    ana = person()
+    given, client = sanction(ana, "warning"), browser_of(ana)
+    for _ in range(2):
+        sent = client.post(f"/standing/{given.pk}/appeal/", {"text": "Sorry"}, follow=True)
+        assert "Your appeal is sent" in sent.text
+    assert standing_of(ana.pk, timezone.now()) == Standing()
+    Desk().do(answer, Appeal.objects.get().pk)
+    assert standing_of(ana.pk, timezone.now()) == Standing(unseen=given, answered=True)
+    client.post("/standing/read/", read_form(ana))
+    assert standing_of(ana.pk, timezone.now()) == Standing()

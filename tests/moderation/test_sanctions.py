@@ -1,15 +1,19 @@
 import re
 from datetime import timedelta
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Player, Sanction, User
-from accounts.standing import standing_of
+from accounts.standing import in_force, standing_of
 from games.membership.deleting import delete_player
 from games.membership.likeness import change_likeness
-from games.moderation.models import AuditEntry
+from games.moderation.models import Appeal, AuditEntry
 from games.play.models import Attendance
 from games.rooms import api
 from games.rooms.snapshots import load_room
@@ -196,3 +200,69 @@ def test_times_read_as_people_say_them():
     assert "just now" in desk.read("person", rude.pk)
     desk.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "sq"
     assert "25 dhj " in desk.read("person", rude.pk)
+
+
+def seen_on(page):
+    return re.search(r'name="seen" value="(\w+)"', page)[1]
+
+
+@pytest.mark.parametrize("route", ["warn", "mute", "ban", "reset_name"])
+def test_a_form_opened_before_the_same_act_does_nothing_until_it_is_sent_again(route):
+    first, second, rude = Desk(), Desk("Genti"), member()
+    seen = seen_on(second.read(route, rude.pk))
+    first.do(route, rude.pk, term="ever", seen=seen)
+    refused = second.post(route, rude.pk, term="hour", seen=seen, reason="My own words")
+    assert (refused.status_code, Sanction.objects.count()) == (409, 1)
+    assert "My own words" in refused.text
+    second.do(route, rude.pk, term="hour", seen=seen_on(refused.text))
+
+
+def test_a_bio_that_the_moderator_has_not_seen_is_not_reset():
+    desk, rude = Desk(), member()
+    User.objects.filter(player=rude).update(bio="Vile")
+    seen = seen_on(desk.read("reset_bio", rude.pk))
+    User.objects.filter(player=rude).update(bio="Kind")
+    assert desk.post("reset_bio", rude.pk, seen=seen).status_code == 409
+
+
+@pytest.mark.parametrize("kind", ["mute", "ban"])
+def test_a_new_term_replaces_the_old_and_the_first_appeal_still_frees(kind):
+    desk, rude = Desk(), person()
+    desk.do(kind, rude.pk, term="ever")
+    plea = appeal(Sanction.objects.get())
+    for term in ("week", "hour"):
+        desk.do(kind, rude.pk, term=term)
+    running = in_force(timezone.now()).get()
+    assert running.until - running.given_at == timedelta(hours=1)
+    assert "This ends too" in desk.read("grant", plea.pk)
+    desk.do("grant", plea.pk)
+    assert not in_force(timezone.now())
+
+
+def test_lifting_one_of_two_stored_bans_lifts_both_and_leaves_other_kinds():
+    desk, rude = Desk(), person()
+    first, twin, mute = (sanction(rude, kind) for kind in ("ban", "ban", "mute"))
+    appeal(first)
+    desk.do("lift", twin.pk)
+    assert list(in_force(timezone.now())) == [mute]
+    assert logged() == ["lift", "grant", "lift"]
+
+
+def test_an_appeal_against_a_ban_that_was_served_leaves_a_later_one():
+    rude = person()
+    served = sanction(rude, "ban")
+    Sanction.objects.update(until=timezone.now() - timedelta(days=1))
+    later = sanction(rude, "ban")
+    Desk().do("grant", appeal(served).pk)
+    assert list(in_force(timezone.now())) == [later]
+
+
+def test_the_upgrade_frees_someone_whose_granted_appeal_left_a_twin():
+    freed, twin, other = (sanction(person(), "ban") for _ in range(3))
+    Sanction.objects.filter(pk=twin.pk).update(player=freed.player)
+    Sanction.objects.filter(pk=freed.pk).update(lifted_at=NOW)
+    Appeal.objects.create(sanction=freed, created_at=NOW, decided_at=NOW, granted=True)
+    migration = import_module("games.moderation.migrations.0005_copies_and_appeals")
+    migration.lift_twins(apps, SimpleNamespace(connection=connection))
+    assert list(in_force(timezone.now())) == [other]
+    assert AuditEntry.objects.get().sanction_id == twin.pk

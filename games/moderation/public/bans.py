@@ -12,9 +12,9 @@ from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from accounts.models import Sanction, SanctionKind
+from accounts.models import Sanction
 from accounts.players import find_player
-from accounts.standing import in_force, standing_of
+from accounts.standing import standing_of
 from games.rooms.models import read_code
 from games.table.problems import Problem
 
@@ -29,6 +29,7 @@ OPEN_TO_THE_BANNED: Final = frozenset(
         "appeal",
         "account_download",
         "account_delete",
+        "privacy_choices",
     }
 )
 """Any other route, a new one too, refuses their POST."""
@@ -42,8 +43,14 @@ def ban_on(request: HttpRequest, now: datetime) -> Sanction | None:
     own = standing_of(player.pk, now).ban if player else None
     if own or request.user.is_authenticated:
         return own
+    return _noted_ban(request, now)
+
+
+def _noted_ban(request: HttpRequest, now: datetime) -> Sanction | None:
+    """By its player, since another ban may have replaced the one that the cookie names."""
     noted = request.get_signed_cookie(COOKIE, default=None)
-    return in_force(now).filter(pk=noted, kind=SanctionKind.BAN).first() if noted else None
+    player_id = noted and Sanction.objects.filter(pk=noted).values_list("player", flat=True).first()
+    return standing_of(player_id, now).ban if player_id else None
 
 
 class BanMiddleware(MiddlewareMixin):
@@ -53,7 +60,9 @@ class BanMiddleware(MiddlewareMixin):
         ban = ban_on(request, timezone.now())
         if ban is None:
             return None
-        request.META[_NOTED] = ban
+        # Logging in and out with a shorter ban must not shed a longer one.
+        earlier = _noted_ban(request, timezone.now()) or ban
+        request.META[_NOTED] = max(ban, earlier, key=lambda one: (one.until is None, one.until))
         route = request.resolver_match.view_name if request.resolver_match else ""
         if route in OPEN_TO_THE_BANNED:
             return None

@@ -7,32 +7,28 @@ from typing import Final
 from django.db.models import Q, QuerySet
 
 from accounts.models import Player
+from games.moderation.dossier import links_of
 from games.moderation.models import Appeal, Report
 from games.play.streaming import batched
 
 EVIDENCE_KEPT_FOR: Final = timedelta(days=90)
 """After a report is closed."""
+_NO_COPIES: Final = {"chat": [], "name": "", "bio": ""}
 
 
 class ReportsAndAppeals:
     def hand_over(self, guest: Player, heir: Player) -> None:
-        Report.objects.filter(reporter=guest).update(reporter=heir)
-        for report in Report.objects.filter(player=guest):
-            report.player = heir
-            report.chat = [
-                line | {"player": heir.pk} if line["player"] == guest.pk else line
-                for line in report.chat
-            ]
-            report.save(update_fields=["player", "chat"])
-        Report.objects.filter(player=heir, reporter=heir).update(reporter=None)
+        """Reports about the guest stay theirs: the account may be someone else's."""
+        Report.objects.filter(reporter=guest).exclude(player=heir).update(reporter=heir)
 
     def export(self, player: Player) -> dict[str, Iterable[object]]:
-        """Reports about the player would tell who made them, and copied chat is other people's."""
+        """Reports about the player would tell who made them, and copies are other people's."""
         made = Report.objects.filter(reporter=player).select_related("player", "game").defer("chat")
         return {
             "appeals": Appeal.objects.filter(sanction__player=player).values(
                 "sanction", "text", "created_at", "decided_at", "granted", "answer"
             ),
+            "shared_browsers": links_of(player).values("at"),
             "reports": (
                 {
                     "about": report.player.name,
@@ -50,6 +46,7 @@ class ReportsAndAppeals:
     def erase(self, player: Player) -> None:
         Report.objects.filter(reporter=player).update(reporter=None)
         Appeal.objects.filter(sanction__player=player).delete()
+        links_of(player).delete()
 
     def unneeded(self, guests: QuerySet[Player], now: datetime) -> QuerySet[Player]:
         live = Report.objects.filter(Q(closed_at=None) | Q(closed_at__gt=now - EVIDENCE_KEPT_FOR))
@@ -62,5 +59,6 @@ class ReportsAndAppeals:
         )
 
     def clean(self, now: datetime, batch: int) -> None:
-        old = Report.objects.filter(closed_at__lte=now - EVIDENCE_KEPT_FOR).exclude(chat=[])
-        Report.objects.filter(pk__in=list(old.values_list("pk", flat=True)[:batch])).update(chat=[])
+        old = Report.objects.filter(closed_at__lte=now - EVIDENCE_KEPT_FOR)
+        some = old.exclude(**_NO_COPIES).values_list("pk", flat=True)[:batch]
+        Report.objects.filter(pk__in=list(some)).update(**_NO_COPIES)

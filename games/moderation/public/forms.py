@@ -1,10 +1,12 @@
-"""A report and an appeal."""
+"""A report, an appeal, and a name after a reset."""
 
 from typing import Final
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from accounts import names
+from accounts.forms import GuestNameForm
 from accounts.text import plain_line
 from games.moderation.models import Complaint
 from games.rooms.models import LONGEST_TEXT
@@ -46,3 +48,10 @@ class AppealForm(forms.Form):
         max_length=LONGEST_APPEAL,
         widget=forms.Textarea({"rows": 4}),
     )
+
+
+class NameForm(GuestNameForm):
+    def clean_name(self) -> str:
+        name = super().clean_name()
+        names.validate_account_name(name)
+        return name

@@ -7,13 +7,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import Player, Sanction, SanctionKind
-from games.moderation.models import Appeal, Report
+from games.moderation.audit import Warrant
+from games.moderation.models import Act, Appeal, Report
 from games.table.broadcast import announce_player
 
 MOST_SHOWN: Final = 30
 """Of those that are over and read."""
-LASTING: Final = (SanctionKind.BAN, SanctionKind.MUTE, SanctionKind.COOL_DOWN)
-"""The other kinds are done once they are given."""
 
 
 class Case(NamedTuple):
@@ -23,14 +22,8 @@ class Case(NamedTuple):
 
     @classmethod
     def of(cls, sanction: Sanction, now: datetime) -> "Case":
-        running = sanction.lifted_at is None and (sanction.until is None or sanction.until > now)
-        return cls(
-            sanction, getattr(sanction, "appeal", None), running and sanction.kind in LASTING
-        )
-
-    @property
-    def lasts(self) -> bool:
-        return self.sanction.kind in LASTING
+        in_force = sanction.lasts and sanction.is_in_force(now)
+        return cls(sanction, getattr(sanction, "appeal", None), in_force)
 
     @property
     def is_unseen(self) -> bool:
@@ -95,17 +88,21 @@ def unread_among(cases: list[Case], reports: list[Report]) -> Unread | None:
 def acknowledge(player: Player, read: Unread, now: datetime) -> None:
     player.sanctions.filter(pk__in=read.sanctions, seen_at=None).update(seen_at=now)
     answered = Appeal.objects.filter(sanction__player=player, decided_at__isnull=False)
-    answered.filter(pk__in=read.appeals, told_at=None).update(told_at=now)
+    answered = answered.filter(pk__in=read.appeals, told_at=None)
+    player.sanctions.filter(appeal__in=answered).update(seen_at=now)
+    answered.update(told_at=now)
     untold_reports(player).filter(pk__in=read.reports).update(told_at=now)
     announce_player(player.pk)
 
 
 @transaction.atomic
 def appeal(sanction: Sanction, text: str, now: datetime) -> bool:
-    """False if it has been appealed or lifted, or is a cool-down that is over."""
+    """False if it has been lifted or appealed in other words, or is a cool-down that is over."""
     sanction = Sanction.objects.select_for_update().get(pk=sanction.pk)
     if not Case.of(sanction, now).may_appeal:
-        return False
-    Appeal.objects.create(sanction=sanction, text=text, created_at=now)
+        return Appeal.objects.filter(sanction=sanction, text=text).exists()
+    filed = Appeal.objects.create(sanction=sanction, text=text, created_at=now)
+    # The log gets its number only: it is for good, and the words go with the player's data.
+    Warrant(None, f"#{filed.pk}", now).log(Act.APPEAL, sanction.player, sanction=sanction)
     acknowledge(sanction.player, Unread([sanction.pk], [], []), now)
     return True

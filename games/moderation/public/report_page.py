@@ -20,7 +20,13 @@ from games.conduct.blocks import Distance, keep_distance
 from games.moderation.public import reports
 from games.moderation.public.bans import ban_on
 from games.moderation.public.forms import ReportForm
-from games.moderation.public.reports import REPORTS, REPORTS_FROM_A_NETWORK, Setting, file_report
+from games.moderation.public.reports import (
+    REPORTS,
+    REPORTS_FROM_A_NETWORK,
+    Setting,
+    Sighting,
+    file_report,
+)
 from games.rooms.models import read_code
 from games.rooms.snapshots import room_asked_for
 from games.table.problems import Problem, RoomError
@@ -31,12 +37,12 @@ from games.table.problems import Problem, RoomError
 @never_cache
 def report(request: HttpRequest, handle: str) -> HttpResponse:
     player, viewer = find_by_handle(handle), players.find_player(request)
-    setting = _setting(request, player, viewer) if player else None
-    if player is None or setting is None:
+    seen = _sighting(request, player, viewer) if player else None
+    if player is None or seen is None:
         if not request.htmx:  # type: ignore[attr-defined]
             raise Http404
         return _answer(request, refusal=Problem.NOBODY.value)
-    shown: dict[str, Any] = {"player": player, "back": _way_back(request, player, setting)}
+    shown: dict[str, Any] = {"player": player, "back": _way_back(request, player, seen.setting)}
     if viewer == player:
         return _answer(request, 403, refusal=_("You cannot report yourself."), **shown)
     if ban_on(request, timezone.now()):
@@ -45,24 +51,21 @@ def report(request: HttpRequest, handle: str) -> HttpResponse:
     status = 422 if form.errors else 200
     if form.is_valid():
         try:
-            return _answer(request, sent=True, **_send(request, player, setting, form), **shown)
+            return _answer(request, sent=True, **_send(request, player, seen, form), **shown)
         except LimitReachedError:
             form.add_error(None, _("You have sent many reports. Try again in an hour."))
             status = 429
-    sealed = reports.seal(setting, player) if "room" in request.GET else ""
-    attached = setting != Setting()
+    sealed, attached = reports.seal(seen, player), seen.setting != Setting()
     return _answer(request, status, form=form, sealed=sealed, attached=attached, **shown)
 
 
-def _send(
-    request: HttpRequest, player: Player, setting: Setting, form: ReportForm
-) -> dict[str, Any]:
+def _send(request: HttpRequest, player: Player, seen: Sighting, form: ReportForm) -> dict[str, Any]:
     network, told = network_of(request.META.get("REMOTE_ADDR")), form.cleaned_data
     REPORTS_FROM_A_NETWORK.check(network)
     reporter = players.require_player(request)
     REPORTS.spend(str(reporter.pk))
     REPORTS_FROM_A_NETWORK.spend(network)
-    file_report(reporter, player, told["complaint"], told["details"], setting, timezone.now())
+    file_report(reporter, player, told["complaint"], told["details"], seen, timezone.now())
     if told["block"]:
         try:
             keep_distance(reporter.pk, player.pk, Distance.BLOCK)
@@ -71,11 +74,16 @@ def _send(
     return {"blocked": told["block"]}
 
 
+def _sighting(request: HttpRequest, player: Player, viewer: Player | None) -> Sighting | None:
+    if sealed := reports.unseal(request.POST.get("sealed", ""), player):
+        return sealed
+    setting = _setting(request, player, viewer)
+    return Sighting.of(player, setting) if setting else None
+
+
 def _setting(request: HttpRequest, player: Player, viewer: Player | None) -> Setting | None:
     query = request.GET
     if "room" in query:
-        if sealed := reports.unseal(request.POST.get("sealed", ""), player):
-            return sealed
         room = room_asked_for(request, query["room"], viewer)
         return reports.at_table(player, room.code) if room else None
     if "game" in query:

@@ -1,4 +1,4 @@
-"""Filing a report, with its room, its position in a game and a copy of the chat."""
+"""Filing a report, with its room, its position in a game and copies of the chat, name and bio."""
 
 from datetime import datetime, timedelta
 from typing import Any, Final, NamedTuple
@@ -12,7 +12,7 @@ from accounts.limits import Limit
 from accounts.models import Player
 from games.moderation.models import Report
 from games.play.models import Game
-from games.rooms.models import LONGEST_TEXT, ChatMessage, Room, RoomSeat
+from games.rooms.models import ChatMessage, Room, RoomSeat
 
 LINES: Final = 50
 OWN_LINES: Final = 20
@@ -21,7 +21,6 @@ _PARTING_WORDS: Final = timedelta(minutes=10)
 _SEAL_LASTS: Final = timedelta(hours=2)
 REPORTS: Final = Limit("reports", most=10, seconds=3600)
 REPORTS_FROM_A_NETWORK: Final = Limit("reports-from", most=120, seconds=3600)
-MOST_LINES: Final = 200
 
 
 class Setting(NamedTuple):
@@ -31,6 +30,18 @@ class Setting(NamedTuple):
     game_id: int | None = None
     hand: int | None = None
     move: int | None = None
+
+
+class Sighting(NamedTuple):
+    """What the reporter saw as the form opened. All of it can change while they type."""
+
+    setting: Setting
+    name: str
+    bio: str
+
+    @classmethod
+    def of(cls, player: Player, setting: Setting) -> "Sighting":
+        return cls(setting, player.name, player.user.bio if player.user else "")
 
 
 def at_table(player: Player, code: str) -> Setting | None:
@@ -71,16 +82,16 @@ def last_shared(player: Player, reporter: Player) -> Setting:
     return Setting(room_id, game.pk, *_position(game)) if game else Setting()
 
 
-def seal(setting: Setting, player: Player) -> str:
-    """Lets a form hold on to its table, where a rematch may start while the reporter types."""
-    return signing.dumps(setting, salt=f"report:{player.pk}")
+def seal(sighting: Sighting, player: Player) -> str:
+    return signing.dumps(sighting, salt=f"sighting:{player.pk}")
 
 
-def unseal(sealed: str, player: Player) -> Setting | None:
+def unseal(sealed: str, player: Player) -> Sighting | None:
     try:
-        return Setting(*signing.loads(sealed, salt=f"report:{player.pk}", max_age=_SEAL_LASTS))
+        setting, *words = signing.loads(sealed, salt=f"sighting:{player.pk}", max_age=_SEAL_LASTS)
     except signing.BadSignature:
         return None
+    return Sighting(Setting(*setting), *words)
 
 
 def copy_chat(setting: Setting, player: Player) -> list[dict[str, Any]]:
@@ -131,24 +142,25 @@ def _room_of(game: Game) -> int | None:
 
 @transaction.atomic
 def file_report(
-    reporter: Player, player: Player, complaint: str, details: str, setting: Setting, now: datetime
+    reporter: Player, player: Player, complaint: str, details: str, seen: Sighting, now: datetime
 ) -> Report:
-    """The same complaint about the same game, while it is open, adds to the first report."""
+    """A report is never rewritten. One that adds nothing to an open one is that one."""
     # The lock makes a double tap one report.
     locks.take(locks.Lock.REPORTS, reporter.pk)
-    report, _ = Report.objects.get_or_create(
-        {"hand": setting.hand, "move": setting.move, "created_at": now},
-        reporter=reporter,
-        player=player,
-        complaint=complaint,
-        room_id=setting.room_id,
-        game_id=setting.game_id,
-        closed_at=None,
+    setting, chat = seen.setting, copy_chat(seen.setting, player)
+    told = {
+        "reporter": reporter,
+        "player": player,
+        "complaint": complaint,
+        "details": details,
+        "name": seen.name,
+        "bio": seen.bio,
+        "room_id": setting.room_id,
+        "game_id": setting.game_id,
+    }
+    for earlier in Report.objects.filter(**told, closed_at=None):
+        if all(line in earlier.chat for line in chat if line["player"] == player.pk):
+            return earlier
+    return Report.objects.create(
+        **told, chat=chat, hand=setting.hand, move=setting.move, created_at=now
     )
-    since = [line for line in copy_chat(setting, player) if line not in report.chat]
-    report.chat = [*report.chat, *since][:MOST_LINES]
-    if details not in report.details:
-        both = f"{report.details} {details}".strip()
-        report.details = both if len(both) <= LONGEST_TEXT else details
-    report.save(update_fields=["chat", "details"])
-    return report

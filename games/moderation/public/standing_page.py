@@ -3,6 +3,7 @@
 from typing import Final
 
 from django.contrib import messages
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -10,11 +11,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.forms import NAME_TAKEN
 from accounts.models import Sanction
 from accounts.players import find_player
+from accounts.standing import standing_of
+from games.moderation import resetting
 from games.moderation.public import news
 from games.moderation.public.bans import ban_on
-from games.moderation.public.forms import AppealForm
+from games.moderation.public.forms import AppealForm, NameForm
+from games.table.problems import Problem
 
 _MOST_IDS: Final = 200
 
@@ -25,7 +30,9 @@ def standing(request: HttpRequest) -> HttpResponse:
     return _page(request)
 
 
-def _page(request: HttpRequest, typed: dict[int, AppealForm] | None = None) -> HttpResponse:
+def _page(
+    request: HttpRequest, typed: dict[int, AppealForm] | None = None, name: NameForm | None = None
+) -> HttpResponse:
     player, now = find_player(request), timezone.now()
     cases = news.cases_of(player, now) if player else []
     reports = news.reports_by(player) if player else []
@@ -36,11 +43,14 @@ def _page(request: HttpRequest, typed: dict[int, AppealForm] | None = None) -> H
             (case, (typed or {}).get(case.sanction.pk) or _appeal_form(case.sanction))
             for case in cases
         ],
+        "name_form": name or NameForm() if player and resetting.may_rename(player) else None,
+        "frozen": player and standing_of(player.pk, now).mute,
         "reports": reports,
         "unread": news.unread_among(cases, reports),
         "browsers_ban": ban if ban and not (player and player.pk == ban.player_id) else None,
     }
-    return render(request, "moderation/public/standing.html", context, status=422 if typed else 200)
+    status = 422 if typed or name else 200
+    return render(request, "moderation/public/standing.html", context, status=status)
 
 
 def _appeal_form(sanction: Sanction, request: HttpRequest | None = None) -> AppealForm:
@@ -53,6 +63,7 @@ def acknowledge(request: HttpRequest) -> HttpResponse:
     if player := find_player(request):
         read = news.Unread(*(_ids(request, name) for name in ("sanction", "appeal", "report")))
         news.acknowledge(player, read, timezone.now())
+        messages.success(request, _("Marked as read."))
     return redirect("standing")
 
 
@@ -75,3 +86,25 @@ def appeal(request: HttpRequest, sanction_id: int) -> HttpResponse:
     else:
         messages.info(request, _("This can no longer be appealed."))
     return redirect("standing")
+
+
+@never_cache
+def rename(request: HttpRequest) -> HttpResponse:
+    player = find_player(request)
+    if request.method != "POST" or player is None:
+        return redirect("standing")
+    if not resetting.may_rename(player):
+        messages.info(request, _("Your name is %(name)s.") % {"name": player.name})
+        return redirect("standing")
+    form = NameForm(request.POST)
+    if form.is_valid() and standing_of(player.pk, timezone.now()).mute:
+        form.add_error("name", str(Problem.NAME_FROZEN.value))
+    if form.is_valid():
+        try:
+            resetting.set_name(player, form.cleaned_data["name"])
+        except IntegrityError:
+            form.add_error("name", NAME_TAKEN)
+        else:
+            messages.success(request, _("Your name is %(name)s.") % {"name": player.name})
+            return redirect("standing")
+    return _page(request, name=form)

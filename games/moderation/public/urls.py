@@ -10,6 +10,7 @@ urlpatterns = [
     path("avoided/<str:handle>/", avoided_page.avoid, name="avoid"),
     path("standing/", standing_page.standing, name="standing"),
     path("standing/read/", standing_page.acknowledge, name="acknowledge"),
+    path("standing/name/", standing_page.rename, name="rename"),
     path("standing/<int:sanction_id>/appeal/", standing_page.appeal, name="appeal"),
     path("privacy/", privacy_page.privacy, name="privacy"),
 ]

@@ -34,7 +34,7 @@ def search(request: HttpRequest, moderator: User) -> HttpResponse:
     context = {
         "q": request.GET.get("q", ""),
         "rooms": listing.find_rooms(moderator, text),
-        "people": listing.find_people(text) if text else (),
+        "people": listing.find_people(moderator, text) if text else (),
         "most": listing.MOST_FOUND,
     }
     return show(request, moderator, "search", context)
@@ -69,6 +69,5 @@ def log(request: HttpRequest, moderator: User) -> HttpResponse:
     page = page_of(request, form.entries())
     named = Player.objects.filter(pk__in=[entry.player_id for entry in page if entry.player_id])
     known = set(named.values_list("pk", flat=True))
-    return show(
-        request, moderator, "log", {"tab": "log", "form": form, "page": page, "known": known}
-    )
+    context = {"tab": "log", "form": form, "page": page, "known": known}
+    return show(request, moderator, "log", context | {"lines": listing.log_lines(page)})

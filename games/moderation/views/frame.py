@@ -50,6 +50,7 @@ def show(
 
 def _part(request: HttpRequest, name: str, context: Mapping[str, Any]) -> tuple[str, SafeString]:
     html = render_to_string(f"moderation/live/{name}.html", context, request)
+    html = html if html.strip() else SafeString()  # CSS's :empty counts white space.
     version = sha256(html.encode()).hexdigest()[:16]
     frame = {"name": name, "html": html, "version": version, "url": request.get_full_path()}
     return version, render_to_string("moderation/live/part.html", frame)

@@ -39,6 +39,7 @@ def person_page(request: HttpRequest, moderator: User, player_id: int) -> HttpRe
         "open": dossier.evidence_of(page),
         "earlier": dossier.evidence_of(reports.exclude(closed_at=None)[: dossier.MOST_SHOWN]),
         "penalties": dossier.penalties_of(dossier.sanctions_of(player, now), now),
+        "sharers": dossier.sharers_of(player, conflicts.reports_for(moderator), now),
         "games": dossier.games_of(player, now),
     }
     return show(request, moderator, "person", context)
@@ -56,7 +57,7 @@ def sanction(
         form.offer(reports, upheld=True, ticked=True)
 
     def do(warrant: Warrant) -> None:
-        sanctioning.give(warrant, player, kind, form.lasts)
+        sanctioning.give(warrant, player, kind, form.lasts, seen=request.POST.get("seen", ""))
         report_acts.close_all(warrant, player, through=form.through, upheld=True)
 
     return ask(
@@ -70,24 +71,26 @@ def sanction(
         person=player,
         quote=player.user.bio if player.user and kind is SanctionKind.BIO_RESET else "",
         in_force=[one for one in (standing.ban, standing.mute) if one and timed],
+        seen=sanctioning.state_of(player, kind),
     )
 
 
 @needs(roles.SANCTION)
 def lift(request: HttpRequest, moderator: User, sanction_id: int) -> HttpResponse:
     given = get_object_or_404(Sanction, pk=sanction_id)
-    appealed = Appeal.objects.filter(sanction=given, decided_at=None).exists()
     return ask(
         request,
         moderator,
         Act.LIFT,
-        (forms.SharedReasonForm if appealed else forms.ReasonForm)(posted(request)),
+        # It answers an appeal, which may arrive while the moderator types.
+        forms.SharedReasonForm(posted(request)),
         lambda warrant: _tell(request, restored=sanctioning.lift(warrant, given)),
         conflict=conflicts.over_person(moderator, given.player),
         back=_page(given.player),
         person=given.player,
         about=given.get_kind_display(),
         quote=given.reason,
+        in_force=sanctioning.lifted_along(given, timezone.now()),
     )
 
 
@@ -112,6 +115,9 @@ def decide_appeal(request: HttpRequest, moderator: User, appeal_id: int, act: Ac
         person=player,
         about=appeal.sanction.get_kind_display(),
         quote=appeal.text,
+        in_force=sanctioning.lifted_along(appeal.sanction, timezone.now())
+        if act is Act.GRANT
+        else (),
     )
 
 

@@ -14,7 +14,7 @@ from accounts.models import Player, User
 from games.moderation import conflicts, roles, room_acts
 from games.moderation.audit import Warrant
 from games.moderation.dossier import words_of
-from games.moderation.forms import NoticeForm, ReasonForm
+from games.moderation.forms import NoticeForm, ReasonForm, SharedReasonForm
 from games.moderation.models import Act
 from games.moderation.views.asking import ask
 from games.moderation.views.frame import page_of, show
@@ -82,7 +82,7 @@ def remove(request: HttpRequest, moderator: User, code: str, player_id: int) -> 
         request,
         moderator,
         Act.REMOVE,
-        ReasonForm(posted(request)),
+        SharedReasonForm(posted(request)),
         lambda warrant: room_acts.remove_player(warrant, code, player),
         conflict=conflicts.over_room(moderator, room) or conflicts.over_person(moderator, player),
         back=_page(room),
