@@ -8,7 +8,7 @@ from django.db.models import Count, Max, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from accounts.text import plain_line
+from accounts.fields import LineField
 from games.moderation.models import Act, Appeal, AuditEntry, Complaint, Report
 from games.moderation.searching import containing, once_called
 from games.rooms.models import LONGEST_TEXT, read_code
@@ -22,11 +22,6 @@ TERMS: Final = {
 }
 _NOT_OFFERED: Final = dict.fromkeys(("required", "invalid_choice"), _("Choose one from the list."))
 LARGEST_ID: Final = 2**63 - 1
-
-
-class LineField(forms.CharField):
-    def to_python(self, value: str | None) -> str:
-        return plain_line(value or "")
 
 
 class ReasonForm(forms.Form):

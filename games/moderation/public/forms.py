@@ -6,22 +6,12 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
+from accounts.fields import LineField
 from accounts.forms import GuestNameForm
-from accounts.text import plain_line
 from games.moderation.models import Complaint
 from games.rooms.models import LONGEST_TEXT
 
 LONGEST_APPEAL: Final = 1000
-
-
-class LineField(forms.CharField):
-    default_error_messages = {
-        "required": _("Type something first."),
-        "max_length": _("Use at most %(limit_value)d characters."),
-    }
-
-    def to_python(self, value: str | None) -> str:
-        return plain_line(value or "")
 
 
 class ReportForm(forms.Form):

@@ -52,8 +52,8 @@ def report(request: HttpRequest, handle: str) -> HttpResponse:
     if form.is_valid():
         try:
             return _answer(request, sent=True, **_send(request, player, seen, form), **shown)
-        except LimitReachedError:
-            form.add_error(None, _("You have sent many reports. Try again in an hour."))
+        except LimitReachedError as limit:
+            form.add_error(None, f"{_('You have sent many reports.')} {limit.advice}")
             status = 429
     sealed, attached = reports.seal(seen, player), seen.setting != Setting()
     return _answer(request, status, form=form, sealed=sealed, attached=attached, **shown)
