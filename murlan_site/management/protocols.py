@@ -56,6 +56,11 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no t
         ended: bool | None = super().onFrameEnd()
         return ended
 
+    def check_timeouts(self) -> None:
+        # Daphne would ping again, and the answer to the first ping would then no longer count.
+        if self.autoPingPending is None:
+            super().check_timeouts()
+
     def serverSend(self, content: str | bytes, binary: bool = False) -> None:
         if self._unread is not None:
             self._unread += len(content)

@@ -1,6 +1,7 @@
 """Daphne's set-up, around an application small enough to misbehave on request."""
 
 import asyncio
+import os
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -11,9 +12,14 @@ import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 from autobahn.exception import Disconnected
 from django.conf import settings
+from websockets.client import ClientProtocol
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import Opcode
 from websockets.sync.client import connect
+from websockets.uri import parse_uri
 
+from murlan_site.management import pauses
+from murlan_site.management import server as site_server
 from murlan_site.management.protocols import FLOOD_FRAMES
 from murlan_site.management.server import SiteServer
 from tests.server import Server
@@ -52,15 +58,18 @@ async def application(scope, receive, send):
 
 
 def main():
+    if "HURRIED" in os.environ:
+        site_server.PING_INTERVAL_SECONDS = pauses.CHECK_SECONDS = 0.05
+        site_server.PING_TIMEOUT_SECONDS = 3
     settings.configure(DAPHNE_WEBSOCKET_MAX_MESSAGE_SIZE=LIMIT)
     SiteServer(application=application, endpoints=[f"tcp:{sys.argv[-1]}:interface=127.0.0.1"]).run()
 
 
 @pytest.fixture
-def server(tmp_path, monkeypatch, pytestconfig):
+def server(request, tmp_path, monkeypatch, pytestconfig):
     monkeypatch.chdir(pytestconfig.rootpath)
     program = [sys.executable, "-m", "tests.murlan_site.test_server"]
-    with Server(tmp_path, program=program) as server:
+    with Server(tmp_path, program=program, environment=getattr(request, "param", {})) as server:
         yield server
 
 
@@ -103,6 +112,26 @@ def test_a_peer_that_stops_reading_is_dropped_rather_than_buffered_for(server):
             time.sleep(0.05)
         with pytest.raises(ConnectionClosed):
             read_all(socket)
+
+
+@pytest.mark.parametrize("server", [{"HURRIED": "1"}], indirect=True)
+def test_a_peer_has_the_whole_timeout_to_answer_a_ping_and_no_longer(server):
+    peer = ClientProtocol(parse_uri(f"ws://127.0.0.1:{server.port}/"))
+    with create_connection(("127.0.0.1", server.port), 10) as line:
+
+        def answer_and_await_a_ping():
+            line.sendall(b"".join(peer.data_to_send()))
+            while Opcode.PING not in [getattr(e, "opcode", None) for e in peer.events_received()]:
+                data = line.recv(LIMIT)
+                assert data
+                peer.receive_data(data)
+
+        peer.send_request(peer.connect())
+        answer_and_await_a_ping()
+        answer_and_await_a_ping()
+        # A further ping would void the answer to this one.
+        with pytest.raises(ConnectionResetError):
+            line.recv(LIMIT)
 
 
 def test_it_stops_with_work_in_hand_and_browsers_will_reconnect(server):
