@@ -94,9 +94,7 @@ def _run(batch: list[_Job]) -> None:
     began = time.monotonic()
     try:
         if batch[0].game_id:
-            with transaction.atomic():
-                for job in batch:
-                    job.result = job.work()
+            _commit(batch)
         else:
             batch[0].result = batch[0].work()
     except Exception as error:  # noqa: BLE001 (it is raised again for whoever waits)
@@ -114,6 +112,20 @@ def _run(batch: list[_Job]) -> None:
     loop = batch[0].answer.get_loop()
     if not loop.is_closed():
         loop.call_soon_threadsafe(_answer, batch)
+
+
+def _commit(batch: list[_Job]) -> None:
+    """Raises only if the batch is not known to be committed, since it may then be run again."""
+    committed = threading.Event()
+    try:
+        with transaction.atomic():
+            transaction.on_commit(committed.set)
+            for job in batch:
+                job.result = job.work()
+    except Exception as error:
+        if not committed.is_set():
+            raise
+        log_failure("Work that follows a commit", error)
 
 
 def _answer(batch: list[_Job]) -> None:

@@ -9,6 +9,7 @@ from django.db import connection, transaction
 from accounts.models import Player
 from games.live import database
 from games.live.database import in_database, in_transaction
+from games.table import broadcast
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -55,6 +56,40 @@ def test_work_that_fails_takes_only_its_own_writes_with_it():
     first, bad, last = together(*(lambda name=name: create(name) for name in ("A", "Bad", "Z")))
     assert (first, type(bad), last) == ("A", ValueError, "Z")
     assert sorted(Player.objects.values_list("name", flat=True)) == ["A", "Z"]
+
+
+def fail(_announcement=None):
+    raise ValueError("after the commit")
+
+
+@pytest.mark.parametrize(
+    "afterwards",
+    [
+        partial(broadcast.announce, "ABCDE"),
+        partial(transaction.on_commit, fail),
+        partial(transaction.on_commit, partial(fail), robust=True),
+    ],
+)
+@pytest.mark.parametrize("names", [["Ana"], ["Ana", "Besa"]])
+def test_a_failure_after_the_commit_is_logged_and_nothing_is_run_again(
+    monkeypatch, caplog, afterwards, names
+):
+    monkeypatch.setattr(broadcast, "_listeners", [fail])
+
+    def create(name):
+        afterwards()
+        return Player.objects.create(name=name).name
+
+    assert together(*(partial(create, name) for name in names)) == names
+    assert sorted(Player.objects.values_list("name", flat=True)) == names
+    assert "ValueError: after the commit" in caplog.text
+
+
+def test_a_listener_that_fails_does_not_fail_whoever_announced(monkeypatch, caplog):
+    monkeypatch.setattr(broadcast, "_listeners", [fail])
+    with transaction.atomic():
+        broadcast.announce("ABCDE")
+    assert "ValueError: after the commit" in caplog.text
 
 
 @pytest.mark.parametrize(("head_start", "expected"), [(60, "BDAC"), (0, "ABCD")])
