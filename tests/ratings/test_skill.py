@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -20,6 +21,22 @@ def test_in_free_for_all_a_higher_score_gains_more_and_a_tie_the_same():
     first, tied, also_tied, last = changes([21, 15, 15, 9])
     assert first > tied == also_tied > last
     assert first > 0 > last
+
+
+@pytest.mark.parametrize(
+    ("scores", "rules", "after"),
+    [
+        ([21, 15, 15, 9], STANDARD, [1808.06, 1300.66, 1495.43, 1647.06]),
+        ([21, 21, 9, 9], STANDARD, [1802.11, 1303.81, 1486.54, 1648.62]),
+        ([15, 15, 15, 15], STANDARD, [1799.13, 1300.84, 1501.69, 1649.91]),
+        ([12, 9, 9, 12], TEAMS, [1797.87, 1302.13, 1486.85, 1650.79]),
+    ],
+)
+def test_tied_players_move_each_by_their_own_rating(scores, rules, after):
+    """openskill 6.2.0 means to average their changes, and does not. One that did would make a
+    rebuild give other ratings than were settled."""
+    skills = [Skill(1800, 100), Skill(1300, 100), Skill(1500, 250), Skill(1650, 60)]
+    assert [round(skill.mu, 2) for skill in rate(skills, scores, (), rules)] == after
 
 
 def test_partners_share_a_result_whoever_scored_the_points():
