@@ -1,4 +1,4 @@
-"""A private PostgreSQL and a private Redis, each on a free loopback port with a scratch folder.
+"""A private PostgreSQL, PgBouncer and Redis, each on a free loopback port with a scratch folder.
 
 with PostgreSQL() as postgresql, Redis() as redis:
     environment = {"DATABASE_URL": postgresql.new_database(), "REDIS_URL": redis.url}
@@ -177,6 +177,38 @@ class PostgreSQL(_Service):
 
     def answers(self):
         with suppress(psycopg.OperationalError), self.connect():
+            return True
+        return False
+
+
+class PgBouncer(_Service):
+    """In session mode, and otherwise as it comes."""
+
+    def __init__(self, postgresql):
+        self.program = shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
+        if self.program is None:
+            raise NotInstalledError("PgBouncer is missing: apt install pgbouncer")
+        super().__init__()
+        self.folder.chmod(0o755)
+        self.postgresql, self.run_as = postgresql, postgresql.run_as
+
+    def before(self, url):
+        return url.replace(f":{self.postgresql.port}/", f":{self.port}/")
+
+    def command(self):
+        (self.folder / "users").write_text(f'"murlan" "{self.postgresql.password}"')
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.postgresql.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = scram-sha-256\nauth_file = users\npool_mode = session\n"
+        )
+        return [self.program, "pgbouncer.ini"]
+
+    def answers(self):
+        with (
+            suppress(psycopg.OperationalError),
+            psycopg.connect(self.before(self.postgresql.url())),
+        ):
             return True
         return False
 

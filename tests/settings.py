@@ -22,7 +22,7 @@ if os.environ.get("TEST_ENGINE") == "postgresql":
     # tests/engines.py starts the server, and fills in where it listens.
     DATABASES["default"] = stores.postgresql(f"postgres://murlan@/murlan?host={DATA_DIR}")
     # A test is one long transaction, which must not be taken for a frozen server's.
-    del DATABASES["default"]["OPTIONS"]["options"]
+    DATABASES["default"]["OPTIONS"]["options"] = "-c idle_in_transaction_session_timeout=0"
     # Each thread of a race holds a connection before any starts.
     DATABASES["default"]["OPTIONS"]["pool"]["max_size"] = 16
 else:

@@ -34,7 +34,9 @@ def connect() -> Any:
     database: Any = connection
     try:
         with database.wrap_database_errors:
-            return database.Database.connect(**database.get_connection_params(), autocommit=True)
+            session = database.Database.connect(**database.get_connection_params(), autocommit=True)
+            database.make_impatient(session)
+            return session
     except Error as error:
         reason = str(error).strip().partition("\n")[0]
         raise CommandError(f"Cannot reach the database of DATABASE_URL: {reason}") from None

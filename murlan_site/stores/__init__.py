@@ -19,9 +19,6 @@ _CONNECTION: Final = {
     "keepalives_interval": 2,
     "keepalives_count": 3,
     "tcp_user_timeout": 10_000,
-    # PostgreSQL must notice as soon, or a dead or frozen server would keep its locks.
-    "options": "-c idle_in_transaction_session_timeout=10s -c tcp_keepalives_idle=4 "
-    "-c tcp_keepalives_interval=2 -c tcp_keepalives_count=3",
 }
 # The pool doubles its wait between attempts until it gives up, and starts afresh for the next page.
 _POOL: Final = {"min_size": 2, "max_size": 8, "timeout": 5, "reconnect_timeout": 5}

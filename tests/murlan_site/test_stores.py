@@ -1,9 +1,17 @@
+from contextlib import closing
+from functools import partial
+
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from accounts.models import Player
 from murlan_site import stores
-from tests.server import Server
+from murlan_site.claims.refusals import TAKEN
+from tests.engines import installed
+from tests.live.tables import start
+from tests.server import Server, free_port
+from tests.services import PgBouncer
+from tests.visitor import Visitor
 
 
 def test_without_settings_the_site_needs_no_service(tmp_path):
@@ -69,6 +77,29 @@ def test_a_wrong_password_gets_one_line_that_does_not_quote_it(tmp_path, postgre
     (line,) = ended.stderr.splitlines()
     assert (ended.returncode, "hunter2" in line) == (1, False)
     assert "password authentication failed" in line
+
+
+IMPATIENCE = """
+from django.db import connection
+from murlan_site.claims.advisory import connect
+for session in connection, connect():
+    for name in "idle_in_transaction_session_timeout", "tcp_keepalives_idle":
+        (cursor := session.cursor()).execute(f"SHOW {name}")
+        print(*cursor.fetchone())
+"""
+
+
+def test_the_site_works_through_pgbouncer_in_session_mode(new_site, postgresql):
+    with installed(partial(PgBouncer, postgresql)) as bouncer:
+        database = {"DATABASE_URL": bouncer.before(postgresql.new_database())}
+        with new_site(environment=database) as site:
+            with closing(Visitor(site)) as host:
+                start(host.post("/rooms/", mode="solo"))
+            assert TAKEN in site.run("serve", "--port", free_port()).stderr
+            assert site.run("shell", "-v0", "-c", IMPATIENCE).stdout.split() == ["10s", "4"] * 2
+            site.kill()
+            site.start()  # Its claim has ended with it, though PgBouncer keeps the connection.
+    assert "ERROR" not in site.log, site.log
 
 
 @pytest.mark.django_db
