@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from tests.accounts.forms import PASSWORD
 from tests.browser.table import button, connected, press
 from tests.browser.test_install import WORKER
+from tests.browser.test_moderation import sit_together
+from tests.browser.test_profiles import regular  # noqa: F401
 from tests.browser.test_settings import sign_up
 
 NO_WORKER = "delete Navigator.prototype.serviceWorker"
@@ -71,14 +73,45 @@ def test_a_dead_line_is_named_and_keeps_what_was_typed(new_page, network, worker
     expect(page.get_by_label("About you")).to_have_value("From Korça")
 
 
-def test_a_filter_that_fails_goes_back_to_the_choice_that_its_list_shows(page):
-    page.goto(f"/players/{sign_up(page)}/")
+def test_a_filter_that_fails_goes_back_to_the_choice_that_its_list_shows(page, regular):  # noqa: F811
+    page.goto(f"/players/{regular(page)[0]}/")
     page.get_by_label("Kind of game").select_option("solo")
     expect(page).to_have_url(re.compile("mode=solo"))
     page.context.set_offline(True)
     page.get_by_label("Kind of game").select_option("teams")
     says_no_connection(page)
     expect(page.get_by_label("Kind of game")).to_have_value("solo")
+
+
+def test_a_report_that_fails_says_so_in_its_drawer_and_keeps_its_text(new_page):
+    page = new_page()
+    sit_together(page, new_page())
+    press(page.locator('.bar [data-open="chat"]'))
+    press(page.locator('#chat [data-open="people"]'))
+    press(button(page, "report"))
+    page.get_by_label("What is wrong?").select_option("insult")
+    page.get_by_label("Details").fill("Rude from the first card")
+    page.context.route("**/report/**", lambda route: route.abort(), times=1)
+    press(button(page, "send-report"))
+    expect(page.locator("#report #failure")).to_be_in_viewport()
+    expect(page.get_by_label("Details")).to_have_value("Rude from the first card")
+    press(button(page, "send-report"))
+    expect(page.locator("#report [data-sent]")).to_be_visible()
+    expect(page.locator("#failure")).to_be_hidden()
+
+
+def test_a_proxys_502_keeps_a_form_up_and_gives_a_page_that_recovers(page):
+    page.goto("/name/")
+    page.evaluate(WORKER, "en")
+    page.get_by_label("Your name").fill("Drita")
+    page.context.route("**/*", lambda route: route.fulfill(status=502, body="Bad Gateway"))
+    press(page.get_by_role("button", name="Save"))
+    expect(page.locator("#failure")).to_contain_text("That did not work")
+    expect(page.get_by_label("Your name")).to_have_value("Drita")
+    page.goto("/rules/")
+    expect(page.locator("h1")).to_have_text("No connection")
+    page.context.unroute("**/*")
+    expect(page.locator("h1")).to_have_text("How to play")
 
 
 def test_a_sign_up_in_a_second_tab_leaves_the_first_working(page):

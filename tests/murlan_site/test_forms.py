@@ -4,10 +4,12 @@ import pickle
 import re
 import threading
 from copy import deepcopy
+from pathlib import Path
 from unittest import mock
 
 import pytest
 from django.core.cache import caches
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from accounts import passwords
@@ -15,7 +17,9 @@ from accounts.models import User
 from games.play.models import Game
 from murlan_site import forms
 from tests.accounts.forms import PASSWORD, logged_in_as
+from tests.moderation.desk import Desk, address, logged
 from tests.play.games import together
+from tests.ratings.tables import member
 
 pytestmark = pytest.mark.django_db
 SIGN_UP = {"username": "Drita", "password1": PASSWORD}
@@ -78,6 +82,24 @@ def test_a_second_send_waits_for_the_first(browser):
     for tab in tabs:
         assert "Your password is changed." in tab.get("/").text
         assert logged_in_as(tab) == "Drita"
+
+
+def test_a_ban_that_is_sent_twice_is_given_once():
+    browser, player = Desk().client, member("Luan")
+    path = address("ban", player.pk)
+    form = filled(browser, path, reason="Rude", term="day")
+    for _ in range(2):
+        assert "Done, and logged." in browser.post(path, form, follow=True).text
+    assert (player.sanctions.count(), logged()) == (1, ["ban"])
+
+
+def test_a_file_is_imported_once_and_is_known_by_its_contents(browser):
+    form = filled(browser, "/games/import/")
+    record = (Path(__file__).parents[1] / "rules/data/golden-rules-1.json").read_bytes()
+    for text, games in ((record, 1), (record, 1), (b"broken", 1)):
+        upload = SimpleUploadedFile("game.json", text)
+        answer = browser.post("/games/import/", form | {"file": upload})
+        assert (answer.status_code == 302, Game.objects.count()) == (text == record, games)
 
 
 def test_a_new_attempt_a_new_page_or_a_correction_acts_again(browser, mailoutbox):
