@@ -16,6 +16,19 @@ def act(desk, name, reason, term=None):
     expect(desk.get_by_text("Done, and logged.")).to_be_visible()
 
 
+def assert_tabs_stand_apart(new_page, desk):
+    gaps = """tabs => tabs.map((tab) => {
+      const words = document.createRange();
+      words.selectNodeContents(tab);
+      return tab.offsetWidth - words.getBoundingClientRect().width;
+    })"""
+    for locale in ("sq", "it"):
+        small = {"viewport": {"width": 320, "height": 568}}
+        page = new_page(small, locale=locale, storage_state=desk.context.storage_state())
+        page.goto("/moderation/appeals/")
+        assert min(page.locator(".desk-tabs a").evaluate_all(gaps)) >= 12
+
+
 def sit_together(host, other):
     host.goto("/")
     press(button(host, "create-room"))
@@ -100,10 +113,15 @@ def test_an_insult_is_reported_sanctioned_at_the_open_table_appealed_and_logged(
     expect(ban.locator("[data-appeal]")).to_have_attribute("data-appeal", "waiting")
 
     press(desk.locator("#tab-appeals"))
+    assert_tabs_stand_apart(new_page, desk)
     expect(desk.get_by_text("I am sorry, and it was only once")).to_be_visible()
     act(desk, "grant", "One more chance")
     culprit.reload()
     expect(ban.locator('[data-appeal="granted"]')).to_contain_text("One more chance")
+    culprit.goto(victim.url)
+    expect(sanction).to_contain_text("Your appeal has an answer.")
+    press(button(culprit, "acknowledge"))
+    expect(sanction).to_have_attribute("data-kind", "mute")
     victim.goto("/standing/")
     expect(victim.locator("#reports")).to_contain_text("A moderator agreed with your report")
 
