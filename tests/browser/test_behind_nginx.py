@@ -44,3 +44,25 @@ def test_a_game_over_tls_through_the_shipped_proxy_outlasts_a_restart(new_page, 
         page.set_extra_http_headers(bearer)
         assert page.goto("/metrics").status == 404
     assert not re.search("WARNING|ERROR", site.log), site.log
+
+
+def test_while_the_site_is_away_the_proxy_shows_a_page_that_comes_back_by_itself(
+    new_page, data_dir
+):
+    nginx = installed(Nginx)
+    site = Server(data_dir, environment={"MURLAN_PUBLIC_URL": nginx.url})
+    nginx.upstream_port = site.port
+    options = {"base_url": nginx.url, "ignore_https_errors": True, "service_workers": "block"}
+    newcomer, sender = new_page(**options), new_page(**options)
+    with nginx:
+        with site:
+            sender.goto("/")
+        assert newcomer.goto("/rules/#exchange").status == 502
+        sender.evaluate("document.querySelector('[data-action=create-room]').form.submit()")
+        for page in (newcomer, sender):
+            expect(page.get_by_text("Back in a moment.")).to_be_visible()
+            expect(page.get_by_text("Faqja provon vetë përsëri.")).to_be_visible()
+        with site:
+            expect(newcomer.locator(".masthead")).to_be_visible()
+            assert newcomer.url == f"{nginx.url}/rules/#exchange"
+            expect(button(sender, "create-room")).to_be_visible()
