@@ -2,7 +2,8 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t murlan .
 FROM python:3.11-slim AS build
 COPY . /source
-RUN python -m venv /opt/murlan && /opt/murlan/bin/pip install --no-cache-dir /source
+RUN python -m venv /opt/murlan && \
+    /opt/murlan/bin/pip install --no-cache-dir -c /source/requirements.txt /source
 
 FROM python:3.11-slim
 COPY --from=build /opt/murlan /opt/murlan

@@ -42,6 +42,18 @@ def forget_half_installed() -> None:
             shutil.rmtree(info)
 
 
+def cause_of(complaints: str) -> str:
+    if "subprocess-exited-with-error" in complaints:  # pip runs one only to build a package.
+        return (
+            f"A package has no wheel for Python {sysconfig.get_python_version()} on "
+            f"{sysconfig.get_platform()}, and could not be built here. "
+            'See "Which Python" in docs/hosting.md.'
+        )
+    if "Retrying" in complaints:
+        return "Could not reach the package index. Check the network, then try again."
+    return "Could not install the packages, for the reason above."
+
+
 def install(pins: list[str]) -> None:
     suspect = set(UNFINISHED.read_text().split()) if UNFINISHED.exists() else set()
     missing = {pin for pin in pins if pin in suspect or not is_installed(pin)}
@@ -53,8 +65,10 @@ def install(pins: list[str]) -> None:
     if suspect & missing:
         forget_half_installed()
         pip.append("--force-reinstall")
-    if subprocess.call([*pip, *pins]) != 0:
-        sys.exit("Could not install the packages. Check the network, then try again.")
+    ended = subprocess.run([*pip, *pins], stderr=subprocess.PIPE, text=True, check=False)
+    sys.stderr.write(ended.stderr)
+    if ended.returncode:
+        sys.exit(cause_of(ended.stderr))
     UNFINISHED.write_text("\n".join(suspect - missing))
 
 

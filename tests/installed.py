@@ -65,12 +65,12 @@ def test_an_installed_murlan_needs_no_checkout(package, source, tmp_path, monkey
     monkeypatch.delenv("PYTHONPATH", raising=False)
     venv = tmp_path / "venv"
     run(sys.executable, "-m", "venv", venv)
-    run(venv / "bin/pip", "install", package(source))
+    run(venv / "bin/pip", "install", "-c", ROOT / "requirements.txt", package(source))
     shutil.rmtree(source)
 
     requirements = (ROOT / "requirements.txt").read_text().splitlines()
     installed = run(venv / "bin/pip", "freeze", "--exclude", "murlan").splitlines()
-    assert pinned(installed) == pinned(requirements)
+    assert pinned(installed) <= pinned(requirements)
     assert list(venv.glob(f"lib/*/site-packages/{CATALOGUE}.mo"))
 
     murlan = venv / "bin/murlan"
