@@ -177,4 +177,6 @@ def _sides(result: Result, seats: list[Seat]) -> list[Side]:
 
 def find_account(name: str) -> Player | None:
     """In any letter case. Guests and deleted accounts have no user, so they are never found."""
+    if len(name) > 8 * names.LONGEST:  # Before it is normalised, which takes quadratic time.
+        return None
     return Player.objects.select_related("user").filter(user__name_key=name_key(name)).first()
