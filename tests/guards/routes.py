@@ -126,6 +126,7 @@ def _arguments_and_forms(world):
         "report": ([handle], {"complaint": "spam"}),
         "avoid": ([handle], {"distance": "block"}),
         "acknowledge": ([], {"sanction": world.ban.pk}),
+        "rename": ([], {"name": "Tjetri"}),
         "appeal": ([world.ban.pk], {"text": "Sorry"}),
     }
 

@@ -68,6 +68,7 @@ avoided                   G          G      G       G          G       G        
 avoid                     P          P      P       P          -       P          P
 standing                  G          G      G       G          G       G          G
 acknowledge               -          -      -       -          P       -          -  # the ban
+rename                    -          -      -       -          -       -          -  # no reset
 appeal                    -          -      -       -          P       -          -  # the ban
 
 moderation                -          -      -       -          -       G          G

@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.handles import handle_of
-from accounts.models import Follow, Player, Sanction, Strike, User
+from accounts.models import Follow, Player, Sanction, SharedBrowser, Strike, User
 from accounts.players import note_login, player_of
 from games.chat import audience
 from games.chat import messages as chat
@@ -175,6 +175,7 @@ def _moderation(world):
         world.culprit.submit("appeal", Sanction.objects.first().pk, text=typed("appeal"))
     refused, world.appeal = Appeal.objects.order_by("pk")
     submit("moderation_refuse", refused.pk, reason=typed("answer"))
+    SharedBrowser.objects.create(guest=world.guest.player, account=culprit, at=timezone.now())
     world.ban = Sanction.objects.create(
         player=world.banned.player, kind="ban", reason=f"{MARKUP}reason", given_at=timezone.now()
     )
