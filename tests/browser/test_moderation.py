@@ -85,6 +85,7 @@ def test_an_insult_is_reported_sanctioned_at_the_open_table_appealed_and_logged(
     act(desk, "mute", "Insults in chat", "1 hour")
     expect(sanction).to_have_attribute("data-kind", "mute")
     expect(sanction).to_contain_text(re.compile("until .*:.*Insults in chat", re.DOTALL))
+    expect(sanction).not_to_contain_text("UTC")  # The first date on this page, and pushed.
     expect(voice).to_have_text("A moderator has muted you.")
     expect(field).to_be_hidden()
     press(culprit.locator("#chat").get_by_role("button", name="Close"))
