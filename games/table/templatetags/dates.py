@@ -1,7 +1,7 @@
 """The one way to show a date or a time: in the reader's language and time zone.
 
 Only the browser knows the zone, and only the server has every language's months. A reader's day is
-UTC's, the one before or the one after, so all three are written here and `static/js/dates.js` picks.
+UTC's, the one before or the one after, so all three are written here and `js/dates.js` picks one.
 The markup is thus the same for everyone and may be cached, but cannot stand in an attribute or SVG.
 """
 
