@@ -11,7 +11,7 @@ from typing import Any, Final, NamedTuple
 from django.db.models import IntegerField, Model
 
 from games import rules
-from games.play.models import Game, Seat
+from games.play.models import Game, Mover, Seat
 from games.rules.ruleset import SEATS
 
 logger = logging.getLogger(__name__)
@@ -164,18 +164,24 @@ def export_record(game: Game) -> dict[str, Any]:
     seats, log = seats_of(game), read_until_damage(game)
     data = rules.write_record(replace(_record(game, seats, log), proof=proof_of(game)))
     data |= {"id": game.public_id, "kind": game.kind}
-    if not game.policy.played_here:
-        return data  # The site knows neither who made these moves nor when.
+    # An import whose record had no times has every move at the moment of importing.
+    here, logged = game.policy.played_here, [one for hand in log.hands for one in hand.moves]
+    timed = here or any(one.made_at != game.ended_at for one in logged)
+    # Imports of earlier versions have "player" on every move, whoever made it.
+    named = timed or any(one.by != Mover.PLAYER for one in logged)
     for written, hand in zip(data["hands"], log.hands, strict=True):
         for move, (_, by, made_at) in zip(written["moves"], hand.moves, strict=True):
-            move["by"] = by
-            if made_at:
+            if named and by:
+                move["by"] = by
+            if timed and made_at:
                 move["ms"] = round((made_at - game.started_at).total_seconds() * 1000)
-    return data | {
-        "started_at": game.started_at.isoformat(timespec="seconds"),
-        "ending": game.ending,
-        "bots": [seat.bot_level or None for seat in seats],
-    }
+    if here or game.started_at != game.ended_at:
+        data["started_at"] = game.started_at.isoformat(timespec="seconds")
+    if here:
+        data["ending"] = game.ending
+    if here or any(seat.bot_level for seat in seats):
+        data["bots"] = [seat.bot_level or None for seat in seats]
+    return data
 
 
 def export_records(games: Iterable[Game]) -> Iterator[dict[str, Any]]:
