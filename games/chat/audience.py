@@ -17,7 +17,7 @@ def watch(code: str, socket: str, player_id: int | None, now: datetime) -> None:
         if player_id is not None and (
             not room.removals.exists() or room.visits.filter(player=player_id).exists()
         ):
-            room.let_in(player_id)
+            room.let_in(player_id, now)
         Watcher(socket=socket, room=room, player_id=player_id, seen_at=now).save()
 
 
@@ -59,6 +59,6 @@ def set_welcome(code: str, host_id: int, player_id: int, now: datetime, *, welco
             raise RoomError(Problem.NOBODY)
         if welcome:
             room.removals.filter(player=player_id).delete()
-            room.let_in(player_id)
+            room.let_in(player_id, now)
         else:
             room.shut_out(player_id, now)

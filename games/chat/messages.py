@@ -57,8 +57,8 @@ def say(code: str, player_id: int, now: datetime, *, phrase: str = "", text: str
     try:
         for limit in LIMITS:
             limit.spend(str(player_id))
-    except LimitReachedError:
-        raise RoomError(Problem.CHAT_TOO_FAST) from None
+    except LimitReachedError as reached:
+        raise RoomError(Problem.CHAT_TOO_FAST, reached.seconds_left) from None
     with editing(code) as room:
         shown = load_room(code)
         if shown is None or shown.closed:

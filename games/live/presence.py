@@ -14,19 +14,31 @@ from games.table.problems import RoomError
 
 
 def arrive(code: str, player_id: int, now: datetime) -> None:
-    """A seat's owner is at the table again, and takes over from any stand-in."""
+    """A seat's owner has the room open again. A stand-in stays: a socket reconnects by itself."""
     with editing(code) as room:
         room.seat_of(player_id)
-        room.seats.filter(player=player_id).update(online=True, seen_at=now)
+        room.seats.filter(player=player_id).update(**RoomSeat.here(now))
+
+
+def take_over(code: str, player_id: int, now: datetime) -> None:
+    """From their stand-in, by their own act."""
+    with editing(code) as room:
+        room.seat_of(player_id)
+        room.seats.filter(player=player_id).update(**RoomSeat.here(now))
         if room.game_id is not None:
             set_attendance(room.game_id, player_id, Attendance.PRESENT, now)
+
+
+def connect(code: str, player_id: int, now: datetime) -> None:
+    """The page of someone who has just sat down has loaded. No screen shows that."""
+    RoomSeat.objects.filter(room__code=code, player=player_id).update(connected=True, seen_at=now)
 
 
 def depart(code: str, player_id: int, now: datetime) -> None:
     """Their last socket has closed. The seat stays theirs."""
     with suppress(RoomError), editing(code) as room:
         room.seat_of(player_id)
-        room.seats.filter(player=player_id).update(online=False, seen_at=now)
+        room.seats.filter(player=player_id).update(online=False, connected=True, seen_at=now)
 
 
 def confirm(connected: Iterable[tuple[str, int]], now: datetime) -> None:
@@ -42,7 +54,8 @@ def confirm(connected: Iterable[tuple[str, int]], now: datetime) -> None:
         # To wait for a seat while holding others could deadlock. The next renewal comes in time.
         free = RoomSeat.objects.select_for_update(skip_locked=True)
         free = free.filter(pk__in=[pk for pk, _, _ in seats])
-        RoomSeat.objects.filter(pk__in=list(free.values_list("pk", flat=True))).update(seen_at=now)
+        held = RoomSeat.objects.filter(pk__in=list(free.values_list("pk", flat=True)))
+        held.update(connected=True, seen_at=now)
     for pk, code, online in seats:
         if not online:
             with suppress(RoomError), editing(code) as room:

@@ -11,22 +11,23 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts import players
 from games.conduct import cooldowns
+from games.lobby.calls import call_for
 from games.lobby.tables import Press, new_offer
 from games.play.lifecycle import DEFAULT_BOT
-from games.play.models import Attendance
 from games.rooms import api
 from games.rooms.models import Room, read_code
 from games.rooms.snapshots import room_asked_for
 from games.table.problems import Problem, RoomError
 from games.table.wording import BOT_LEVELS
 
-# docs/playing.md says how these were measured.
-USUAL_LENGTH: Final = {"teams": {"hands": 7, "minutes": 15}, "solo": {"hands": 11, "minutes": 25}}
+MODES: Final = (("teams", gettext_lazy("2 vs 2"), 15), ("solo", gettext_lazy("Free-for-all"), 25))
+"""With their usual minutes. docs/playing.md says how those were measured."""
 SEATING_ROUTES: Final = {"quick_play", "practice", "create_room", "join", "join_by_code", "try_it"}
 QUESTION_FIELDS: Final = ("mode", "level", "seat", "code", "offer", "seed", "hand", "move")
 """What a form that sits down may carry, and must carry again after a warning."""
@@ -87,7 +88,7 @@ def _home_page(request: HttpRequest, status: int = 200, **extra: Any) -> HttpRes
         "level": chosen_level(request),
         "levels": BOT_LEVELS,
         "offer": new_offer(),
-        "length": USUAL_LENGTH,
+        "modes": MODES,
         **extra,
     }
     return render(request, "lobby/home.html", context, status=status)
@@ -166,17 +167,17 @@ def leave(request: HttpRequest, code: str) -> HttpResponse:
     player = players.find_player(request)
     if player and any(room.code == code for room in api.rooms_of(player)):
         with suppress(RoomError):
-            api.leave(code, player.pk, timezone.now())
+            if "for_good" in request.POST:
+                api.leave_for_good(code, player, timezone.now())
+                messages.info(request, _("You have left the table."))
+            else:
+                api.leave(code, player.pk, timezone.now())
     return redirect("home")
 
 
 @require_safe
 @never_cache
 def table_call(request: HttpRequest) -> HttpResponse:
-    """Polled by pages that people visit between games, so that none starts behind their back."""
-    player = players.find_player(request)
-    room = next((room for room in api.rooms_of(player) if room.policy.stand_ins), None)
-    game = room.game if room and room.is_playing else None
-    awaited = game and game.seats.filter(player=player).exclude(attendance=Attendance.LEFT).exists()
-    calling = awaited or (room and room.starts_at)
-    return render(request, "lobby/call.html", {"my_room": room, "calling": calling})
+    """Polled by every page of someone who has a seat elsewhere."""
+    call = call_for(request)
+    return render(request, "lobby/call.html", {"call": call}) if call else HttpResponse(status=204)

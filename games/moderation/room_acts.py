@@ -14,7 +14,7 @@ from games.moderation.models import Act
 from games.moderation.refusals import ActRefusedError, Obstacle
 from games.play.models import Ending
 from games.rooms import api
-from games.rooms.models import ChatMessage, Room
+from games.rooms.models import ChatMessage, Happening, Room
 
 
 def people_in(room: Room) -> QuerySet[Player]:
@@ -53,7 +53,9 @@ def remove_player(warrant: Warrant, code: str, player: Player) -> None:
         if room.removals.filter(player=player, by_moderator=True).exists():
             raise ActRefusedError(Obstacle.DONE)
         room.shut_out(player.pk, warrant.now, by_moderator=True)
-    api.unseat(code, player.pk, warrant.now)
+        if not room.seats.filter(player=player).exists():
+            room.note(Happening.EXPELLED, player.pk, warrant.now)
+    api.unseat(code, player.pk, warrant.now, Happening.EXPELLED)
     warrant.log(Act.REMOVE, player, room_code=code)
 
 
@@ -62,6 +64,7 @@ def set_lock(warrant: Warrant, code: str, *, locked: bool) -> None:
         if room.locked == locked:
             raise ActRefusedError(Obstacle.DONE)
         room.locked = locked
+        room.note(Happening.LOCKED if locked else Happening.UNLOCKED, None, warrant.now)
         warrant.log(Act.LOCK if locked else Act.UNLOCK, room_code=code)
 
 

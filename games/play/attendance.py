@@ -1,6 +1,7 @@
 """People leaving a game, returning to it and changing their names in it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import Final
 
 from django.db import transaction
 from django.db.models import F
@@ -9,6 +10,9 @@ from accounts.models import Player
 from games.play.models import Attendance, Game, Seat
 from games.play.saving import save, write_seat
 from games.play.snapshots import GameSnapshot, lock_game
+
+PATIENCE: Final = timedelta(minutes=1)
+"""With a move, at a table without a clock. Then the others may hand the seat to a bot."""
 
 
 @transaction.atomic

@@ -53,6 +53,8 @@ class Attendance(models.TextChoices):
     """They pressed Leave. A bot plays the seat until they return."""
     GONE = "gone", "gone"
     """The owner gave the seat up for good."""
+    REMOVED = "removed", "removed"
+    """A moderator took the seat away, which is not abandoning."""
 
 
 class Mover(models.TextChoices):

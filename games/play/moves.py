@@ -7,7 +7,7 @@ from typing import Final
 from django.db import transaction
 
 from games import rules
-from games.play.models import Attendance, Ending, Mover
+from games.play.models import Attendance, Ending, Move, Mover
 from games.play.saving import save, write_seat
 from games.play.snapshots import GameSnapshot, lock_game
 from games.play.statements import insert_move
@@ -52,6 +52,12 @@ def record_move(
             return Outcome(game, refusal=moved)
         noted = _note_attendance(moved, move.seat, by, now)
         return Outcome(save(noted, now, step=move if noted is moved and not moved.ending else None))
+
+
+def was_made(game_id: int, seq: int, move: rules.Move) -> bool:
+    """A person made this very move on the position after `seq` moves."""
+    own = Move.objects.filter(game=game_id, seq=seq + 1, seat=move.seat, by=Mover.PLAYER)
+    return own.filter(cards=" ".join(card.code for card in sorted(move.cards))).exists()
 
 
 def append_move(

@@ -8,7 +8,7 @@ from django.db import transaction
 from games.play import chores
 from games.play.models import Attendance, AttendanceChange, Ending, Game, Seat
 from games.play.pacing import next_deadline
-from games.play.snapshots import GameSnapshot, remember
+from games.play.snapshots import MOST_ABSENCES, TIMED_OUT, Absence, GameSnapshot, remember
 from games.play.statements import advance_row
 from games.rules import Move
 
@@ -61,9 +61,15 @@ def write_seat(
     Seat.objects.filter(game=game.id, number=number).update(
         attendance=attendance, timeouts=timeouts
     )
+    news = [TIMED_OUT] if timeouts > seat.timeouts else []
     if attendance is not seat.attendance:
         AttendanceChange.objects.create(
             game_id=game.id, seat=number, attendance=attendance, after_seq=game.seq, at=now
         )
+        news.append(attendance.value)
     changed = replace(seat, attendance=attendance, timeouts=timeouts)
-    return replace(game, seats=(*game.seats[:number], changed, *game.seats[number + 1 :]))
+    return replace(
+        game,
+        seats=(*game.seats[:number], changed, *game.seats[number + 1 :]),
+        absences=(*game.absences, *(Absence(now, number, kind) for kind in news))[-MOST_ABSENCES:],
+    )

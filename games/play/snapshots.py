@@ -2,19 +2,24 @@
 
 import threading
 from collections import OrderedDict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
+from operator import attrgetter
 from typing import Final, NamedTuple
 
 from django.db import transaction
+from django.db.models import Value
 
 from games.play import log
-from games.play.models import Attendance, Game, Seat, Trial
+from games.play.models import Attendance, Game, Mover, Occupant, Seat, Trial
 from games.play.statements import lock_row
 from games.rules import DealProof, GameState, Move
+from games.rules.ruleset import SEATS
 
 _MOST_CACHED: Final = 4096
+MOST_ABSENCES: Final = 50
+TIMED_OUT: Final = "timed-out"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,6 +28,7 @@ class SeatSnapshot:
     player_id: int | None
     avatar: str
     has_profile: bool
+    began_as_guest: bool
     bot_level: str
     attendance: Attendance
     timeouts: int
@@ -34,6 +40,7 @@ class SeatSnapshot:
             player_id=seat.player_id,
             avatar=seat.player.avatar if seat.player else "",
             has_profile=seat.player is not None and seat.player.user_id is not None,
+            began_as_guest=seat.occupant == Occupant.GUEST,
             bot_level=seat.bot_level,
             attendance=Attendance(seat.attendance),
             timeouts=seat.timeouts,
@@ -42,11 +49,20 @@ class SeatSnapshot:
     @property
     def has_owner(self) -> bool:
         """A person holds this seat, though they may be away."""
-        return not self.bot_level and self.attendance is not Attendance.GONE
+        return not self.bot_level and self.attendance not in (Attendance.GONE, Attendance.REMOVED)
 
     @property
     def person_plays(self) -> bool:
         return not self.bot_level and self.attendance is Attendance.PRESENT
+
+
+class Absence(NamedTuple):
+    """A seat's clock ran out, or its person went or came back."""
+
+    at: datetime
+    seat: int
+    kind: str
+    """TIMED_OUT, or the attendance from then on."""
 
 
 class Branch(NamedTuple):
@@ -71,6 +87,8 @@ class GameSnapshot:
     deadline: datetime | None
     deserted_at: datetime | None
     ending: str
+    absences: tuple[Absence, ...] = ()
+    """The latest, in order."""
     branch: Branch | None = None
     """Only a trial has one."""
     # Kept out of the repr, so that no log line or traceback shows hidden cards.
@@ -139,9 +157,18 @@ def _rebuild(game: Game) -> GameSnapshot:
         raise log.DamagedError(f"game {game}: its moves are miscounted")
     state = log.final_state(game, record)
     try:
-        return snapshot_of(game, seats, state, getattr(game, "trial", None))
+        snapshot = snapshot_of(game, seats, state, getattr(game, "trial", None))
     except (TypeError, ValueError):
         raise log.DamagedError(f"game {game}: its seats or its proof") from None
+    return replace(snapshot, absences=_absences(game))
+
+
+def _absences(game: Game) -> tuple[Absence, ...]:
+    """They are only told, so a row that cannot be read is passed over."""
+    late = game.moves.filter(by=Mover.CLOCK).values_list("made_at", "seat", Value(TIMED_OUT))
+    went = game.attendance_changes.order_by("pk").values_list("at", "seat", "attendance")
+    rows = [Absence(*row) for row in (*late, *went) if row[0] and row[1] in SEATS]
+    return tuple(sorted(rows, key=attrgetter("at"))[-MOST_ABSENCES:])
 
 
 def snapshot_of(

@@ -73,6 +73,8 @@ def overused_stand_in(movers: list[str]) -> bool:
 
 
 def _abandoned(seat: Seat, movers: list[str], *, won: bool) -> bool:
+    if seat.attendance == Attendance.REMOVED:
+        return False
     if overused_stand_in(movers):
         return True
     # Leaving after your own last card of the game keeps nobody waiting.

@@ -4,7 +4,16 @@ from django.http import HttpRequest
 
 from accounts.admin_site import ReadOnlyAdmin, moderation_link, site
 from games.play.models import Game
-from games.rooms.models import ChatMessage, Removal, Room, RoomSeat, SpentOffer, Visit, Watcher
+from games.rooms.models import (
+    ChatMessage,
+    Event,
+    Removal,
+    Room,
+    RoomSeat,
+    SpentOffer,
+    Visit,
+    Watcher,
+)
 
 
 @admin.register(Room, site=site)
@@ -35,4 +44,4 @@ class ChatMessageAdmin(ReadOnlyAdmin):
         return super().get_queryset(request).exclude(aside_in__in=own)
 
 
-site.register([SpentOffer, Removal], ReadOnlyAdmin)
+site.register([Event, SpentOffer, Removal], ReadOnlyAdmin)

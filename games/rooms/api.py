@@ -18,14 +18,15 @@ from accounts import locks
 from accounts.limits import Limit
 from accounts.models import Player
 from games.conduct import cooldowns
-from games.play.attendance import refresh_seats, set_attendance
+from games.play.attendance import PATIENCE, refresh_seats, set_attendance
 from games.play.copying import Position
 from games.play.lifecycle import DEFAULT_BOT
 from games.play.log import DamagedError, read_rules, require_sound
-from games.play.models import Attendance, Ending, Game, new_secret
+from games.play.models import Attendance, Ending, Game, Seat, new_secret
 from games.play.policies import Policy
+from games.play.snapshots import lock_game
 from games.rooms import lifecycle, seats
-from games.rooms.models import Room, RoomSeat, SpentOffer, new_code
+from games.rooms.models import Happening, Room, RoomSeat, SpentOffer, new_code
 from games.rules import DealProof, Rules
 from games.table.problems import Problem, RoomError
 
@@ -205,14 +206,20 @@ def _make_way(player: Player, policy: Policy, give_up: str, now: datetime) -> No
     old = Room.objects.filter(seats__player=player, seats__slot=policy.slot).first()
     if old is None:
         return
-    abandoned = old.game if old.is_playing else None
-    if (old.is_waiting or abandoned) and give_up != old.code:
+    if (old.is_waiting or old.is_playing) and give_up != old.code:
         raise SeatedElsewhereError(old)
-    unseat(old.code, player.pk, now)
-    if abandoned:
-        abandoned.refresh_from_db()  # It may have turned out damaged.
-        if cooldowns.strike(player, abandoned, now) and policy.matched:
-            raise _CooledDownError
+    if _give_up(old, player, now) and policy.matched:
+        raise _CooledDownError
+
+
+def _give_up(room: Room, player: Player, now: datetime) -> bool:
+    """A game that is running there counts as abandoned. Says whether that earns a cool-down."""
+    abandoned = room.game if room.is_playing else None
+    unseat(room.code, player.pk, now)
+    if abandoned is None:
+        return False
+    abandoned.refresh_from_db()  # It may have turned out damaged.
+    return cooldowns.strike(player, abandoned, now) is not None
 
 
 def rooms_of(player: Player | None) -> list[Room]:
@@ -226,18 +233,40 @@ def leave(code: str, player_id: int, now: datetime) -> None:
     with editing(code) as room:
         room.seat_of(player_id)
         if not room.is_playing:
-            seats.vacate(room, player_id, now)
+            seats.vacate(room, player_id, Happening.LEFT, now)
         elif room.policy.stand_ins:
             assert room.game_id is not None
             set_attendance(room.game_id, player_id, Attendance.LEFT, now)
-            seats.pass_on_host(room, player_id)
+            seats.pass_on_host(room, player_id, now)
 
 
-def unseat(code: str, player_id: int, now: datetime) -> None:
+@transaction.atomic
+def leave_for_good(code: str, player: Player, now: datetime) -> None:
+    hold(player.pk)
+    if room := Room.objects.filter(code=code, seats__player=player).first():
+        _give_up(room, player, now)
+
+
+def unseat(code: str, player_id: int, now: datetime, why: Happening = Happening.LEFT) -> None:
     """Take a seat away for good, if they have one there."""
     with suppress(RoomError), editing(code) as room:
         room.seat_of(player_id)
-        seats.vacate(room, player_id, now)
+        seats.vacate(room, player_id, why, now)
+
+
+def hand_to_bot(code: str, player_id: int, seq: int, now: datetime) -> None:
+    """Without a clock, anyone in the game can end the wait for the move after `seq` moves."""
+    with editing(code) as room:
+        game = lock_game(room.game_id) if room.game_id and room.policy.stand_ins else None
+        if game is None or game.seat_of(player_id) is None:
+            raise RoomError(Problem.NOT_SEATED)
+        if game.seq != seq or game.state.turn is None or not game.waits_for_person:
+            raise RoomError(Problem.MOVED_ON)
+        if game.turn_seconds is not None or now - game.turn_began_at < PATIENCE:
+            raise RoomError(Problem.THEIR_TIME)
+        awaited = game.seats[game.state.turn].player_id
+        assert awaited is not None
+        set_attendance(game.id, awaited, Attendance.AWAY, now)
 
 
 def show_afresh(player: Player) -> None:
@@ -246,6 +275,9 @@ def show_afresh(player: Player) -> None:
     shown = {*rooms_of(player), *open_rooms.filter(game__seats__player=player)}
     for code in sorted(room.code for room in shown):
         with suppress(RoomError), editing(code) as room:
+            played = Seat.objects.filter(game__room=room).values("player")
+            met = Player.objects.filter(Q(pk__in=room.seats.values("player")) | Q(pk__in=played))
+            seats.tell_apart(room, [*met.exclude(pk=player.pk), player], timezone.now())
             if room.game_id is not None:
                 refresh_seats(room.game_id)
 
@@ -267,15 +299,19 @@ def add_bot(code: str, player_id: int, number: int, now: datetime) -> None:
         room.seats.create(number=number, bot_level=room.bot_level, seen_at=now)
 
 
-def remove(code: str, player_id: int, number: int, now: datetime) -> None:
-    """Empty a seat. Someone removed may watch, but is out of the chat until they sit again."""
-    with _hosting(code, player_id, now) as room:
-        seat = room.seats.filter(number=number).first()
-        if seat is None or seat.player_id == player_id:
-            raise RoomError(Problem.SEAT_EMPTY)
-        seat.delete()
-        if seat.player_id is not None:
-            room.shut_out(seat.player_id, now)
+def remove_bot(code: str, host_id: int, number: int, now: datetime) -> None:
+    with _hosting(code, host_id, now) as room:
+        if not room.seats.filter(number=number, player=None).delete()[0]:
+            raise RoomError(Problem.ALREADY_GONE)
+
+
+def remove(code: str, host_id: int, player_id: int, now: datetime) -> None:
+    """Someone removed may watch, but is out of the chat until they sit again."""
+    with _hosting(code, host_id, now) as room:
+        if player_id == host_id or not room.seats.filter(player=player_id).exists():
+            raise RoomError(Problem.ALREADY_GONE)
+        room.unseat(player_id, Happening.SHOWN_OUT, now)
+        room.shut_out(player_id, now)
 
 
 @contextmanager
@@ -319,15 +355,20 @@ def start(code: str, player_id: int, now: datetime) -> None:
         room.seat_of(player_id)
         if not room.policy.matched and room.host_id != player_id:
             raise RoomError(Problem.NOT_HOST)
-        if room.is_waiting:
-            cooldowns.refuse_if_barred(room.policy, player_id, now)
-            lifecycle.begin(room, now)
+        if not room.is_waiting:
+            raise RoomError(Problem.UNDER_WAY)
+        cooldowns.refuse_if_barred(room.policy, player_id, now)
+        room.seats.filter(player=player_id).update(**RoomSeat.here(now))
+        lifecycle.begin(room, now)
 
 
 def start_if_due(code: str, now: datetime) -> None:
     with editing(code) as room:
         if room.starts_at is not None and room.starts_at <= now:
-            lifecycle.end_wait(room, now)
+            if room.people():
+                lifecycle.begin(room, now)
+            else:
+                lifecycle.close(room, Ending.DESERTED, now)
 
 
 def ask_rematch(code: str, player_id: int, now: datetime) -> None:
@@ -338,13 +379,13 @@ def ask_rematch(code: str, player_id: int, now: datetime) -> None:
     with editing(code) as room:
         room.seat_of(player_id)
         if room.game_id is None or not room.policy.rematches:
-            return
+            raise RoomError(Problem.MOVED_ON)
         if room.is_playing:
             # Their press crossed with the start of the rematch.
             set_attendance(room.game_id, player_id, Attendance.PRESENT, now)
             return
         cooldowns.refuse_if_barred(room.policy, player_id, now)
-        room.seats.filter(player=player_id).update(wants_rematch=True)
+        room.seats.filter(player=player_id).update(wants_rematch=True, **RoomSeat.here(now))
         room.starts_at, room.active_at = room.starts_at or now + REMATCH_WAIT, now
         lifecycle.rematch_if_agreed(room, now)
 

@@ -5,4 +5,7 @@ class RoomsConfig(AppConfig):
     name = "games.rooms"
 
     def ready(self) -> None:
-        from games.rooms import sweep  # noqa: F401, PLC0415 (it registers a chore)
+        from accounts import dossiers  # noqa: PLC0415
+        from games.rooms import log, sweep  # noqa: F401, PLC0415 (it registers a chore)
+
+        dossiers.register(log.Events())

@@ -11,11 +11,11 @@ from games.play.attendance import set_attendance
 from games.play.copying import Position, start_trial
 from games.play.lifecycle import start_game
 from games.play.log import DamagedError, read_rules
-from games.play.models import Attendance, Ending, new_secret
+from games.play.models import Attendance, Ending, Seat, new_secret
 from games.play.saving import end_game
 from games.play.snapshots import lock_game
 from games.ratings.strength import bot_level_for
-from games.rooms.models import Room
+from games.rooms.models import Happening, Room, RoomSeat
 from games.rules import DealProof
 from games.rules.ruleset import RULE_SETS, SEATS
 from games.table.problems import Problem, RoomError
@@ -23,23 +23,28 @@ from games.table.wording import BOT_LEVELS, SWITCHES
 
 logger = logging.getLogger(__name__)
 
-# Longer than a reload, so that only someone who has really gone loses a seat among strangers.
-_GONE_AFTER: Final = timedelta(seconds=3)
+RELOAD: Final = timedelta(seconds=3)
+FIRST_LOAD: Final = timedelta(seconds=12)
+"""Strangers wait this long for someone's page, before the deal goes ahead without them."""
+FRIENDS_WAIT: Final = timedelta(seconds=40)
+"""Then the deal goes to a stand-in, and the host's role to someone who is there."""
+_LOOK_AGAIN: Final = timedelta(seconds=1)
 TARGETS: Final = (7, 11, 21)
 CLOCKS: Final = (15, 30, 60, 0)
 """Seconds for a move; 0 is no clock."""
 
 
 def begin(room: Room, now: datetime, position: Position | None = None) -> None:
-    """Bots fill the empty seats. The secret and the seeds are used up."""
+    """Every game starts here, after a roll call. Bots fill the empty seats."""
     policy, rules, level = room.policy, read_rules(room.rules), room.bot_level
     seats = {seat.number: seat for seat in room.seats.select_related("player")}
+    people = [seat for seat in seats.values() if seat.player_id]
     if policy.matched:
-        # A block may be newer than the seats: it is made at the table, as a rule.
-        going = unwelcome([seat.player_id for seat in seats.values() if seat.player_id])
-        for seat in [seat for seat in seats.values() if seat.player_id in going]:
-            seats.pop(seat.number).delete()
+        seats = {seat.number: seat for seat in _call_strangers(room, people, now)}
+        if not seats:
+            return
         level = bot_level_for([s.player for s in seats.values() if s.player], teams=rules.teams)
+    stand_ins = _call_friends(room, people, now) if policy.stand_ins and not policy.matched else {}
     occupants = [(s.player or s.bot_level) if (s := seats.get(n)) else level for n in SEATS]
     if position:
         game = start_trial(policy, position, occupants, now)
@@ -51,43 +56,70 @@ def begin(room: Room, now: datetime, position: Position | None = None) -> None:
         game = start_game(
             policy, rules, occupants, room.turn_seconds, now, proof=proof, reveal_at=room.reveal_at
         )
+    for player_id, attendance in stand_ins.items():
+        set_attendance(game.id, player_id, attendance, now)
     room.seats.update(wants_rematch=False, seed="")
     room.secret, room.seeds = new_secret(), None
     room.game_id, room.starts_at, room.active_at = game.id, None, now
 
 
-def end_wait(room: Room, now: datetime) -> None:
-    """The wait for the first game, or for a rematch, has run out."""
+def has_gone(seat: RoomSeat, now: datetime) -> bool:
+    """As strangers judge it."""
+    return seat.absence(now) > (RELOAD if seat.connected else FIRST_LOAD)
+
+
+def _is_there(seat: RoomSeat, now: datetime) -> bool:
+    """Pressing Play shows it too, for a moment."""
+    return seat.online and seat.absence(now) <= RELOAD
+
+
+def _call_strangers(room: Room, people: list[RoomSeat], now: datetime) -> list[RoomSeat]:
+    """Those who are dealt in; the others lose their seats. Nobody, if there is no deal yet."""
+    willing = [seat for seat in people if room.is_waiting or seat.wants_rematch]
+    staying = [seat for seat in willing if not has_gone(seat, now)]
+    if not all(_is_there(seat, now) for seat in staying):
+        room.starts_at = now + _LOOK_AGAIN
+        return []
+    # A block may be newer than the seats: it is made at the table, as a rule.
+    blocked = unwelcome([seat.player_id for seat in staying if seat.player_id])
+    for seat in people:
+        if seat.player_id in blocked or (seat in willing and seat not in staying):
+            room.unseat(seat.player_id, Happening.ABSENT, now)
+        elif staying and seat not in willing:
+            room.unseat(seat.player_id, Happening.SILENT, now)
     room.starts_at = None
-    if room.is_waiting:
-        if room.policy.matched:
-            room.seats.filter(online=False, seen_at__lt=now - _GONE_AFTER).delete()
-        if room.people():
-            begin(room, now)
-        else:
-            close(room, Ending.DESERTED, now)
-    elif any(seat.wants_rematch for seat in room.people()):
-        _rematch(room, now)
+    if not staying and not room.people():
+        close(room, Ending.DESERTED, now)
+    return [seat for seat in staying if seat.player_id not in blocked]
+
+
+def _call_friends(room: Room, people: list[RoomSeat], now: datetime) -> dict[int, Attendance]:
+    """Everyone keeps their seat. These get a stand-in until they return."""
+    left = _stepped_out(room)
+    return {
+        seat.player_id: Attendance.LEFT if seat.player_id in left else Attendance.AWAY
+        for seat in people
+        if seat.player_id
+        and (seat.absence(now) >= FRIENDS_WAIT or not (room.is_waiting or seat.wants_rematch))
+    }
+
+
+def _stepped_out(room: Room) -> set[int]:
+    """They pressed Leave in the last game, and have not been back."""
+    if room.game_id is None:
+        return set()
+    left = Seat.objects.filter(game=room.game_id, attendance=Attendance.LEFT).values("player")
+    return set(room.seats.filter(player__in=left, online=False).values_list("player", flat=True))
 
 
 def rematch_if_agreed(room: Room, now: datetime) -> None:
-    wishes = [seat.wants_rematch for seat in room.people()]
-    if any(wishes):
-        if all(wishes):
-            _rematch(room, now)
+    people = room.people()
+    if any(seat.wants_rematch for seat in people):
+        awaited = {seat.player_id for seat in people if not seat.wants_rematch}
+        if awaited <= _stepped_out(room):
+            begin(room, now)
     elif not room.is_waiting:
         room.starts_at = None
-
-
-def _rematch(room: Room, now: datetime) -> None:
-    """Friends who have not asked keep their seats, with a stand-in; strangers lose them."""
-    if room.policy.matched:
-        room.seats.filter(wants_rematch=False).delete()
-    silent = [seat.player_id for seat in room.people() if not seat.wants_rematch]
-    begin(room, now)
-    for player_id in silent:
-        assert room.game_id is not None and player_id is not None  # noqa: PT018
-        set_attendance(room.game_id, player_id, Attendance.AWAY, now)
 
 
 def close(room: Room, ending: Ending, now: datetime) -> None:
@@ -97,7 +129,7 @@ def close(room: Room, ending: Ending, now: datetime) -> None:
         end_game(room.game_id, ending, now)
     for rows in (room.seats, room.removals, room.visits, room.watchers):
         rows.all().delete()
-    room.closed_at, room.starts_at = now, None
+    room.closed_at, room.closed_for, room.starts_at = now, ending, None
 
 
 @transaction.atomic
@@ -108,7 +140,7 @@ def set_aside(code: str, damage: DamagedError, now: datetime) -> None:
         logger.error("Room %s is closed and set aside: %s", code, damage)
         close(room, Ending.DAMAGED, room.closed_at or now)
         room.damaged = True
-        room.revise("damaged", "closed_at", "starts_at")
+        room.revise("damaged", "closed_at", "closed_for", "starts_at")
 
 
 def set_up(room: Room, name: str, value: object) -> None:

@@ -2,15 +2,16 @@
 
 import re
 import secrets
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Final
 
 from django.db import models
 from django.db.models import Max, Q
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.models import Player
-from games.play.models import Game, new_secret
+from games.play.models import Ending, Game, new_secret
 from games.play.policies import Policy, kind_choices, policy_of
 from games.rules import DealProof
 from games.table.broadcast import announce
@@ -20,6 +21,8 @@ LONGEST_TEXT: Final = 300
 # No 0/O, 1/I/L, 2/Z, 5/S, 6/G, 8/B or U/V to confuse: of each such pair one at most is left.
 CODE_ALPHABET: Final = "ABCDEFGHJKMNPQRTUWXY3479"
 CODE_LENGTH: Final = 6
+OFFLINE_AFTER: Final = timedelta(seconds=45)
+"""Without a renewal: the process that held their socket has died."""
 
 _IN_LINK: Final = re.compile(
     rf"/r/([a-z0-9]{{{CODE_LENGTH}}})(?![a-z0-9])", re.IGNORECASE | re.ASCII
@@ -40,6 +43,19 @@ def read_code(text: str) -> str | None:
     return code if len(code) == CODE_LENGTH and code.isascii() else None
 
 
+class Happening(models.TextChoices):
+    LEFT = "gone", "left"
+    ABSENT = "absent", "not dealt in"
+    """Also when someone has blocked them, which they must not learn."""
+    SILENT = "silent", "did not ask for the rematch"
+    SHOWN_OUT = "shown-out", "removed by the host"
+    EXPELLED = "removed", "removed by a moderator"
+    HOST = "host", "became the host"
+    RENAMED = "renamed", "had another's name"
+    LOCKED = "locked", "locked"
+    UNLOCKED = "unlocked", "unlocked"
+
+
 class Room(models.Model):
     code = models.CharField(max_length=CODE_LENGTH, unique=True)
     kind = models.CharField(max_length=10, choices=kind_choices)
@@ -58,6 +74,7 @@ class Room(models.Model):
     locked = models.BooleanField(default=False, help_text="Nobody sits down or chats.")
     active_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True, blank=True)
+    closed_for = models.CharField(max_length=10, choices=Ending, blank=True)
     damaged = models.BooleanField(default=False, help_text="It or its game could not be read.")
 
     class Meta:
@@ -117,15 +134,24 @@ class Room(models.Model):
         self.save(update_fields=(*only, "revision") if only else None)
         announce(self.code)
 
-    def let_in(self, player_id: int) -> None:
+    def note(self, kind: Happening, player_id: int | None, now: datetime) -> None:
+        """Add a line to the table's log."""
+        self.events.create(kind=kind, player_id=player_id, at=now)
+
+    def unseat(self, player_id: int | None, why: Happening, now: datetime) -> None:
+        """Nobody loses a seat without a line that says why."""
+        self.seats.filter(player=player_id).delete()
+        self.note(why, player_id, now)
+
+    def let_in(self, player_id: int, now: datetime) -> None:
         """They read the chat from here on; or from where they did, if they were seen all along."""
         if self.policy.public:
             return
         after = self.messages.aggregate(last=Max("pk", default=0))["last"]
         seen = any(rows.filter(player=player_id).exists() for rows in (self.watchers, self.seats))
         own = self.visits.filter(player=player_id)
-        if not (own.exists() if seen else own.update(after=after)):
-            self.visits.create(player_id=player_id, after=after)
+        if not (own.exists() if seen else own.update(after=after, at=now)):
+            self.visits.create(player_id=player_id, after=after, at=now)
 
     def shut_out(self, player_id: int, now: datetime, *, by_moderator: bool = False) -> None:
         """If they are ever let back in, they come as a newcomer."""
@@ -143,6 +169,7 @@ class RoomSeat(models.Model):
     slot = models.CharField(max_length=10, blank=True, help_text="Of the room's policy.")
     bot_level = models.CharField(max_length=10, blank=True)
     online = models.BooleanField(default=True)
+    connected = models.BooleanField(default=True, help_text="Their page has opened its socket.")
     seen_at = models.DateTimeField()
     wants_rematch = models.BooleanField(default=False)
     seed = models.CharField(max_length=32, blank=True, help_text="For the next game.")
@@ -162,6 +189,28 @@ class RoomSeat(models.Model):
 
     def __str__(self) -> str:
         return f"seat {self.number}"
+
+    @staticmethod
+    def here(now: datetime) -> dict[str, object]:
+        """The fields of someone who is heard from."""
+        return {"online": True, "connected": True, "seen_at": now}
+
+    def absence(self, now: datetime) -> timedelta:
+        """The one test of being there: for how long the room has not been open in their browser."""
+        unseen = now - self.seen_at
+        return timedelta(0) if self.online and self.connected and unseen < OFFLINE_AFTER else unseen
+
+
+class Event(models.Model):
+    """A line of the table's log. Timeouts and stand-ins are in the game's own."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=12, choices=Happening)
+    player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, related_name="+")
+    at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.kind
 
 
 class SpentOffer(models.Model):
@@ -203,6 +252,7 @@ class Visit(models.Model):
     room = models.ForeignKey(Room, models.CASCADE, related_name="visits", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     after = models.PositiveBigIntegerField(help_text="The last message from before they came.")
+    at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = (models.UniqueConstraint(name="visit_once", fields=["room", "player"]),)

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from games.play.models import Ending
+from accounts.handles import handle_of
+from games.play.attendance import PATIENCE
+from games.play.models import Attendance, Ending
 from games.play.policies import Policy
 from games.play.snapshots import GameSnapshot
 from games.rooms import lifecycle
@@ -42,8 +44,9 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
         closed = region(
             "rooms/closed_note.html",
             game_id=game.public_id if game else None,
-            moderated=game is not None and game.ending == Ending.MODERATED,
-            damaged=room.damaged,
+            why=Ending.DAMAGED if room.damaged else room.closed_for or (game and game.ending),
+            stopped=game is not None and game.ending == Ending.MODERATED,
+            lost=room.seat_lost(player_id),
         )
         return Screen("closed", "rooms/closed.html", {"note": closed})
     if game is None:
@@ -65,16 +68,18 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
 def scene_for(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> Scene:
     """The only place where a live game's state becomes something to show, by way of a view."""
     offline = {seat.player_id for seat in room.people if not seat.online}
+    went = {one.seat for one in game.absences if one.kind in (Attendance.AWAY, Attendance.LEFT)}
     labels = tuple(
         Label(
             name=seat.name,
             bot=seat.bot_level,
-            stand_in=not seat.bot_level and not seat.person_plays,
+            stand_in="" if seat.attendance is Attendance.PRESENT else seat.attendance.value,
+            was_away=number in went,
             offline=seat.player_id in offline and seat.player_id != player_id,
             avatar=seat.avatar,
             has_profile=seat.has_profile,
         )
-        for seat in game.seats
+        for number, seat in enumerate(game.seats)
     )
     return Scene(game.state.view(game.seat_of(player_id)), labels, game.seq)
 
@@ -91,6 +96,8 @@ def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str)
         "link": f"{origin}/r/{room.code}/",
         "seated": seated,
         "commitment": proof.commitment if proof else None,
+        "locked": room.locked,
+        "clockless": room.game is not None and room.game.turn_seconds is None,
         "rated": room.game is not None and room.game.rated,
         "unrated": room.game and _why_unrated(room.policy, room.game),
         "game_id": room.game.public_id if room.game else None,
@@ -112,6 +119,8 @@ def _countdown(room: RoomSnapshot, game: GameSnapshot) -> Countdown | None:
         return Countdown(room.starts_at) if room.starts_at else None
     if game.deadline and game.waits_for_person:
         return Countdown(game.deadline, game.turn_seconds or 0)
+    if game.waits_for_person and room.policy.stand_ins:
+        return Countdown(game.turn_began_at + PATIENCE)
     return Countdown(game.deadline) if game.deadline and game.state.turn is None else None
 
 
@@ -121,7 +130,7 @@ def _around_the_table(
     number = game.seat_of(player_id)
     away = number is not None and not game.seats[number].person_plays and not game.ending
     me = room.sitter(player_id)
-    expelled = player_id in room.expelled
+    expelled, lost = player_id in room.expelled, room.seat_lost(player_id)
     if game.ending and game.branch:
         after = region("rooms/after_trial.html", branch=game.branch if me else None)
     elif game.ending:
@@ -133,12 +142,13 @@ def _around_the_table(
             commitment=room.commitment,
             rating=room.ratings.get(player_id),
             may_sign_up=number is not None and not game.seats[number].has_profile,
-            ready=tuple(seat.name for seat in room.people if seat.wants_rematch),
-            may_reopen=room.policy.by_invitation and me and room.host_id == player_id,
-            may_join=room.policy.by_invitation and None in room.seats and not expelled,
-            may_rematch=me is not None and room.policy.rematches,
-            expelled=expelled,
-            unrated=_why_unrated(room.policy, game),
+            ready=sum(seat.wants_rematch for seat in room.people),
+            people=len(room.people),
+            policy=room.policy,
+            is_host=me is not None and room.host_id == player_id,
+            may_join=None in room.seats and not (expelled or room.locked),
+            lost=lost,
+            unrated=_why_unrated(room.policy, game, number),
             chore_failed=room.chore_failed,
         )
     else:
@@ -153,11 +163,14 @@ def _around_the_table(
         "after": after,
     }
     if number is None:
-        regions["watching"] = region("rooms/watching.html", expelled=expelled)
+        regions["watching"] = region("rooms/watching.html", lost=lost, matched=room.policy.matched)
     return regions | _watchers(room)
 
 
-def _why_unrated(policy: Policy, game: GameSnapshot) -> str:
+def _why_unrated(policy: Policy, game: GameSnapshot, number: int | None = None) -> str:
+    seat = None if number is None else game.seats[number]
+    if policy.rated and seat and seat.has_profile and seat.began_as_guest:
+        return "newcomer"
     return "" if game.rated else "company" if policy.rated else "policy"
 
 
@@ -174,6 +187,7 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
     host = room.sitter(room.host_id)
     is_host = me is not None and me is host
     quick = room.policy.matched
+    may_sit = room.policy.open_seats and not (room.locked or player_id in room.expelled)
     regions = {
         "heading": region(
             "rooms/heading.html",
@@ -186,7 +200,10 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
         "seats": region(
             "rooms/seats.html",
             code=room.code,
-            seats=room.seats,
+            seats=tuple(
+                (s, s and s.player_id and is_host and handle_of(s.player_id)) for s in room.seats
+            ),
+            may_sit=may_sit,
             me=me,
             host=host,
             is_host=is_host,
@@ -199,9 +216,10 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             may_start=is_host or (quick and me is not None),
             quick=quick,
             free=room.seats.count(None) if room.policy.open_seats else 0,
+            may_sit=may_sit,
+            locked=room.locked,
             timed=room.starts_at is not None,
-            removed=player_id in room.removed,
-            expelled=player_id in room.expelled,
+            lost=room.seat_lost(player_id),
             host=host.name if host else None,
         ),
         "next_deal": region(
@@ -221,4 +239,5 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             clocks=lifecycle.CLOCKS,
         )
     countdown = Countdown(room.starts_at) if room.starts_at else None
-    return Screen("waiting", "rooms/waiting.html", regions | _watchers(room), countdown)
+    stage = "locked" if room.locked else "waiting"
+    return Screen(stage, "rooms/waiting.html", regions | _watchers(room), countdown)

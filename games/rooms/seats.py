@@ -1,17 +1,19 @@
 """Who may take a seat, and what sitting down and getting up do to a locked room."""
 
+import itertools
 import re
 from datetime import datetime, timedelta
 from typing import Final, NamedTuple
 
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 
+from accounts import names
 from accounts.models import Player
 from games.conduct.blocks import blocks_between
-from games.play.attendance import set_attendance
+from games.play.attendance import refresh_seats, set_attendance
 from games.play.models import Attendance, Ending
 from games.rooms import lifecycle
-from games.rooms.models import Removal, Room, RoomSeat
+from games.rooms.models import Happening, Removal, Room, RoomSeat
 from games.rules.ruleset import SEATS
 from games.table.problems import Problem
 
@@ -35,15 +37,15 @@ class Approach(NamedTuple):
         return [seat.player for seat in self.taken if seat.player]
 
     def refusal(self, now: datetime) -> Problem | None:
-        room = self.room
+        room, policy = self.room, self.room.policy
         reasons = {
             Problem.CLOSED: room.closed_at,
             Problem.LOCKED: room.locked,
             Problem.EXPELLED: self.expelled,
-            Problem.RESERVED: not room.policy.open_seats,
-            Problem.STARTED: room.is_playing,
+            Problem.STARTED: room.is_playing and policy.open_seats,
+            # A block must not show, so it has no words of its own.
+            Problem.RESERVED: not policy.open_seats or (policy.matched and self.kept_apart),
             Problem.REMOVED: self.removed_at and now - self.removed_at < REMOVAL_LASTS,
-            Problem.KEPT_APART: room.policy.matched and self.kept_apart,
             Problem.FULL: len(self.taken) == len(SEATS),
         }
         return next((problem for problem, holds in reasons.items() if holds), None)
@@ -54,11 +56,12 @@ class Approach(NamedTuple):
         free = [number for number in SEATS if all(seat.number != number for seat in self.taken)]
         if self.removed_at:
             room.removals.filter(player=player).delete()
-        room.let_in(player.pk)
+        room.let_in(player.pk, now)
         seat = room.seats.create(
             number=wanted if wanted in free else free[0],
             player=player,
             slot=room.policy.slot,
+            connected=False,
             seen_at=now,
             seed=seed if SEED.fullmatch(seed) else "",
         )
@@ -66,8 +69,34 @@ class Approach(NamedTuple):
         room.active_at = now
         if room.host_id is None and room.policy.hosted:
             room.host = player
+        tell_apart(room, self.people, now)
         if room.policy.matched and room.is_waiting and len(free) == 1:
-            lifecycle.begin(room, now)
+            self._begin_if_all_are_there(now)
+
+    def _begin_if_all_are_there(self, now: datetime) -> None:
+        """The seat of someone who has gone is better taken by the next to come than by a bot."""
+        gone = [seat for seat in self.taken if lifecycle.has_gone(seat, now)]
+        for seat in gone:
+            self.room.unseat(seat.player_id, Happening.ABSENT, now)
+        if not gone:
+            lifecycle.begin(self.room, now)
+
+
+def tell_apart(room: Room, people: list[Player], now: datetime) -> None:
+    """Of two with one name, a guest gets a number: the later one, if both are guests."""
+    keys = [names.name_key(player.name) for player in people]
+    held = {key for key, player in zip(keys, people, strict=True) if not player.is_guest}
+    for key, guest in zip(keys, people, strict=True):
+        if guest.is_guest and key and key in held:
+            numbered = (
+                f"{guest.name[: names.LONGEST - 2].strip()} {n}" for n in itertools.count(2)
+            )
+            guest.name = next(one for one in numbered if names.name_key(one) not in {*keys, *held})
+            guest.save(update_fields=["name"])
+            room.note(Happening.RENAMED, guest.pk, now)
+            if room.game_id is not None:
+                refresh_seats(room.game_id)
+        held.add(names.name_key(guest.name))
 
 
 def approach(player: Player, rooms: QuerySet[Room]) -> list[Approach]:
@@ -86,14 +115,15 @@ def approach(player: Player, rooms: QuerySet[Room]) -> list[Approach]:
     ]
 
 
-def vacate(room: Room, player_id: int, now: datetime) -> None:
+def vacate(room: Room, player_id: int, why: Happening, now: datetime) -> None:
     """Take a person out of their seat for good."""
-    room.seats.filter(player=player_id).delete()
+    room.unseat(player_id, why, now)
     room.active_at = now
     if room.is_playing:
         assert room.game_id is not None
-        set_attendance(room.game_id, player_id, Attendance.GONE, now)
-    pass_on_host(room, player_id)
+        attendance = Attendance.REMOVED if why is Happening.EXPELLED else Attendance.GONE
+        set_attendance(room.game_id, player_id, attendance, now)
+    pass_on_host(room, player_id, now)
     if room.people():
         lifecycle.rematch_if_agreed(room, now)
     elif room.policy.by_invitation and not room.is_playing:
@@ -104,8 +134,9 @@ def vacate(room: Room, player_id: int, now: datetime) -> None:
         lifecycle.close(room, Ending.DESERTED, now)
 
 
-def pass_on_host(room: Room, leaving_id: int) -> None:
-    """If the one who leaves is the host, the next person gets the role, one online if possible."""
-    if room.host_id == leaving_id:
-        others = [seat for seat in room.people() if seat.player_id != leaving_id]
-        room.host_id = max(others, key=lambda seat: seat.online).player_id if others else leaving_id
+def pass_on_host(room: Room, leaving_id: int, now: datetime) -> None:
+    """If the one who leaves is the host, the role goes to whoever is most surely there."""
+    others = [s for s in room.people() if s.player_id != leaving_id and room.host_id == leaving_id]
+    if others:
+        room.host_id = min(others, key=lambda seat: (not seat.online, seat.absence(now))).player_id
+        room.note(Happening.HOST, room.host_id, now)

@@ -21,8 +21,19 @@ from games.play.snapshots import GameSnapshot, load_game
 from games.ratings.models import Outcome, Rating, Result
 from games.ratings.reading import movers_of, overused_stand_in
 from games.rooms import lifecycle
-from games.rooms.models import ChatMessage, Removal, Room, RoomSeat, Visit, read_code
+from games.rooms.log import LINES_SHOWN, lines_of_game, lines_of_room
+from games.rooms.models import (
+    ChatMessage,
+    Event,
+    Happening,
+    Removal,
+    Room,
+    RoomSeat,
+    Visit,
+    read_code,
+)
 from games.rules import STANDARD, Rules
+from games.table.scene import Line
 
 CHAT_SHOWN: Final = 50
 WRONG_CODES: Final = Limit("wrong-codes", most=500, seconds=3600)
@@ -35,6 +46,7 @@ class Sitter(NamedTuple):
     guest: bool
     bot_level: str
     online: bool
+    connected: bool
     wants_rematch: bool
 
 
@@ -47,6 +59,13 @@ class Said(NamedTuple):
     phrase: str
     text: str
     aside_in: int | None
+    at: datetime | None
+
+
+class Came(NamedTuple):
+    after: int
+    """The last message from before."""
+    at: datetime | None
 
 
 class Watching(NamedTuple):
@@ -68,6 +87,7 @@ class RoomSnapshot:
     policy: Policy
     revision: int
     closed: bool
+    closed_for: str
     damaged: bool
     host_id: int | None
     rules: Rules
@@ -84,8 +104,10 @@ class RoomSnapshot:
     """Removed by a moderator."""
     chat: tuple[Said, ...]
     """Not for everyone: see `reads_after`."""
-    visits: Mapping[int, int]
-    """By player, the last message from before they came. Empty in a public room."""
+    events: tuple[Line, ...]
+    """Not for everyone: see `log_for`."""
+    visits: Mapping[int, Came]
+    """By player. Empty in a public room."""
     watching: Mapping[str, Watching]
     """By socket. Empty in a public room."""
     game: GameSnapshot | None
@@ -140,18 +162,34 @@ class RoomSnapshot:
             return 0
         if player_id is None:
             return None if self.closed or self.is_guarded else listening_after
-        return self.visits.get(player_id)
+        return self.visits[player_id].after if player_id in self.visits else None
+
+    def log_for(self, player_id: int | None) -> list[Line]:
+        """Outside public rooms, nobody learns who came and went before they did."""
+        came = self.visits[player_id].at if player_id in self.visits else None
+        lines = [
+            line
+            for line in self.events
+            if self.policy.public
+            or line.player_id in (None, player_id)
+            or (came and came < line.at)
+        ]
+        lines += lines_of_game(self.game) if self.game else []
+        return sorted(lines, key=lambda line: line.at)[-LINES_SHOWN:]
+
+    def seat_lost(self, player_id: int | None) -> str:
+        """Why someone has no seat, if that was not their choice: a `Happening`."""
+        if player_id is None or self.sitter(player_id):
+            return ""
+        if player_id in self.expelled:
+            return Happening.EXPELLED
+        if player_id in self.removed:
+            return Happening.SHOWN_OUT
+        last = next((one.kind for one in reversed(self.events) if one.player_id == player_id), "")
+        return last if last in (Happening.ABSENT, Happening.SILENT, Happening.EXPELLED) else ""
 
     def is_open_to(self, player_id: int | None) -> bool:
         return self.policy.watchable or self.closed or self.sitter(player_id) is not None
-
-    def misses(self, player_id: int) -> bool:
-        """They have a seat here, and are not known to be in it."""
-        sitter, game = self.sitter(player_id), self.game
-        if sitter is None or not sitter.online:
-            return sitter is not None
-        number = game.seat_of(player_id) if game and not game.ending else None
-        return game is not None and number is not None and not game.seats[number].person_plays
 
     def is_behind(self, revision: int, game_revision: int | None) -> bool:
         shown = self.game.revision if self.game else 0
@@ -215,17 +253,20 @@ def load_room(code: str) -> RoomSnapshot | None:
     room = rooms.annotate(
         has_removals=Exists(Removal.objects.filter(room=OuterRef("pk"))),
         has_chat=Exists(ChatMessage.objects.filter(room=OuterRef("pk"))),
+        has_events=Exists(Event.objects.filter(room=OuterRef("pk"))),
     ).first()
     if room is None:
         return None
     try:
-        return _read(room, has_removals=room.has_removals, has_chat=room.has_chat)
+        return _read(
+            room, has_removals=room.has_removals, has_chat=room.has_chat, has_events=room.has_events
+        )
     except DamagedError as damage:
         lifecycle.set_aside(code, damage, timezone.now())
         return load_room(code)
 
 
-def _read(room: Room, *, has_removals: bool, has_chat: bool) -> RoomSnapshot:
+def _read(room: Room, *, has_removals: bool, has_chat: bool, has_events: bool) -> RoomSnapshot:
     game, public = None if room.damaged else room.game, room.policy.public
     seats = list(room.seats.select_related("player"))
     if not room.damaged:
@@ -238,6 +279,7 @@ def _read(room: Room, *, has_removals: bool, has_chat: bool) -> RoomSnapshot:
             guest=seat.player is not None and seat.player.is_guest,
             bot_level=seat.bot_level,
             online=seat.online,
+            connected=seat.connected,
             wants_rematch=seat.wants_rematch,
         )
         for seat in seats
@@ -249,6 +291,7 @@ def _read(room: Room, *, has_removals: bool, has_chat: bool) -> RoomSnapshot:
         policy=room.policy,
         revision=room.revision,
         closed=room.closed_at is not None,
+        closed_for=room.closed_for,
         damaged=room.damaged,
         host_id=room.host_id,
         rules=STANDARD if room.damaged else read_rules(room.rules),
@@ -261,7 +304,8 @@ def _read(room: Room, *, has_removals: bool, has_chat: bool) -> RoomSnapshot:
         removed={player: name for player, name, by_moderator in removed if not by_moderator},
         expelled=frozenset(player for player, _, by_moderator in removed if by_moderator),
         chat=_latest_chat(room) if has_chat else (),
-        visits={} if public else dict(room.visits.values_list("player", "after")),
+        events=lines_of_room(room) if has_events else (),
+        visits={} if public else _visits(room),
         watching={} if public else _watching(room),
         game=load_game(game) if game else None,
         ratings=_new_ratings(ended) if ended and ended.rated else {},
@@ -272,11 +316,15 @@ def _read(room: Room, *, has_removals: bool, has_chat: bool) -> RoomSnapshot:
 
 def _latest_chat(room: Room) -> tuple[Said, ...]:
     latest = room.messages.filter(deleted_at=None).order_by("-pk")[:CHAT_SHOWN]
-    rows = latest.values_list("pk", "player", "player__name", "phrase", "text", "aside_in")
+    columns = ("pk", "player", "player__name", "phrase", "text", "aside_in", "sent_at")
     return tuple(
-        Said(pk, player, name or "", phrase, text, aside_in)
-        for pk, player, name, phrase, text, aside_in in reversed(rows)
+        Said(pk, player, name or "", *rest)
+        for pk, player, name, *rest in reversed(latest.values_list(*columns))
     )
+
+
+def _visits(room: Room) -> dict[int, Came]:
+    return {row[0]: Came(*row[1:]) for row in room.visits.values_list("player", "after", "at")}
 
 
 def _watching(room: Room) -> dict[str, Watching]:

@@ -14,15 +14,13 @@ from games.play.models import Attendance, Ending, Seat
 from games.play.policies import kinds
 from games.rooms import lifecycle
 from games.rooms.api import editing
-from games.rooms.models import Room, RoomSeat, Watcher
+from games.rooms.lifecycle import FRIENDS_WAIT
+from games.rooms.models import OFFLINE_AFTER, Room, RoomSeat, Watcher
 from games.rooms.seats import pass_on_host
 from games.table.problems import RoomError
 
-OFFLINE_AFTER: Final = timedelta(seconds=45)
-"""Without a renewal: the process that held their socket has died."""
 STAND_IN_AFTER: Final = timedelta(minutes=3)
 """Offline for this long; it keeps a table without a clock from waiting for ever."""
-NEW_HOST_AFTER: Final = timedelta(minutes=5)
 DESERTED_AFTER: Final = timedelta(minutes=5)
 IDLE_AFTER: Final = timedelta(hours=1)
 WAITING_GAME_IDLE_AFTER: Final = timedelta(days=1)
@@ -62,6 +60,7 @@ def _suspects(now: datetime) -> QuerySet[Room]:
     seats = RoomSeat.objects.filter(room=OuterRef("pk"), player__isnull=False)
     silent = Exists(seats.filter(online=True, seen_at__lte=now - OFFLINE_AFTER))
     absent = Exists(seats.filter(seen_at__lte=now - STAND_IN_AFTER))
+    hostless = Exists(seats.filter(player=OuterRef("host"), seen_at__lte=now - FRIENDS_WAIT))
     deserted = Q(game__deserted_at__lte=now - DESERTED_AFTER)
 
     def idle(time: timedelta) -> Q:
@@ -70,7 +69,8 @@ def _suspects(now: datetime) -> QuerySet[Room]:
 
     waits_a_day = alone & Q(game__isnull=False, game__ended_at=None) & Exists(seats)
     stale = (idle(DESERTED_AFTER) & ~waits_a_day) | idle(WAITING_GAME_IDLE_AFTER)
-    rooms = Room.objects.filter(silent | (absent & ~alone) | deserted | stale, closed_at=None)
+    troubled = silent | ((absent | hostless) & ~alone) | deserted | stale
+    rooms = Room.objects.filter(troubled, closed_at=None)
     return rooms.select_related("game")
 
 
@@ -88,7 +88,7 @@ def _tidy(code: str, now: datetime) -> None:
             if _absent(room, seat, now) and room.game_id and seat.player_id:
                 set_attendance(room.game_id, seat.player_id, Attendance.AWAY, now)
         if room.host_id and _lost_host(room, seats, now):
-            pass_on_host(room, room.host_id)
+            pass_on_host(room, room.host_id, now)
 
 
 def _ending(room: Room, seats: list[RoomSeat], now: datetime) -> Ending | None:
@@ -109,9 +109,12 @@ def _silent(seat: RoomSeat, now: datetime) -> bool:
 
 def _absent(room: Room, seat: RoomSeat, now: datetime) -> bool:
     stands_in = room.is_playing and room.policy.stand_ins
-    return stands_in and now - seat.seen_at >= STAND_IN_AFTER
+    return stands_in and seat.absence(now) >= STAND_IN_AFTER
 
 
 def _lost_host(room: Room, seats: list[RoomSeat], now: datetime) -> bool:
-    gone = any(s.player_id == room.host_id and now - s.seen_at >= NEW_HOST_AFTER for s in seats)
-    return gone and any(seat.online and not _silent(seat, now) for seat in seats)
+    """A host who is away sending the link keeps the role until someone has had to wait."""
+    if not any(s.player_id == room.host_id and s.absence(now) >= FRIENDS_WAIT for s in seats):
+        return False
+    there = [seat.player_id for seat in seats if not seat.absence(now)]
+    return room.visits.filter(player__in=there, at__lte=now - FRIENDS_WAIT).exists()

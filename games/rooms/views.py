@@ -29,7 +29,7 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
         "branch": room.game.branch if room.game and seated else None,
         "host": room.sitter(room.host_id),
         "player": player,
-        "may_be_called": player and not (seated and room.policy.stand_ins),
+        "at_own_table": seated and room.policy.stand_ins,
         "origin": origin,
         "stage": screens.render_stage(screen, room, origin, translation.get_language()),
         "countdown": screens.render_countdown(screen.countdown, timezone.now()),

@@ -12,7 +12,10 @@ class Problem(Enum):
     NOT_WAITING = _("That can only be done before a game starts.")
     STILL_PLAYING = _("The game is not over yet.")
     SEAT_TAKEN = _("Someone has just taken that seat.")
-    SEAT_EMPTY = _("Nobody else is in that seat.")
+    ALREADY_GONE = _("They are no longer at the table.")
+    UNDER_WAY = _("The game has already started.")
+    MOVED_ON = _("The table had moved on, so that was not done.")
+    THEIR_TIME = _("They still have time to move.")
     NOT_SEATED = _("You have no seat at this table.")
     NOT_HOST = _("Only the host can do that.")
     REMOVED = _("The host removed you. You can sit down again in a minute.")
@@ -25,7 +28,6 @@ class Problem(Enum):
     EXPELLED = _("A moderator removed you from this room.")
     BANNED = _("You are banned, so you can only watch.")
     COOLING_DOWN = _("Quick play is paused for you, because you left several games.")
-    KEPT_APART = _("You cannot sit at this table. You can stay and watch.")
     NAME_FROZEN = _("You cannot change your name or bio while you are muted.")
     MUTED = _("A moderator has muted you.")
     NAMELESS = _("Choose a name to chat.")
@@ -33,12 +35,12 @@ class Problem(Enum):
     PHRASES_IN_HAND = _("In rated 2 vs 2 you can type between hands.")
     CHAT_TOO_LONG = _("A message has at most 300 characters.")
     CHAT_EMPTY = _("Type something first.")
-    CHAT_TOO_FAST = _("You are chatting too fast. Wait a few seconds.")
+    CHAT_TOO_FAST = _("You are chatting too fast.")
     NOBODY = _("There is no such player.")
     AVOIDS_TOO_MANY = _("You can mute or block at most 500 people.")
 
 
 class RoomError(Exception):
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, wait: int = 0) -> None:
         super().__init__(problem.name)
-        self.problem = problem
+        self.problem, self.wait = problem, wait

@@ -160,7 +160,7 @@ def _who(scene: Scene, seat: int) -> Region:
     view, label = scene.view, scene.labels[seat]
     return region(
         "table/who.html",
-        label=label._replace(name="", has_profile=False),
+        label=label._replace(name="", has_profile=False, was_away=False),
         partner=view.seat is not None and view.rules.partner(view.seat) == seat,
         side=scene.position(seat) % 2 if view.rules.teams else None,
         score=view.scores[seat],

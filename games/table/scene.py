@@ -1,5 +1,6 @@
 """A table as one viewer sees it."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from games.rules import Card, View
@@ -11,11 +12,22 @@ class Label(NamedTuple):
     name: str
     bot: str = ""
     """Its level, if it is one."""
-    stand_in: bool = False
-    """A bot plays for this person."""
+    stand_in: str = ""
+    """Why a bot plays for this person: their attendance."""
+    was_away: bool = False
     offline: bool = False
     avatar: str = ""
     has_profile: bool = False
+
+
+class Line(NamedTuple):
+    """Of the table's log."""
+
+    at: datetime
+    kind: str
+    """A key of `wording.LOG_LINES`."""
+    player_id: int | None
+    name: str
 
 
 class Scene(NamedTuple):
@@ -32,11 +44,13 @@ class Scene(NamedTuple):
     """Nobody can move here, even in a seat's view."""
     open_hands: tuple[tuple[Card, ...], ...] = ()
     """Every seat's cards; only a replay has them."""
+    near: int = 0
+    """The seat at the bottom where the view is no seat's."""
 
     @property
     def bottom(self) -> int:
         """The seat drawn nearest the viewer."""
-        return self.view.seat or 0
+        return self.near if self.view.seat is None else self.view.seat
 
     def position(self, seat: int) -> int:
         """0 is the bottom of the screen, then clockwise."""

@@ -19,6 +19,8 @@ class Line(NamedTuple):
     points: int
     score: int
     won: bool
+    stand_in: str
+    was_away: bool
 
 
 class Side(NamedTuple):
@@ -75,6 +77,8 @@ def _sides(scene: Scene, result: HandResult) -> tuple[Side, ...]:
             points=result.points[seat],
             score=result.scores[seat],
             won=seat in result.winners,
+            stand_in=scene.labels[seat].stand_in,
+            was_away=scene.labels[seat].was_away,
         )
 
     rules = scene.view.rules

@@ -124,3 +124,29 @@ def rules_summary(rules: Rules) -> str:
             _("to %(target)d") % {"target": rules.target},
         )
     )
+
+
+ABSENCES: Final = {
+    "away": pgettext_lazy("a bot plays their seat", "Away"),
+    "left": pgettext_lazy("a bot plays their seat", "Away"),
+    "gone": pgettext_lazy("a bot plays their seat", "Left"),
+    "removed": pgettext_lazy("a bot plays their seat", "Removed"),
+}
+"""By attendance. Each must fit under a seat on a narrow phone."""
+
+LOG_LINES: Final = {
+    "timed-out": gettext_lazy("%(name)s ran out of time."),
+    "away": gettext_lazy("%(name)s is away, so a bot plays."),
+    "left": gettext_lazy("%(name)s left for now, so a bot plays."),
+    "present": gettext_lazy("%(name)s is back."),
+    "gone": gettext_lazy("%(name)s left the table for good."),
+    "absent": gettext_lazy("%(name)s was not dealt in."),
+    "silent": gettext_lazy("%(name)s did not join the rematch."),
+    "shown-out": gettext_lazy("The host removed %(name)s."),
+    "removed": gettext_lazy("A moderator removed %(name)s."),
+    "host": gettext_lazy("%(name)s is now the host."),
+    "renamed": gettext_lazy("Two people here had one name, so one is now %(name)s."),
+    "locked": gettext_lazy("A moderator locked this room."),
+    "unlocked": gettext_lazy("A moderator unlocked this room."),
+}
+"""By the kind of a line of the table's log."""

@@ -1,4 +1,7 @@
 import json
+import re
+
+import pytest
 
 from games.live.sockets.messages import (
     ACTION_COST,
@@ -165,7 +168,7 @@ def test_the_waiting_room_is_set_up_over_the_socket_and_everyone_sees_it(visit, 
     hosts.send("add-bot", seat=1)
     hosts.send("set", setting="target", value=7)
     friends.until('value="7" checked')
-    hosts.send("remove", seat=3)
+    hosts.send("remove", player=re.search('data-player="(.*?)"', "".join(hosts.frames))[1])
     friends.until('data-action="join"')
 
     with in_database():
@@ -189,3 +192,40 @@ def test_giving_a_seat_up_takes_the_cards_from_its_open_socket(table):
     assert not cards_in(line.until('id="stage"'))
     line.send("return")
     assert line.refusal() == "not_seated"
+
+
+def test_a_socket_that_reconnects_by_itself_is_no_return(table):
+    code = table[1].code
+    table[1].post(f"/r/{code}/leave/")
+    for _ in range(2):
+        line = table[1].connect(code)
+        line.send("seed", tap=1)
+        line.until("<!--1-->")
+        assert 'data-action="return"' in "".join(line.frames)
+        assert '<p id="away" hidden>' not in "".join(line.frames)
+        line.socket.close()
+
+
+@pytest.mark.parametrize(("cards", "refused"), [(["3S"], False), (["4S"], True)])
+def test_a_move_sent_again_after_a_lost_line_is_refused_only_if_it_was_not_made(
+    table, cards, refused
+):
+    table[0].connect().move("play", ["3S"])
+    back = table[0].connect()
+    back.send("play", seq=0, cards=cards, tap=7, again=True)
+    back.until("<!--7-->")
+    assert ('data-reason="stale"' in "".join(back.frames), back.seq) == (refused, 1)
+
+
+def test_a_tap_that_was_meant_for_an_earlier_game_gets_a_reason(visit):
+    (host,) = gather(visit, 1)
+    line = host.connect()
+    line.send("start", next="0" * 64)
+    assert line.refusal() == "moved_on"
+    meant = re.search('data-commitment="(.*?)"', host.html)[1]
+    line.send("start", next=meant)
+    line.reach(0)
+    line.send("start", next=meant)
+    assert line.refusal() == "under_way"
+    line.send("next-hand", seq=0)
+    assert line.refusal() == "dealt"

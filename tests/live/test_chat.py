@@ -130,14 +130,18 @@ def test_the_room_sees_who_watches_and_a_newcomer_reads_only_what_follows(visit)
     assert ("before they came" in again, "after they came" in again) == (False, True)
 
 
+def handle_in(line):
+    return re.findall(r'data-player="([^"]+)"', "".join(line.frames))[0]
+
+
 def test_whoever_the_host_removes_is_out_of_the_chat_at_once_and_is_seen_watching(visit):
     host, pest = gather(visit, 2)
     pest.post("/name/", name="Bezdisur")
     line, removed = host.connect(), pest.connect(host.code)
     say(line, text="earlier words")
     removed.until("earlier words")
-    line.send("remove", seat=1)
-    removed.until('<ol id="chat-log"></ol>')
+    line.send("remove", player=handle_in(line))
+    assert "earlier words" not in removed.until('<ol id="chat-log"><li class="told"')
     line.until("Watching: <bdi>Bezdisur</bdi>")
     say(line, text="later words")
     assert say(removed, phrase="hello") == "shut_out"
@@ -146,3 +150,9 @@ def test_whoever_the_host_removes_is_out_of_the_chat_at_once_and_is_seen_watchin
     for outside in (removed, returned, logged_out):
         say(outside, phrase="hello")  # Its answer follows all that was sent before.
         assert not any("later words" in frame for frame in outside.frames)
+
+
+def test_a_speaker_who_is_too_fast_is_told_the_wait(table):
+    line = table[0].connect()
+    assert "chat_too_fast" in [say(line, phrase="smile") for _ in range(2 * chat.LIMITS[0].most)]
+    assert re.search(r"too fast\. Try again in \d+ seconds?\.", "".join(line.frames))

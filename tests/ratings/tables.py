@@ -30,7 +30,8 @@ def table(*players, opener=buttons.quick_play, teams=True, target=7):
     Room.objects.filter(code=code).update(rules={"teams": teams, "target": target})
     for player in players[1:]:
         api.join(code, player, NOW)
-    api.start(code, players[0].pk, NOW)
+    if load_room(code).game is None:  # A full quick table starts by itself.
+        api.start(code, players[0].pk, NOW)
     return code
 
 

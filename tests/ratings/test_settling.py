@@ -119,7 +119,7 @@ def test_a_stand_in_may_make_a_third_of_the_moves(hands_away, abandoned):
     code = table(zana, member(), target=21)
     api.leave(code, zana.pk, NOW)
     play(code, lambda game: len(game.state.results) == hands_away)
-    presence.arrive(code, zana.pk, NOW)
+    presence.take_over(code, zana.pk, NOW)
     warning = render(screen_for(load_room(code), zana.pk).regions["late"], "en")
     assert "over a third" in warning
     play(code)

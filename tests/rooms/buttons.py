@@ -1,11 +1,15 @@
 """The home page's buttons, pressed without a browser."""
 
+from games.live import presence
 from games.lobby.tables import Press
 from games.rooms import api
 
 
 def quick_play(player, now, **choices):
-    return Press(player, now, **choices).quick_play()
+    """Their page then loads."""
+    code = Press(player, now, **choices).quick_play()
+    presence.connect(code, player.pk, now)
+    return code
 
 
 def practise(player, now, **choices):

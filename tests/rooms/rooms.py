@@ -8,6 +8,7 @@ from django.test import Client
 from accounts.models import Player
 from games.rooms import api
 from games.rooms.models import Room
+from games.rooms.screens import render_stage, screen_for
 from games.rooms.snapshots import load_room
 from games.table.problems import RoomError
 from tests.play.games import NOW, person, play_until
@@ -36,6 +37,12 @@ def finished_room(people=4):
     code, players = playing_room(people, rules={"target": 3})
     play_until(load_room(code).game)
     return code, players
+
+
+def stage(code, player):
+    """The room as this player sees it."""
+    room = load_room(code)
+    return render_stage(screen_for(room, player and player.pk), room, "http://testserver", "en")
 
 
 def names(code):

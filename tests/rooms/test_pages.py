@@ -139,7 +139,8 @@ def test_leave_from_an_old_tab_does_not_touch_the_present_seat():
 def test_sitting_down_elsewhere_warns_first_and_the_warnings_form_goes_through(path):
     other, _ = waiting_room(1)
     client, guest, old = guest_at("/practice/" if path == "/practice/" else "/rooms/")
-    api.start(old, guest.pk, timezone.now())
+    if path != "/practice/":
+        api.start(old, guest.pk, timezone.now())
 
     warning = client.post(path.format(other), {"mode": "solo", "code": other})
     assert 'data-action="give-up"' in warning.text

@@ -4,6 +4,7 @@ import pytest
 from django.db import transaction
 
 from games.live import presence
+from games.membership.likeness import change_likeness
 from games.play.models import Attendance, Ending
 from games.rooms import api
 from games.rooms.snapshots import load_room
@@ -11,6 +12,7 @@ from games.rules import Rules
 from games.table import broadcast
 from games.table.problems import Problem, RoomError
 from tests.play.games import NOW, later, person, together
+from tests.ratings.tables import member
 from tests.rooms import buttons
 from tests.rooms.rooms import finished_room, names, playing_room, refused, waiting_room
 
@@ -125,7 +127,9 @@ def test_after_leave_a_bot_plays_the_seat_until_its_owner_returns():
     code, (ana, _) = playing_room(2)
     api.leave(code, ana.pk, NOW)
     assert not load_room(code).game.seats[0].person_plays
-    presence.arrive(code, ana.pk, NOW)
+    presence.arrive(code, ana.pk, NOW)  # A socket reconnects by itself.
+    assert not load_room(code).game.seats[0].person_plays
+    presence.take_over(code, ana.pk, NOW)
     assert load_room(code).game.seats[0].person_plays
 
 
@@ -191,7 +195,7 @@ def test_a_setting_that_rooms_do_not_offer_is_refused(name, value):
     [
         lambda code, who: api.change_setting(code, who, "target", 7, NOW),
         lambda code, who: api.add_bot(code, who, 3, NOW),
-        lambda code, who: api.remove(code, who, 2, NOW),
+        lambda code, who: api.remove(code, who, load_room(code).seats[2].player_id, NOW),
     ],
     ids=["set", "add a bot", "remove"],
 )
@@ -208,19 +212,44 @@ def test_the_host_adds_bots_to_free_seats_and_removes_anyone_else():
     code, (ana, _) = waiting_room(2)
     with refused(Problem.SEAT_TAKEN, code):
         api.add_bot(code, ana.pk, 1, NOW)
-    for own_or_empty in (0, 2):
-        with refused(Problem.SEAT_EMPTY, code):
-            api.remove(code, ana.pk, own_or_empty, NOW)
+    with refused(Problem.ALREADY_GONE, code):
+        api.remove(code, ana.pk, ana.pk, NOW)
+    for person_or_empty in (1, 2):
+        with refused(Problem.ALREADY_GONE, code):
+            api.remove_bot(code, ana.pk, person_or_empty, NOW)
     api.add_bot(code, ana.pk, 2, NOW)
     assert load_room(code).seats[2].bot_level == "medium"
-    api.remove(code, ana.pk, 2, NOW)
+    api.remove_bot(code, ana.pk, 2, NOW)
     assert names(code) == ["Ana", "Besnik", None, None]
 
 
 def test_someone_removed_waits_a_minute_to_sit_again():
     code, (ana, besnik) = waiting_room(2)
-    api.remove(code, ana.pk, 1, NOW)
+    api.remove(code, ana.pk, besnik.pk, NOW)
     with refused(Problem.REMOVED, code):
         api.join(code, besnik, later(seconds=59))
     api.join(code, besnik, later(seconds=60))
     assert (names(code)[1], load_room(code).removed) == ("Besnik", {})
+
+
+def test_a_late_removal_does_not_eject_the_seats_next_occupant():
+    code, (ana, besnik) = waiting_room(2)
+    api.leave(code, besnik.pk, NOW)
+    api.join(code, person("Zana"), NOW)
+    with refused(Problem.ALREADY_GONE, code):
+        api.remove(code, ana.pk, besnik.pk, NOW)
+
+
+def test_no_two_at_a_table_have_one_name_and_a_member_keeps_theirs():
+    code, _ = waiting_room(1)
+    api.join(code, person("ANA"), NOW)
+    assert names(code)[:2] == ["Ana", "ANA 2"]
+    api.join(code, member("Ana"), NOW)
+    assert names(code)[:3] == ["Ana 3", "ANA 2", "Ana"]
+
+
+def test_a_guest_who_takes_a_neighbours_name_in_mid_game_gets_a_number():
+    code, (ana, besnik) = playing_room(2)
+    change_likeness(besnik, name="W" * 20)
+    change_likeness(ana, name="W" * 20)
+    assert [seat.name for seat in load_room(code).game.seats[:2]] == ["W" * 18 + " 2", "W" * 20]

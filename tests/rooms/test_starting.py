@@ -37,7 +37,8 @@ def test_the_hosts_start_fills_empty_seats_with_bots_once():
     with refused(Problem.NOT_HOST, code):
         api.start(code, besnik.pk, NOW)
     api.start(code, ana.pk, NOW)
-    api.start(code, ana.pk, NOW)
+    with refused(Problem.UNDER_WAY, code):
+        api.start(code, ana.pk, NOW)
     assert (bot_seats(code), Game.objects.count()) == ([2, 3], 1)
 
 
@@ -84,22 +85,6 @@ def test_anyone_seated_in_quick_play_may_start_now():
         api.start(code, person("Zana").pk, NOW)
     api.start(code, besnik.pk, NOW)
     assert (bot_seats(code), load_room(code).starts_at) == ([2, 3], None)
-
-
-def test_quick_play_starts_without_someone_who_has_gone_but_with_someone_reloading():
-    code, gone = press_play("Ana")
-    _, reloading = press_play("Besnik")
-    presence.depart(code, gone.pk, later(seconds=2))
-    presence.depart(code, reloading.pk, later(seconds=7))
-    api.start_if_due(code, later(seconds=8))
-    assert playing_in_person(code) == ["Besnik"]
-
-
-def test_quick_play_starts_no_game_for_nobody():
-    code, ana = press_play("Ana")
-    presence.depart(code, ana.pk, NOW)
-    api.start_if_due(code, later(seconds=8))
-    assert (load_room(code).closed, Game.objects.count()) == (True, 0)
 
 
 def test_closing_the_tab_on_the_score_screen_does_not_delay_the_next_hand():

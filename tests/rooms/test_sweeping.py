@@ -24,20 +24,22 @@ def swept(code, connected=(), **time):
 def test_a_host_who_spends_two_minutes_in_a_chat_app_keeps_seat_role_and_link():
     code, (ana,) = waiting_room(1)
     presence.depart(code, ana.pk, NOW)
-    swept(code, minutes=1)
+    swept(code, minutes=1, seconds=30)
     zana = person("Zana")
-    api.join(code, zana, later(minutes=1))
+    api.join(code, zana, later(minutes=1, seconds=30))
     swept(code, [zana], minutes=2)
     presence.arrive(code, ana.pk, later(minutes=2))
     room = load_room(code)
     assert (names(code)[:2], room.host_id, room.seats[0].online) == (["Ana", "Zana"], ana.pk, True)
 
 
-def test_the_role_of_a_host_gone_five_minutes_passes_to_someone_who_is_there():
+def test_the_role_of_a_host_who_has_gone_passes_within_a_minute_to_someone_who_is_there():
     code, (ana, _, celik) = waiting_room(3)
     presence.depart(code, ana.pk, NOW)
-    assert swept(code, [celik], minutes=4, seconds=59).host_id == ana.pk
-    assert swept(code, [celik], minutes=5).host_id == celik.pk
+    assert swept(code, [celik], seconds=39).host_id == ana.pk
+    room = swept(code, [celik], seconds=40)
+    assert room.host_id == celik.pk
+    assert [(line.kind, line.name) for line in room.log_for(celik.pk)] == [("host", celik.name)]
 
 
 def test_the_role_stays_with_the_host_while_nobody_is_there():
@@ -78,7 +80,7 @@ def test_a_table_with_no_people_left_closes_after_five_minutes_and_frees_them():
 def test_returning_in_time_keeps_a_deserted_table_open():
     code, (ana,) = playing_room(1)
     api.leave(code, ana.pk, NOW)
-    presence.arrive(code, ana.pk, later(minutes=4))
+    presence.take_over(code, ana.pk, later(minutes=4))
     assert not swept(code, [ana], minutes=10).closed
 
 
@@ -108,7 +110,7 @@ def test_a_practice_game_waits_a_day_with_no_stand_in():
 
 def test_a_sweep_leaves_a_room_that_needs_nothing_unwritten():
     code, players = playing_room()
-    before = load_room(code)
+    before = swept(code, players, seconds=1)
     assert swept(code, players, minutes=10) == before
 
 

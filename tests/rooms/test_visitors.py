@@ -60,7 +60,7 @@ def test_at_a_public_table_anyone_reads_what_was_said():
 
 def test_someone_removed_who_sits_down_again_never_reads_what_was_said_meanwhile():
     code, (ana, besnik) = waiting_room(2)
-    api.remove(code, ana.pk, 1, NOW)
+    api.remove(code, ana.pk, load_room(code).seats[1].player_id, NOW)
     chat.say(code, ana.pk, NOW, text="meanwhile")
     with refused(Problem.SHUT_OUT, code):
         chat.say(code, besnik.pk, later(hours=1), text="still")
@@ -95,7 +95,7 @@ def test_logging_in_keeps_what_a_guest_could_read_and_what_they_could_not(remove
     chat.say(code, ana.pk, NOW, text="hello")
     read(code, account)
     if removed:
-        api.remove(code, ana.pk, 1, NOW)
+        api.remove(code, ana.pk, load_room(code).seats[1].player_id, NOW)
     guests.adopt(guest, account.user, NOW)
     assert read(code, account) == reads
 
@@ -115,7 +115,7 @@ def test_a_watcher_reads_only_what_was_said_while_the_room_showed_them():
 
 def test_after_a_removal_a_new_name_is_no_way_in_until_the_host_lets_it_in():
     code, (ana, besnik) = waiting_room(2)
-    api.remove(code, ana.pk, 1, NOW)
+    api.remove(code, ana.pk, load_room(code).seats[1].player_id, NOW)
     read(code, stranger := person("Zana"))
     chat.say(code, ana.pk, NOW, text="private")
     with refused(Problem.NOT_LET_IN, code):
@@ -129,7 +129,7 @@ def test_after_a_removal_a_new_name_is_no_way_in_until_the_host_lets_it_in():
 
 def test_a_stranger_who_waited_is_let_in_when_the_last_removal_ends():
     code, (ana, besnik) = waiting_room(2)
-    api.remove(code, ana.pk, 1, NOW)
+    api.remove(code, ana.pk, load_room(code).seats[1].player_id, NOW)
     read(code, stranger := person("Zana"))
     assert not load_room(code).overlooks("socket", stranger.pk)
     audience.set_welcome(code, ana.pk, besnik.pk, NOW, welcome=True)

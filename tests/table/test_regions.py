@@ -26,6 +26,7 @@ def page(state, viewer):
             name=name,
             avatar="",
             has_profile=False,
+            began_as_guest=True,
             player_id=seat,
             bot_level="",
             attendance=Attendance.PRESENT,
@@ -63,10 +64,14 @@ def page(state, viewer):
         ratings={},
         long_absent=frozenset(),
         starts_at=None,
-        seats=tuple(Sitter(seat.name, seat.player_id, True, "", True, False) for seat in seats),
+        seats=tuple(
+            Sitter(seat.name, seat.player_id, True, "", True, True, False) for seat in seats
+        ),
         locked=False,
         removed={},
         expelled=frozenset(),
+        closed_for="",
+        events=(),
         chat=(),
         visits={},
         watching={},

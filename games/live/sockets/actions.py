@@ -7,7 +7,6 @@ from typing import Final
 
 from django.utils import timezone
 
-from accounts.handles import player_id_of
 from accounts.models import Sanction
 from accounts.players import session_is_live
 from games.chat import audience
@@ -16,11 +15,11 @@ from games.chat.phrases import SAYINGS
 from games.conduct.blocks import Distance, keep_distance
 from games.live import presence
 from games.live.sockets.messages import MalformedError, Message
-from games.live.sockets.notices import Cause, Trouble
+from games.live.sockets.notices import Cause, Trouble, Wait
 from games.play.lifecycle import deal_next_hand
 from games.play.models import Mover
-from games.play.moves import record_move
-from games.play.snapshots import GameSnapshot
+from games.play.moves import record_move, was_made
+from games.play.snapshots import GameSnapshot, lock_game
 from games.rooms import api
 from games.rooms.snapshots import RoomSnapshot
 from games.rules import Action, Move, Phase
@@ -43,17 +42,15 @@ def _say(code: str, player_id: int, sent: Message, now: datetime) -> None:
 
 
 def _avoid(_code: str, player_id: int, sent: Message, _now: datetime) -> None:
-    other, distance = player_id_of(sent.text("player")), sent.text("distance")
-    if other is None or distance not in tuple(Distance):
-        raise MalformedError("player")
-    keep_distance(player_id, other, Distance(distance))
+    if sent.text("distance") not in tuple(Distance):
+        raise MalformedError("distance")
+    keep_distance(player_id, sent.player(), Distance(sent.text("distance")))
 
 
 def _welcome(code: str, host_id: int, sent: Message, now: datetime) -> None:
-    other, welcome = player_id_of(sent.text("player")), sent.fields.get("value")
-    if other is None or not isinstance(welcome, bool):
-        raise MalformedError("player")
-    audience.set_welcome(code, host_id, other, now, welcome=welcome)
+    if not isinstance(welcome := sent.fields.get("value"), bool):
+        raise MalformedError("value")
+    audience.set_welcome(code, host_id, sent.player(), now, welcome=welcome)
 
 
 def _acknowledge(_code: str, player_id: int, sent: Message, now: datetime) -> None:
@@ -71,10 +68,14 @@ _ROOM_ACTIONS: Final[dict[str, _RoomAction]] = {
     "start": lambda code, who, _, now: api.start(code, who, now),
     "rematch": lambda code, who, _, now: api.ask_rematch(code, who, now),
     "reopen": lambda code, who, _, now: api.reopen(code, who, now),
-    "return": lambda code, who, _, now: presence.arrive(code, who, now),
+    "return": lambda code, who, _, now: presence.take_over(code, who, now),
+    "stand-in": lambda code, who, sent, now: api.hand_to_bot(code, who, sent.number("seq"), now),
     "sit": lambda code, who, sent, now: api.change_seat(code, who, sent.number("seat", 4), now),
     "add-bot": lambda code, who, sent, now: api.add_bot(code, who, sent.number("seat", 4), now),
-    "remove": lambda code, who, sent, now: api.remove(code, who, sent.number("seat", 4), now),
+    "remove": lambda code, who, sent, now: api.remove(code, who, sent.player(), now),
+    "remove-bot": lambda code, who, sent, now: api.remove_bot(
+        code, who, sent.number("seat", 4), now
+    ),
     "seed": lambda code, who, sent, _: api.add_seed(
         code, who, sent.text("commitment"), sent.text("seed")
     ),
@@ -83,6 +84,9 @@ _ROOM_ACTIONS: Final[dict[str, _RoomAction]] = {
     ),
 }
 GAME_ACTIONS: Final = frozenset({"play", "pass", "give", "next-hand"})
+_FOR_ONE_DEAL: Final = frozenset(
+    {"start", "reopen", "sit", "add-bot", "remove", "remove-bot", "set"}
+)
 ACTIONS: Final = GAME_ACTIONS | _ROOM_ACTIONS.keys()
 
 
@@ -93,12 +97,26 @@ def perform(room: RoomSnapshot, session_key: str, player_id: int, message: Messa
     try:
         if message.action in GAME_ACTIONS:
             return _in_game(room, player_id, message)
+        if problem := _lateness(room, message):
+            return Result(refused=problem)
         _ROOM_ACTIONS[message.action](room.code, player_id, message, timezone.now())
     except RoomError as error:
-        return Result(refused=error.problem)
+        return Result(refused=Wait(error.problem, error.wait) if error.wait else error.problem)
     except MalformedError:
         return Result(refused=Trouble.MALFORMED)
     return Result()
+
+
+def _lateness(room: RoomSnapshot, message: Message) -> Problem | None:
+    """A tap names the game that it was made in, or the commitment of the one that was to come."""
+    game, action = room.game, message.action
+    if action == "stand-in" and game and message.text("game") not in ("", game.public_id):
+        return Problem.MOVED_ON
+    if message.text("next") in ("", room.commitment):
+        return None
+    if game and not game.ending:
+        return Problem.UNDER_WAY if action in _FOR_ONE_DEAL else None
+    return Problem.MOVED_ON if action in _FOR_ONE_DEAL or action == "rematch" else None
 
 
 def _in_game(room: RoomSnapshot, player_id: int, message: Message) -> Result:
@@ -113,6 +131,9 @@ def _in_game(room: RoomSnapshot, player_id: int, message: Message) -> Result:
     if message.action == "next-hand":
         if not game.is_alone(player_id):
             return Result(refused=Trouble.NOT_ALONE)
+        game = lock_game(game.id)
+        if (game.seq, game.state.phase) != (seq, Phase.BETWEEN):
+            return Result(game, Trouble.DEALT)
         return Result(deal_next_hand(game.id, seq, timezone.now()))
     action = Action(message.action)
     if action is Action.PLAY and game.state.phase is Phase.EXCHANGE:
@@ -121,4 +142,6 @@ def _in_game(room: RoomSnapshot, player_id: int, message: Message) -> Result:
     outcome = record_move(
         game.id, seq, move, by=Mover.PLAYER, now=timezone.now(), player_id=player_id
     )
+    if outcome.stale and message.fields.get("again") and was_made(game.id, seq, move):
+        return Result(outcome.game)  # Only its answer was lost with the line.
     return Result(outcome.game, Trouble.STALE if outcome.stale else outcome.refusal)

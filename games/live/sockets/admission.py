@@ -43,7 +43,7 @@ class Viewer:
     """Whom they have muted, and whether they have blocked them too."""
 
     def is_outdated(self, now: datetime) -> bool:
-        shown = (self.standing.ban, self.standing.mute, self.standing.unseen)
+        shown = (self.standing.ban, self.standing.mute)
         return any(one and one.until and one.until <= now for one in shown)
 
 

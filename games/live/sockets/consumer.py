@@ -50,6 +50,7 @@ QUIET_SECONDS: Final = 1.5
 # Close codes. Daphne lets an application use none of the standard ones but 1000.
 SERVER_FAULT: Final = 4011
 NO_SUCH_ROOM: Final = 4404
+OUTDATED: Final = 4426
 PEOPLE_QUESTIONS: Final = frozenset({"show-people", "hide-people"})
 
 
@@ -89,13 +90,14 @@ class RoomConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         handshake = read_handshake(self.scope)
+        if handshake and handshake.is_outdated:
+            await self._turn_away("rooms/outdated.html", handshake.language, OUTDATED)
+            return
         try:
             room, self.viewer = await admit(handshake, self._reassure) if handshake else REFUSED
         except NoSuchRoomError:
             assert handshake is not None
-            await self._open()
-            await self._send(render_compact("rooms/gone.html", {}, handshake.language))
-            await self.close(NO_SUCH_ROOM)
+            await self._turn_away("rooms/gone.html", handshake.language, NO_SUCH_ROOM)
             return
         if handshake is None or room is None:
             await self.close()
@@ -120,9 +122,11 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await asyncio.wait([announcing])
         await self.push()
         await heal([room.code])  # It may have changed since it was read.
-        if player_id is not None and feed.room.misses(player_id):
+        me = feed.room.sitter(player_id)
+        if me and me.player_id and not (me.online and me.connected):
+            come = presence.connect if me.online else presence.arrive
             with suppress(RoomError):
-                await in_database(presence.arrive, room.code, player_id, timezone.now())
+                await in_database(come, room.code, me.player_id, timezone.now())
 
     def _announce_if_overlooked(self) -> asyncio.Task[None] | None:
         """A room that is not public is told who has it open without a seat."""
@@ -144,6 +148,11 @@ class RoomConsumer(AsyncWebsocketConsumer):
             self.is_open = True
             await self.accept()
 
+    async def _turn_away(self, template: str, language: str, code: int) -> None:
+        await self._open()
+        await self._send(render_compact(template, {}, language))
+        await self.close(code)
+
     async def _reassure(self) -> None:
         await self._open()
         await self._send(HEARTBEAT)
@@ -164,6 +173,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
             await in_database(presence.depart, feed.room.code, player_id, timezone.now())
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.feed is None:  # It is being turned away.
+            return
         if self.throttle.is_strained:
             await asyncio.sleep(0)  # A queue of messages must not keep other tables waiting.
         now = time.monotonic()
@@ -172,8 +183,11 @@ class RoomConsumer(AsyncWebsocketConsumer):
                 self.warned_at = now
                 await self._send(render_notice(Trouble.TOO_FAST, self.language))
             return
+        tap = None
         try:
-            await self._handle(read_message(text_data))
+            message = read_message(text_data)
+            tap = message.number("tap") if "tap" in message.fields else None
+            await self._handle(message)
         except MalformedError:
             await self._refuse(Trouble.MALFORMED)
         except DamagedError:
@@ -182,6 +196,8 @@ class RoomConsumer(AsyncWebsocketConsumer):
         except Exception as error:  # noqa: BLE001
             log_failure("An action", error)
             await self._refuse(Trouble.SERVER)
+        if tap is not None:
+            await self._send(f"<!--{tap}-->")  # Until this receipt, the browser keeps the tap.
 
     async def _handle(self, message: Message) -> None:
         if message.action in QUESTIONS:

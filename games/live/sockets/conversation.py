@@ -4,7 +4,9 @@ These parts lie outside the stage, and the field that is typed in is in none of 
 disturbs a half-typed message.
 """
 
+import heapq
 from collections.abc import Hashable
+from datetime import UTC, datetime
 from typing import Final, NamedTuple
 
 from django.utils import translation
@@ -12,6 +14,7 @@ from django.utils.html import format_html
 
 from accounts.handles import handle_of
 from accounts.models import SanctionKind
+from accounts.standing import Standing
 from games.chat.messages import Voice
 from games.chat.phrases import PHRASES, REACTIONS
 from games.live.sockets.admission import Viewer
@@ -20,8 +23,10 @@ from games.play.snapshots import SeatSnapshot
 from games.rooms.snapshots import RoomSnapshot, Said, Sitter, Watching
 from games.table.fragments import Region, region, render
 from games.table.problems import Problem
+from games.table.scene import Line
 
 _MOST_NAMED: Final = 8
+_LONG_AGO: Final = datetime.min.replace(tzinfo=UTC)
 
 
 class Person(NamedTuple):
@@ -41,7 +46,7 @@ class Conversation:
         self._listening_after: int | None = None
         self._language = language
         self._basis: Hashable = None
-        self._lines: tuple[Said, ...] | None = None
+        self._lines: tuple[Said | Line, ...] | None = None
         self._latest: int | None = None
         self._sent: dict[str, Region] = {}
 
@@ -74,22 +79,30 @@ class Conversation:
         after = room.reads_after(player_id, self._listening_after)
         return tuple(said for said in room.chat if after is not None and said.id > after)
 
-    def _log(self, room: RoomSnapshot, viewer: Viewer | None, lines: tuple[Said, ...]) -> str:
-        before = self._lines
+    def _log(self, room: RoomSnapshot, viewer: Viewer | None, chat: tuple[Said, ...]) -> str:
+        """The chat, with the lines of the table's log in between."""
+        told = room.log_for(viewer.player_id if viewer else None)
+        lines = tuple(heapq.merge(chat, told, key=lambda one: one.at or _LONG_AGO))
+        before, self._lines = self._lines, lines
         # What was said before this socket opened, or was hidden when said, gets no bubble.
         latest, self._latest = self._latest, max(self._latest or 0, room.last_said)
-        self._lines = lines
         if lines == before:
             return ""
-        fresh = tuple(said for said in lines if latest is not None and said.id > latest)
+        fresh = {said for said in chat if latest is not None and said.id > latest}
         oldest = room.chat[0].id if room.chat else 0
-        appended = bool(fresh) and (*(s for s in before or () if s.id >= oldest), *fresh) == lines
-        html = "".join(
-            render(_line(room, viewer, said, fresh=said in fresh), self._language)
-            for said in (fresh if appended else lines)
+        kept = tuple(one for one in before or () if isinstance(one, Line) or one.id >= oldest)
+        appended = before is not None and kept != lines and lines[: len(kept)] == kept
+        parts = (
+            _told(one) if isinstance(one, Line) else _line(room, viewer, one, fresh=one in fresh)
+            for one in (lines[len(kept) :] if appended else lines)
         )
         swap = ' hx-swap-oob="beforeend"' if appended else ""
-        return f'<ol id="chat-log"{swap}>{html}</ol>'
+        return f'<ol id="chat-log"{swap}>{"".join(render(p, self._language) for p in parts)}</ol>'
+
+
+def _told(line: Line) -> Region:
+    key = f"{line.kind}-{line.at.timestamp():.3f}"
+    return region("chat/told.html", key=key, kind=line.kind, name=line.name)
 
 
 def render_result(cause: Cause | None, language: str) -> str:
@@ -156,13 +169,14 @@ def _voice(room: RoomSnapshot, viewer: Viewer | None) -> Region:
 
 
 def _sanction(viewer: Viewer | None) -> Region:
-    sanction = viewer and (viewer.standing.ban or viewer.standing.unseen)
+    standing = viewer.standing if viewer else Standing()
+    sanction = standing.ban or standing.unseen
     if not sanction:
         return region("chat/sanction.html")
     return region(
         "chat/sanction.html",
         id=sanction.pk,
-        kind=sanction.kind,
+        kind="answer" if standing.answered and not standing.ban else sanction.kind,
         title=SanctionKind(sanction.kind).label,
         reason=sanction.reason,
         until=sanction.until,

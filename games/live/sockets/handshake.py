@@ -9,6 +9,8 @@ from django.conf import settings
 from django.http.cookie import parse_cookie
 from django.http.request import split_domain_port, validate_host
 
+from games.table.builds import current_build
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Handshake:
@@ -19,6 +21,8 @@ class Handshake:
     language: str
     stage: str
     """What the page already shows, so that it is not torn down on a reconnect."""
+    is_outdated: bool
+    """The page has the scripts and styles of another version of the site."""
 
 
 def read_handshake(scope: Mapping[str, Any]) -> Handshake | None:
@@ -40,6 +44,7 @@ def read_handshake(scope: Mapping[str, Any]) -> Handshake | None:
         session_key=parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME),
         language=language if language in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE,
         stage=query.get("stage", ""),
+        is_outdated="stage" in query and query.get("build") != current_build(),
     )
 
 

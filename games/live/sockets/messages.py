@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Final
 
+from accounts.handles import player_id_of
 from games.rules import Card
 
 LONGEST_MESSAGE: Final = 4096
@@ -37,6 +38,12 @@ class Message:
         if not isinstance(value, str):
             raise MalformedError(name)
         return value
+
+    def player(self) -> int:
+        player_id = player_id_of(self.text("player"))
+        if player_id is None:
+            raise MalformedError("player")
+        return player_id
 
     def cards(self) -> tuple[Card, ...]:
         codes = self.fields.get("cards", [])

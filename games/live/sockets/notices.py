@@ -7,6 +7,7 @@ from django.utils import translation
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from accounts.limits import try_again_in
 from games.rules import Refusal
 from games.table.problems import Problem
 from games.table.refusals import explain
@@ -18,6 +19,7 @@ class Trouble(Enum):
     TOO_FAST = _("Too many taps at once. Wait a moment.")
     SESSION_ENDED = _("You have logged in or out. Reload the page to go on.")
     NOT_ALONE = _("The next hand is dealt when everyone has had time to read the score.")
+    DEALT = _("That hand has already been dealt.")
     SERVER = _("The server could not do that. Nothing was changed; try again.")
 
 
@@ -28,7 +30,12 @@ class Remark(Enum):
     BOT_WOULD_PASS = _("A bot would pass here, but you can play this.")
 
 
-Cause = Trouble | Remark | Problem | Refusal
+class Wait(NamedTuple):
+    problem: Problem
+    seconds: int
+
+
+Cause = Trouble | Remark | Problem | Refusal | Wait
 
 
 class Notice(NamedTuple):
@@ -39,6 +46,9 @@ class Notice(NamedTuple):
 def describe(cause: Cause) -> Notice:
     if isinstance(cause, Refusal):
         return Notice(cause.reason.value, explain(cause))
+    if isinstance(cause, Wait):
+        reason, text = describe(cause.problem)
+        return Notice(reason, f"{text} {try_again_in(cause.seconds)}")
     return Notice(cause.name.lower(), str(cause.value))
 
 

@@ -7,18 +7,25 @@ from textwrap import wrap
 import segno
 from django import template
 from django.utils import translation
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
 from games.rules import Card, Rules, parse_cards
-from games.table import refusals, wording
+from games.table import builds, refusals, wording
 from games.table.faces import faces as faces_in
 
 register = template.Library()
+register.simple_tag(builds.current_build)
 register.filter(refusals.explain)
 register.filter(wording.card_name)
 register.filter(wording.play_name)
 register.filter(wording.rules_summary)
+
+
+@register.filter
+def bdi(name: str) -> SafeString:
+    """A name inside a sentence, where the style sheet can shorten it."""
+    return format_html("<bdi>{}</bdi>", name)
 
 
 @register.simple_tag
@@ -48,6 +55,17 @@ def switches(rules: Rules) -> list[dict[str, object]]:
         {"name": name, "label": label, "help": text, "on": getattr(rules, name)}
         for name, (label, text) in wording.SWITCHES.items()
     ]
+
+
+@register.filter
+def absence_name(attendance: str) -> str:
+    return str(wording.ABSENCES[attendance])
+
+
+@register.simple_tag
+def log_line(kind: str, name: str) -> SafeString:
+    who = bdi(name or translation.gettext("Deleted player"))
+    return SafeString(escape(wording.LOG_LINES.get(kind, "")) % {"name": who})
 
 
 @register.filter

@@ -1,24 +1,44 @@
-// Play and Pass. Each is sent with the position that it was meant for.
+// Every tap that changes something. It names what it was meant for, and is kept until the server's
+// receipt, so that a line that has silently died loses none.
 
-import { selection } from "./hand.js";
+import { send } from "./connection.js";
+import { select, selection } from "./hand.js";
 import { $, on, preferences, status } from "./page.js";
 
 const AUTO_PASS_MS = 700;
-const GAME_ACTIONS = ["play", "pass", "next-hand"];
+const MOVES = ["play", "pass"];
 
-// Until the server answers, a second tap would only be refused.
-let awaitedSeq = null;
+const unanswered = new Map();
+let taps = 0;
 let autoPassTimer;
 let shownNotice = $("#notice");
+let myMove = null;
+
+export function act(fields) {
+  const { seq, game } = status() ?? {};
+  const cards = fields.action === "play" ? selection() : undefined;
+  const message = { ...fields, seq, game, cards, next: $("#next-deal")?.dataset.commitment };
+  const key = JSON.stringify(message);
+  // A second tap would only be refused. But A, B, A is a change of mind.
+  if ([...unanswered.values()].at(-1)?.key === key) return;
+  taps += 1;
+  unanswered.set(taps, { key, message: { ...message, tap: taps } });
+  send(unanswered.get(taps).message);
+  $("#notice").textContent = "";
+  refresh();
+}
 
 function refresh() {
   const play = $('[data-action="play"]');
   if (!play) return;
   const { myTurn, prompt, seq } = status();
-  const ready = myTurn && awaitedSeq !== seq;
+  const moved = ({ message }) => MOVES.includes(message.action) && message.seq === seq;
+  const ready = myTurn && ![...unanswered.values()].some(moved);
   play.disabled = !ready || selection().length === 0;
+  // Where passing is not allowed it only looks off, so that a tap gets the reason.
   const pass = $('[data-action="pass"]');
-  pass.disabled = !ready || !["follow", "stuck"].includes(prompt);
+  pass.disabled = !ready;
+  pass.classList.toggle("unwise", !["follow", "stuck"].includes(prompt));
   $('[data-action="hint"]').disabled = !ready;
 
   clearTimeout(autoPassTimer);
@@ -28,29 +48,67 @@ function refresh() {
   }
 }
 
-document.addEventListener("htmx:wsConfigSend", ({ detail: { parameters } }) => {
-  if (!GAME_ACTIONS.includes(parameters.action)) return;
-  const { seq, game } = status();
-  Object.assign(parameters, { seq, game, cards: parameters.action === "play" ? selection() : [] });
-  if (parameters.action !== "next-hand") awaitedSeq = seq;
-  $("#notice").textContent = "";
-  refresh();
+document.addEventListener("htmx:wsConfigSend", (event) => {
+  event.preventDefault();
+  act(event.detail.parameters);
 });
 
-on("update", () => {
-  const notice = $("#notice");
-  const refused = notice !== shownNotice;
-  shownNotice = notice;
-  if (refused || awaitedSeq !== status()?.seq) awaitedSeq = null;
-  // This page's forms and socket belong to a session that is no more.
-  if (refused && notice.dataset.reason === "session_ended") {
-    setTimeout(() => location.reload(), 2000);
-  }
+on("receipt", (tap) => {
+  // The server answers in order, but skips what comes too fast.
+  for (const earlier of unanswered.keys()) if (earlier <= tap) unanswered.delete(earlier);
   refresh();
 });
 
 on("open", () => {
-  awaitedSeq = null;
+  for (const { message } of unanswered.values()) send({ ...message, again: true });
 });
+
+on("update", () => {
+  const notice = $("#notice");
+  const reason = notice === shownNotice ? null : notice.dataset.reason;
+  shownNotice = notice;
+  if (reason === "too_fast") unanswered.clear();
+  // This page's forms and socket belong to a session that is no more.
+  if (reason === "session_ended") setTimeout(() => location.reload(), 2000);
+  // A selection ends with the turn that it was made for, also by a pass or the clock.
+  const { myTurn, seq } = status() ?? {};
+  if (myMove !== null && myMove !== seq && $("#away")?.hidden && selection().length) select([]);
+  myMove = myTurn ? seq : null;
+  refresh();
+});
+
 on("selection", refresh);
 document.addEventListener("change", refresh);
+
+// Opening the table is a person's own act, and takes their seat back; a reload for an upgrade is not.
+const reloaded = history.state?.reloaded;
+document.addEventListener(
+  "room:update",
+  () => {
+    if (Date.now() - reloaded?.at < 60_000) select(reloaded.cards);
+    else if ($("#away")?.hidden === false && !document.hidden) act({ action: "return" });
+  },
+  { once: true },
+);
+
+// A push may replace a button while the mouse is down on it, and then no click follows.
+let pressed;
+document.addEventListener("mousedown", ({ target }) => {
+  pressed = target.closest("#stage [data-action]");
+});
+document.addEventListener("mouseup", ({ target }) => {
+  const button = target.closest("#stage [data-action]");
+  const twin = pressed && !pressed.isConnected && button?.isEqualNode(pressed);
+  pressed = null;
+  if (twin) button.click();
+});
+
+let removing;
+document.addEventListener("click", ({ target }) => {
+  const asked = target.closest('[data-open="removing"]');
+  if (asked) {
+    removing = asked.dataset.player;
+    $("#removing-title").textContent = `${asked.getAttribute("aria-label")}?`;
+  }
+  if (target.closest('[data-action="confirm-remove"]')) act({ action: "remove", player: removing });
+});

@@ -15,7 +15,7 @@ function setTitle(seconds) {
 /** An element's text as a screen reader would find it, with cards by name. */
 function spoken(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.data.trim();
-  return node.ariaLabel ?? [...node.childNodes].map(spoken).filter(Boolean).join(" ");
+  return node.getAttribute("aria-label") ?? [...node.childNodes].map(spoken).filter(Boolean).join(" ");
 }
 
 // A region that is itself replaced is not announced, so its news is copied to one that stays.

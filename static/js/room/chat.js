@@ -79,14 +79,14 @@ function showBubble(line) {
 function greet(line) {
   delete line.dataset.fresh;
   showBubble(line);
-  if (line.matches(".mine") || $("#chat").open) return;
+  if (line.matches(".mine, .official") || $("#chat").open) return;
   $("#room").dataset.unread = "";
   const words = line.querySelector(".words");
   const note = document.createElement("p");
   note.dataset.line = line.dataset.line;
   note.append(`${line.firstElementChild.textContent}: `, words.cloneNode(true));
   const seatsAreCovered = $("#standings:not([hidden])");
-  if (line.matches(".official") || seatsAreCovered) $("#chat-toast").replaceChildren(note);
+  if (seatsAreCovered) $("#chat-toast").replaceChildren(note);
   else $("#announcements").append(note);
 }
 

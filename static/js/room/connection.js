@@ -1,28 +1,34 @@
 // Keeps the socket alive. htmx waits up to a minute to reconnect and cannot tell a silent line
 // from a quiet one, so the timing is done here.
 
+import { reachable } from "../site.js";
 import { $, emit } from "./page.js";
 
 const SILENCE_MS = 4000; // The server is never quiet for more than 2.5 s.
-const EAGER_FOR_MS = 30_000;
+const PROBE_EVERY_MS = 1000;
 const NEVER = 2 ** 31 - 1;
 
 let socket;
 let wrapper;
 let heardAt = 0;
 let triedAt = 0;
-let lostAt = null;
-let handshakeMs = 0;
+let probedAt = 0;
+let answeredAt = 0;
+let lost = false;
+let tries = 1;
 let focusedId = "";
 
 htmx.config.wsReconnectDelay = () => NEVER;
 htmx.createWebSocket = (url) => {
   triedAt = Date.now();
+  tries += 1;
+  // htmx is giving the buttons their handlers right now.
+  $("#room").dataset.ready = "";
   socket = new WebSocket(`${url}&stage=${$("#stage").dataset.stage}`);
   return socket;
 };
 
-/** Send something that is worthless later, and so is never queued. Says whether it went. */
+/** Says whether it went, which on a silently dead line does not mean that it arrives. */
 export function send(message) {
   const open = socket?.readyState === WebSocket.OPEN;
   if (open) socket.send(JSON.stringify(message));
@@ -32,42 +38,48 @@ export function send(message) {
 const isGone = () => $("#stage").dataset.stage === "gone";
 
 function reconnect() {
-  if (isGone()) return;
   socket.close();
   wrapper?.reconnect();
 }
 
-function lose() {
-  lostAt ??= Date.now();
+// Firefox holds each socket back for longer after one has failed, up to a minute. So after one
+// failure, the next waits for plain requests to show that the server is there.
+async function probe() {
+  probedAt = Date.now();
+  if (await reachable()) answeredAt = Date.now();
 }
 
 function watch() {
-  if (!socket) return;
+  if (!socket || isGone()) return;
   const now = Date.now();
-  const patient = lostAt !== null && now - lostAt > EAGER_FOR_MS;
   if (socket.readyState === WebSocket.OPEN) {
     if (now - heardAt > SILENCE_MS) {
-      lose();
+      lost = true;
       reconnect();
     }
   } else if (socket.readyState === WebSocket.CONNECTING) {
-    const limit = patient || !wrapper ? 5000 : Math.max(1400, 3 * handshakeMs);
-    if (now - triedAt > limit) reconnect();
+    // Each try waits longer than the last, or a slow line would never get through.
+    if (now - triedAt > 1000 * 2 ** Math.min(tries, 4)) socket.close();
   } else {
-    lose();
-    if (now - triedAt > (patient ? 1500 : 700)) reconnect();
+    lost = true;
+    if (tries === 0 || answeredAt > triedAt) {
+      if (now - triedAt > 350 * 2 ** Math.min(tries, 4)) reconnect();
+    } else if (now - probedAt > PROBE_EVERY_MS) probe();
   }
   show();
 }
 
 function show() {
-  $("#offline").hidden = lostAt === null || isGone();
-  $("#room").toggleAttribute("data-connected", lostAt === null && heardAt > 0);
+  $("#offline").hidden = !lost || isGone();
+  $("#room").toggleAttribute("data-connected", !lost && heardAt > 0);
 }
 
 function wake() {
-  if (document.hidden || !wrapper) return;
-  if (socket.readyState !== WebSocket.OPEN) reconnect();
+  if (document.hidden || !wrapper || isGone()) return;
+  if (socket.readyState !== WebSocket.OPEN) {
+    tries = 0;
+    reconnect();
+  }
   watch();
 }
 
@@ -75,16 +87,15 @@ setInterval(watch, 200);
 window.addEventListener("online", wake);
 window.addEventListener("pageshow", wake);
 document.addEventListener("visibilitychange", wake);
-window.addEventListener("offline", () => {
-  lose();
-  if (socket) reconnect();
-});
+// A page that the browser keeps for Back must not count as being at the table.
+window.addEventListener("pagehide", () => socket?.close());
+window.addEventListener("offline", () => socket?.close());
 
 document.addEventListener("htmx:wsOpen", ({ detail }) => {
   wrapper = detail.socketWrapper;
   heardAt = Date.now();
-  handshakeMs = heardAt - triedAt;
-  lostAt = null;
+  lost = false;
+  tries = 0;
   show();
   emit("open");
 });
@@ -95,8 +106,10 @@ document.addEventListener("htmx:wsClose", ({ detail }) => {
 
 document.addEventListener("htmx:wsBeforeMessage", (event) => {
   heardAt = Date.now();
-  if (event.detail.message.startsWith("<!--")) {
+  const comment = /^<!--(\d*)-->$/.exec(event.detail.message);
+  if (comment) {
     event.preventDefault();
+    if (comment[1]) emit("receipt", Number(comment[1]));
   } else {
     focusedId = document.activeElement?.id;
     emit("before-update");
@@ -116,9 +129,4 @@ document.addEventListener("htmx:wsAfterMessage", () => {
   }
   if (isGone()) $("dialog[open]")?.close();
   emit("update");
-});
-
-// htmx adds request headers that a socket has no use for.
-document.addEventListener("htmx:wsConfigSend", ({ detail }) => {
-  detail.headers = undefined;
 });

@@ -15,6 +15,14 @@ function draw() {
     if (counter.textContent !== String(seconds ?? 0)) counter.textContent = seconds ?? 0;
   }
 
+  // Without a clock, the countdown is to when the others may stop waiting.
+  const standIn = $("#stand-in");
+  if (standIn) {
+    const awaited = left === 0 && Number(status().turn) > 0 && $(`#who-${status().turn} .name`);
+    if (awaited && standIn.hidden) standIn.querySelector("bdi").textContent = awaited.textContent;
+    standIn.hidden = !awaited || !$("#away").hidden;
+  }
+
   const whole = Number(clock?.dataset.of);
   const moving = whole ? $(`.seat[data-at="${status()?.turn}"] .avatar`) : null;
   for (const avatar of $$(".avatar[data-left]")) {

@@ -12,10 +12,11 @@ import "./countdown.js";
 import "./motion.js";
 import "./alerts.js";
 import "./chat.js";
+import "./log.js";
 import { $, emit } from "./page.js";
 
 // A request costs more than a small module, and a first quick game needs neither of these.
-if ($("#room[data-invites]")) await import("../copying.js");
-if ($("#room[data-tips]")) await import("./tips.js");
+if ($("#room[data-invites]")) import("../copying.js");
+if ($("#room[data-tips]")) import("./tips.js").then(() => emit("update"));
 
 emit("update");

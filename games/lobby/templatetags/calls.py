@@ -1,0 +1,12 @@
+"""The `table_call` tag."""
+
+from django import template
+
+from games.lobby.calls import call_for
+
+register = template.Library()
+
+
+@register.inclusion_tag("lobby/call_frame.html", takes_context=True)
+def table_call(context: template.RequestContext) -> dict[str, object]:
+    return {"call": None if context.get("at_own_table") else call_for(context.request)}

@@ -1,0 +1,52 @@
+"""The table's log: lasting lines about who timed out, went, came back or was removed."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import Final
+
+from django.db.models import QuerySet
+
+from accounts.models import Player
+from games.play.models import Attendance
+from games.play.snapshots import GameSnapshot
+from games.rooms.models import Event, Room
+from games.table.scene import Line
+
+LINES_SHOWN: Final = 50
+KEPT_FOR: Final = timedelta(days=30)
+
+
+def lines_of_room(room: Room) -> tuple[Line, ...]:
+    rows = room.events.order_by("-pk").values_list("at", "kind", "player", "player__name")
+    latest = reversed(rows[:LINES_SHOWN])
+    return tuple(Line(at, kind, player, name or "") for at, kind, player, name in latest if at)
+
+
+def lines_of_game(game: GameSnapshot) -> list[Line]:
+    """Without the seats that were lost for good: the room tells those."""
+    return [
+        Line(at, kind, game.seats[seat].player_id, game.seats[seat].name)
+        for at, seat, kind in game.absences
+        if kind not in (Attendance.GONE, Attendance.REMOVED)
+    ]
+
+
+class Events:
+    """Their dossier."""
+
+    def hand_over(self, guest: Player, heir: Player) -> None:
+        Event.objects.filter(player=guest).update(player=heir)
+
+    def export(self, player: Player) -> dict[str, Iterable[object]]:
+        return {"table_log": Event.objects.filter(player=player).values("kind", "at").iterator()}
+
+    def erase(self, player: Player) -> None:
+        """Their lines stay, like their seats, without a name."""
+
+    def unneeded(self, guests: QuerySet[Player], now: datetime) -> QuerySet[Player]:
+        return guests
+
+    def clean(self, now: datetime, batch: int) -> None:
+        # Nothing points at an event, so this is one statement, and can take many batches.
+        old = Event.objects.filter(at__lte=now - KEPT_FOR).values("pk")
+        Event.objects.filter(pk__in=old[: 50 * batch]).delete()
