@@ -12,6 +12,7 @@ from games.moderation import conflicts
 from games.moderation.audit import Warrant
 from games.moderation.models import Act
 from games.moderation.refusals import ActRefusedError, Obstacle
+from games.moderation.sanctioning import note_removal
 from games.play.models import Ending
 from games.rooms import api
 from games.rooms.models import ChatMessage, Happening, Room
@@ -56,7 +57,7 @@ def remove_player(warrant: Warrant, code: str, player: Player) -> None:
         if not room.seats.filter(player=player).exists():
             room.note(Happening.EXPELLED, player.pk, warrant.now)
     api.unseat(code, player.pk, warrant.now, Happening.EXPELLED)
-    warrant.log(Act.REMOVE, player, room_code=code)
+    warrant.log(Act.REMOVE, player, room_code=code, sanction=note_removal(warrant, player, code))
 
 
 def set_lock(warrant: Warrant, code: str, *, locked: bool) -> None:

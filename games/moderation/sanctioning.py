@@ -16,7 +16,7 @@ from games.moderation.audit import Warrant
 from games.moderation.models import Act, Appeal
 from games.moderation.refusals import ActRefusedError, Obstacle
 from games.rooms import api
-from games.rooms.models import Room
+from games.rooms.models import Happening, Room
 from games.table.broadcast import announce_player
 from games.table.problems import RoomError
 
@@ -69,7 +69,7 @@ def give(
     warrant.log(Act(kind.value), player, room_code=code, sanction=sanction, detail=new_name)
     if kind is SanctionKind.BAN:
         for room in rooms:
-            api.unseat(room.code, player.pk, warrant.now)
+            api.unseat(room.code, player.pk, warrant.now, Happening.EXPELLED)
     elif kind is SanctionKind.NAME_RESET:
         resetting.set_name(player, new_name)
     elif kind is SanctionKind.BIO_RESET:

@@ -136,7 +136,7 @@ def test_a_bot_takes_a_removed_players_seat_for_good():
     desk = Desk()
     code, players = playing_room()
     desk.do("remove", code, players[1].pk)
-    assert load_room(code).game.seats[1].attendance is Attendance.GONE
+    assert load_room(code).game.seats[1].attendance is Attendance.REMOVED
     with refused(Problem.EXPELLED, code):
         api.join(code, players[1], NOW)
     assert desk.post("remove", code, players[1].pk).status_code == 409

@@ -46,7 +46,7 @@ def test_a_ban_takes_the_seat_and_leaves_the_session():
     desk.do("ban", culprit.pk, term="ever")
     assert Sanction.objects.get(kind="ban").until is None
     assert buttons.room_of(culprit) is None
-    assert load_room(code).game.seats[1].attendance is Attendance.GONE
+    assert load_room(code).game.seats[1].attendance is Attendance.REMOVED
     assert browser.get("/rules/").wsgi_request.user == culprit.user
 
 
