@@ -7,12 +7,13 @@ from tests.browser.chromium import DESKTOP
 from tests.live.tables import start
 from tests.staging import game_in, write_log
 
-_READ = """() => {
+READ = """() => {
   const codes = (selector) => [...document.querySelectorAll(selector)].map((c) => c.dataset.card);
   const status = document.querySelector("#status").dataset;
   return {
     ...status,
     seq: Number(status.seq),
+    hand_number: Number(status.hand),
     myTurn: status.myTurn === "true",
     hand: codes("#hand [data-card]"),
     selected: codes('#hand [aria-pressed="true"]'),
@@ -22,7 +23,7 @@ _READ = """() => {
 
 
 def read(page):
-    return page.evaluate(_READ)
+    return page.evaluate(READ)
 
 
 def button(page, action):
