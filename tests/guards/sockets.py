@@ -8,6 +8,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from unittest import mock
 
 from channels.routing import URLRouter
@@ -23,7 +24,7 @@ from games.live.clock import clock
 from games.live.sockets.consumer import socket_routes
 from games.play.attendance import set_attendance
 from games.play.models import Attendance, Game, Seat
-from games.rooms.models import Room
+from games.rooms.models import Room, RoomSeat
 from games.rooms.snapshots import load_room
 from games.rules import DealProof, Phase
 from tests.guards.who_may import ROLES
@@ -60,7 +61,7 @@ def _moments(world):
         "start": {},
         "set": {"setting": "target", "value": 7},
         "add-bot": {"seat": 3},
-        "remove": {"seat": 2},
+        "remove": {"player": handle_of(world.banned.player.pk)},
         "welcome": {"player": handle_of(world.outsider.player.pk), "value": True},
         "sit": {"seat": 3},
         "seed": {"commitment": DealProof(secret=secret).commitment, "seed": "5" * 32},
@@ -68,6 +69,11 @@ def _moments(world):
         "acknowledge": {"sanction": world.ban.pk},
     }
     yield waiting, None
+    bot = RoomSeat.objects.create(
+        room=Room.objects.get(code=world.table), number=3, bot_level="easy", seen_at=timezone.now()
+    )
+    yield {"remove-bot": {"seat": 3}}, None
+    bot.delete()
 
     Room.objects.filter(code=world.table).update(rules={"target": 4})
     game = begin(world)
@@ -82,6 +88,7 @@ def _moments(world):
         **{f"{verb}-{what}": {} for verb in ("show", "hide") for what in ("plays", "people")},
     }
     yield in_hand, _put_on_turn
+    yield {"stand-in": {"seq": game.seq}}, _keep_waiting
     yield {"next-hand": {"seq": play(world.table, hand_is_over).seq}}, _leave_alone
     game = play(world.table, lambda game: game.state.phase is Phase.EXCHANGE)
     yield {"give": _move(game)}, _put_on_turn
@@ -91,6 +98,13 @@ def _moments(world):
 
 def _move(game):
     return {"seq": game.seq, "cards": [card.code for card in own_move(game).cards]}
+
+
+def _keep_waiting(game, seat):
+    """Another person has had the move for an hour, with no clock."""
+    _put_on_turn(game, 0 if seat else 1)
+    long_ago = timezone.now() - timedelta(hours=1)
+    Game.objects.filter(pk=game.id).update(turn_seconds=None, turn_began_at=long_ago)
 
 
 def _put_on_turn(game, seat):

@@ -106,11 +106,13 @@ start                     -          -      A       -          -       -        
 set                       -          -      A       -          -       -          -
 add-bot                   -          -      A       -          -       -          -
 remove                    -          -      A       -          -       -          -
+remove-bot                -          -      A       -          -       -          -
 welcome                   -          -      A       -          -       -          -
 reopen                    -          -      A       -          -       -          -
 sit                       -          A      A       -          -       -          -
 seed                      -          A      A       -          -       -          -
 return                    -          A      A       -          -       -          -
+stand-in                  -          A      A       -          -       -          -
 rematch                   -          A      A       -          -       -          -
 
 play                      -          A      A       -          -       -          -

@@ -29,7 +29,7 @@ from games.play.copying import position_in
 from games.play.models import Attendance, Game
 from games.reviews.models import Judgement, Review
 from games.rooms import api
-from games.rooms.models import ChatMessage, Room
+from games.rooms.models import ChatMessage, Happening, Room
 from games.rooms.snapshots import load_room
 from tests.guards.who_may import ROLES
 from tests.ratings.tables import play, table
@@ -151,11 +151,12 @@ def _rooms(world):
         api.join(world.table, sitter, now)
     chat.say(world.table, world.culprit.player.pk, now, text=typed("chat"))
     world.message = ChatMessage.objects.get()
+    Room.objects.get(code=world.table).note(Happening.HOST, host.pk, now)
     Server.objects.create(name="first", beat_at=now)
     world.waiting = buttons.create_room(world.culprit.player, now, teams=False)
     audience.watch(world.table, "socket", world.outsider.player.pk, now)
     for one in (world.spectator, world.moderator, world.admin):
-        Room.objects.get(code=world.table).let_in(one.player.pk)
+        Room.objects.get(code=world.table).let_in(one.player.pk, now)
     audience.set_welcome(world.table, host.pk, world.outsider.player.pk, now, welcome=False)
     trial = tables.trial(world.outsider.player, position_in(world.ended, 1, 2, None), "easy")
     world.locked = api.open_table(trial, now)
