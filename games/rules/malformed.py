@@ -54,6 +54,7 @@ class MalformedRecordError(ValueError):
         hand: int = 0,
         move: int = 0,
         line: int = 0,
+        column: int = 0,
     ) -> None:
         super().__init__(cause)
         self.cause = cause
@@ -67,10 +68,12 @@ class MalformedRecordError(ValueError):
         """Counts from 1; 0 when the fault is not inside a move."""
         self.line = line
         """The line of the input that is at fault; 0 when no one line is known to be."""
+        self.column = column
+        """The character of that line at which the JSON breaks, from 1; 0 for any other fault."""
 
     def __str__(self) -> str:
-        places = (("line", self.line), ("hand", self.hand), ("move", self.move))
-        where = ", ".join(f"{name} {number}" for name, number in places if number)
+        places = {"line": self.line, "column": self.column, "hand": self.hand, "move": self.move}
+        where = ", ".join(f"{name} {number}" for name, number in places.items() if number)
         message = _MESSAGES[self.cause].format(key=self.key, value=self.value)
         return f"{where}: {message}" if where else message
 
