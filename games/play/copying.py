@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
-from datetime import datetime
-from itertools import repeat
-from typing import NamedTuple
+from datetime import datetime, timedelta
+from itertools import chain, repeat
+from typing import Final, NamedTuple
 
 from django.db import transaction
 
 from accounts.models import Player
 from games.play import log
 from games.play.lifecycle import give_highest_card, new_seat
-from games.play.models import Ending, Game, Hand, Move, Mover, Occupant, Seat, Trial
+from games.play.models import Ending, Game, Hand, Move, Occupant, Seat, Trial
 from games.play.policies import IMPORTED, Policy
 from games.play.saving import save
 from games.play.snapshots import GameSnapshot, lock_game
@@ -34,10 +34,25 @@ class Position(NamedTuple):
     """The log up to there."""
 
 
+class Notes(NamedTuple):
+    """What a record says beyond the game itself."""
+
+    bots: Sequence[str] = ("",) * 4
+    """By seat: a level, or empty for a person."""
+    movers: Sequence[str] = ()
+    """By move: a `Mover`, or empty where it does not say."""
+    started_at: datetime | None = None
+    times: Sequence[timedelta] = ()
+    """By move, since the start. Empty unless every move has one."""
+
+
+NO_NOTES: Final = Notes()
+
+
 @transaction.atomic
-def store_import(record: Record, now: datetime, *, won: bool) -> Game:
+def store_import(record: Record, now: datetime, *, won: bool, notes: Notes = NO_NOTES) -> Game:
     """Keep a record that replays without a fault, as a game that has ended."""
-    proof = record.proof
+    proof, start = record.proof, notes.started_at or now
     game = Game.objects.create(
         kind=IMPORTED.kind,
         rules=asdict(record.rules),
@@ -46,15 +61,21 @@ def store_import(record: Record, now: datetime, *, won: bool) -> Game:
         secret=proof.secret if proof else "",
         seeds=list(proof.seeds) if proof else [],
         seq=_length(record),
-        started_at=now,
+        started_at=start,
         ended_at=now,
         ending=Ending.WON if won else Ending.UNFINISHED,
     )
     Seat.objects.bulk_create(
-        Seat(game=game, number=number, name=name, occupant=Occupant.GUEST)
-        for number, name in enumerate(record.players)
+        Seat(
+            game=game,
+            number=number,
+            name=name,
+            occupant=Occupant.BOT if level else Occupant.GUEST,
+            bot_level=level,
+        )
+        for number, (name, level) in enumerate(zip(record.players, notes.bots, strict=True))
     )
-    _write_log(game, record, repeat(Mover.PLAYER), now)
+    _write_log(game, record, notes.movers, [start + time for time in notes.times], now)
     return game
 
 
@@ -90,7 +111,7 @@ def start_trial(
     )
     Trial.objects.create(game=game, origin=origin, hand=hand, move=move, seat=seat)
     Seat.objects.bulk_create(new_seat(game, number, who) for number, who in enumerate(occupants))
-    _write_log(game, record, origin.moves.values_list("by", flat=True), now)
+    _write_log(game, record, origin.moves.values_list("by", flat=True), [], now)
     return save(give_highest_card(lock_game(game.pk), now), now)
 
 
@@ -105,18 +126,23 @@ def _length(record: Record) -> int:
     return sum(len(hand.moves) for hand in record.hands)
 
 
-def _write_log(game: Game, record: Record, movers: Iterable[str], now: datetime) -> None:
+def _write_log(
+    game: Game, record: Record, movers: Iterable[str], times: Iterable[datetime], now: datetime
+) -> None:
+    """Moves without a time get `now`. A record has none for a deal, so it gets its first move's."""
     hands = list(enumerate(record.hands, 1))
+    made = ((number, move) for number, hand in hands for move in hand.moves)
+    moves = list(zip(made, chain(movers, repeat("")), chain(times, repeat(now)), strict=False))
+    dealt_at = {number: at for (number, _), _, at in reversed(moves)}
     Hand.objects.bulk_create(
         Hand(
             game=game,
             number=number,
             deal=[[card.code for card in sorted(cards)] for cards in hand.deal],
-            dealt_at=now,
+            dealt_at=dealt_at.get(number, now),
         )
         for number, hand in hands
     )
-    moves = ((number, move) for number, hand in hands for move in hand.moves)
     Move.objects.bulk_create(
         Move(
             game=game,
@@ -126,7 +152,7 @@ def _write_log(game: Game, record: Record, movers: Iterable[str], now: datetime)
             action=move.action,
             cards=" ".join(card.code for card in sorted(move.cards)),
             by=by,
-            made_at=now,
+            made_at=at,
         )
-        for seq, ((number, move), by) in enumerate(zip(moves, movers, strict=False), 1)
+        for seq, ((number, move), by, at) in enumerate(moves, 1)
     )

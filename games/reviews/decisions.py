@@ -29,7 +29,8 @@ def decisions_of(game: Game) -> list[Decision]:
         if before and state.hand.moves:
             made = state.hand.moves[-1]
             view = before.view(made.seat)
-            own = next(movers) == (Mover.BOT if seats[made.seat].bot_level else Mover.PLAYER)
+            itself = Mover.BOT if seats[made.seat].bot_level else Mover.PLAYER
+            own = next(movers) in (itself, "")  # An imported record need not say.
             if own and is_decision(view):
                 found.append(Decision(state.hand_number, len(state.hand.moves), view, made))
         before = state

@@ -44,7 +44,7 @@ def describe_malformed(error: MalformedRecordError) -> str:
     else:
         value = "…" if error.value == "a number out of range" else error.value
         why = CAUSES[error.cause] % {"key": error.key, "value": value}
-    return _placed(why, error.hand, error.move, error.line)
+    return _placed(why, error.hand, error.move, error.line, error.column)
 
 
 def describe_fault(record: Record, fault: Fault) -> str:
@@ -56,11 +56,17 @@ def describe_fault(record: Record, fault: Fault) -> str:
     return _placed(why, fault.hand, fault.move)
 
 
-def _placed(why: str, hand: int, move: int, line: int = 0) -> str:
+def _placed(why: str, hand: int, move: int, line: int = 0, column: int = 0) -> str:
     if move:
         why = _("Hand %(hand)d, move %(move)d: %(why)s") % {"hand": hand, "move": move, "why": why}
     elif hand:
         why = _("Hand %(hand)d: %(why)s") % {"hand": hand, "why": why}
+    if column:
+        return _("Line %(line)d, character %(column)d. %(why)s") % {
+            "line": line,
+            "column": column,
+            "why": why,
+        }
     return _("Line %(line)d. %(why)s") % {"line": line, "why": why} if line else why
 
 

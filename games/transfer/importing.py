@@ -1,44 +1,70 @@
-"""From what a visitor pasted or uploaded to a stored game."""
+"""From what a visitor pasted or uploaded to a record that may be stored."""
 
 import unicodedata
+from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice
-from typing import Final
+from typing import Any, Final, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from games.play.copying import store_import
-from games.play.models import Game
-from games.rules import MalformedRecordError, Record, read_records, replay
-from games.transfer.faults import describe_fault, describe_malformed
+from games.bots import LEVELS
+from games.play.copying import Notes
+from games.play.models import Mover
+from games.rules import Cause, GameState, MalformedRecordError, Record, replay
+from games.rules.record_files import MOST_BYTES, Entry, entries, read_entry
+from games.rules.record_json import FORMAT
+from games.transfer.faults import CAUSES, describe_fault, describe_malformed
 
 MOST_RECORDS: Final = 500
+LARGEST_FILE: Final = 40_000_000
+"""Room for that many of the site's own records."""
 MOST_HANDS: Final = 100
 MOST_MOVES: Final = 10_000
 HIGHEST_TARGET: Final = 9999
 LONGEST_PROOF: Final = 4096
 LONGEST_NAME: Final = 24
 
+_YEARS: Final = range(1970, 3000)
+_MILLISECONDS: Final = range(10**12)
+
 
 class RefusedError(Exception):
     """`str()` of it tells the visitor why, in their language."""
 
 
-class SeveralRecordsError(RefusedError):
-    """The visitor must say which one they mean."""
+class Checked(NamedTuple):
+    record: Record
+    notes: Notes
+    end: GameState
 
 
-def import_record(source: bytes | str, number: int | None, now: datetime) -> Game:
-    """`number` counts from 1, and matters only where there are several records."""
-    record = _choose(source, number)
+def entries_in(source: bytes) -> list[Entry]:
+    """Several only where there is something to choose from."""
+    # Each line costs time, a blank one too, and no record has more lines than bytes.
+    if max(source.count(b"\n"), source.count(b"\r")) > MOST_BYTES:
+        raise RefusedError(CAUSES[Cause.TOO_LARGE])
+    found = list(islice(entries(source), MOST_RECORDS + 1))
+    if not any(FORMAT in entry.text for entry in found):
+        return found[:1]  # Text that is no record reads as a fault a line.
+    if len(found) > MOST_RECORDS:
+        raise RefusedError(_("A file may hold %(most)d records at most.") % {"most": MOST_RECORDS})
+    return found
+
+
+def check(entry: Entry) -> Checked:
+    try:
+        record, data = read_entry(entry)
+    except MalformedRecordError as error:
+        raise RefusedError(describe_malformed(error)) from None
     _check_size(record)
     names = tuple(tidy_name(name) or f"#{seat + 1}" for seat, name in enumerate(record.players))
     record = replace(record, players=names)
     replayed = replay(record)
     if replayed.fault:
         raise RefusedError(describe_fault(record, replayed.fault))
-    return store_import(record, now, won=bool(replayed.game.winners))
+    return Checked(record, _notes(data), replayed.game)
 
 
 def tidy_name(name: str) -> str:
@@ -49,23 +75,27 @@ def tidy_name(name: str) -> str:
     return unicodedata.normalize("NFC", short)[:LONGEST_NAME].strip()
 
 
-def _choose(source: bytes | str, number: int | None) -> Record:
-    found = list(islice(read_records(source), MOST_RECORDS + 1))
-    if sum(isinstance(one, Record) for one in found) < 2:
-        # Text that is no record reads as a fault a line, and the first says the most.
-        chosen = next((one for one in found if not isinstance(one, Record)), found[0])
-    elif len(found) > MOST_RECORDS:
-        raise RefusedError(_("A file may hold %(most)d records at most.") % {"most": MOST_RECORDS})
-    elif number is not None and 1 <= number <= len(found):
-        chosen = found[number - 1]
-    else:
-        raise SeveralRecordsError(
-            _("There are several records here. Say which to open, from 1 to %(count)d.")
-            % {"count": len(found)}
-        )
-    if isinstance(chosen, MalformedRecordError):
-        raise RefusedError(describe_malformed(chosen))
-    return chosen
+def _notes(data: dict[str, Any]) -> Notes:
+    """These keys are no part of the format, so a value that makes no sense is passed over."""
+    moves = [move for hand in data["hands"] for move in hand["moves"]]
+    bots, times = data.get("bots"), [move.get("ms") for move in moves]
+    if not isinstance(bots, list) or len(bots) != len(data["players"]):
+        bots = [None] * len(data["players"])
+    timed = all(type(ms) is int and ms in _MILLISECONDS for ms in times)
+    movers = Mover.values
+    return Notes(
+        bots=[level if level in LEVELS else "" for level in bots],
+        movers=[move["by"] if move.get("by") in movers else "" for move in moves],
+        started_at=_moment(data.get("started_at")),
+        times=[timedelta(milliseconds=ms) for ms in times] if timed else [],
+    )
+
+
+def _moment(value: Any) -> datetime | None:
+    with suppress(TypeError, ValueError):
+        moment = datetime.fromisoformat(value)
+        return moment if moment.tzinfo and moment.year in _YEARS else None
+    return None
 
 
 def _check_size(record: Record) -> None:

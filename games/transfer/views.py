@@ -1,13 +1,15 @@
 """The import page, the download of one's games, and the way into a trial."""
 
-from contextlib import suppress
 from typing import Any, Final
 
 from django.contrib import messages
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods, require_safe
@@ -16,60 +18,96 @@ from accounts import players
 from accounts.limits import Limit, LimitReachedError, network_of
 from games.lobby import tables
 from games.lobby.views import chosen_level, warns_of_other_seat
-from games.play.copying import NobodyToMoveError, position_in
+from games.play.copying import NobodyToMoveError, position_in, store_import
 from games.play.models import Game
 from games.play.streaming import json_attachment
 from games.rooms import api
-from games.rules.malformed import Cause
+from games.rules.record_files import Entry
 from games.rules.ruleset import SEATS
-from games.transfer import exporting, importing
-from games.transfer.faults import CAUSES
+from games.transfer import choosing, exporting, importing
 
 ATTEMPTS: Final = Limit("import-attempts", most=600, seconds=3600)
+"""Each megabyte that is read counts as one more."""
 IMPORTS: Final = Limit("imports", most=120, seconds=3600)
 EXPORTS: Final = Limit("exports", most=6, seconds=3600)
 TRIALS: Final = Limit("trials", most=1200, seconds=3600)
-LARGEST_POST: Final = 2_500_000
-"""Room for 1 MB as UTF-16, yet below the size at which Django answers with a bare 400."""
+MEGABYTE: Final = 1_000_000
+LONGEST_TEXT: Final = 2_500_000
+"""A little below the size at which Django gives up on a form's text."""
+TOO_MUCH: Final = gettext_lazy("Pasted text may take 2.5 MB at most. Choose it as a file instead.")
 
 
 @csrf_exempt
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def import_game(request: HttpRequest) -> HttpResponse:
-    """The CSRF check parses the whole body, so it follows the check of its size."""
-    if request.method != "POST":
-        return _import_page(request)
-    if (_number(request.META.get("CONTENT_LENGTH", "")) or 0) > LARGEST_POST:
+    """The CSRF check would answer too long a text with a bare 400, so it comes second."""
+    if _pasted_too_much(request):
         request.method = "GET"  # Or the page's language switch would read the body.
-        too_large = _("That is too large. Import one record at a time.")
-        return _import_page(request, 413, error=f"{too_large} {CAUSES[Cause.TOO_LARGE]}")
-    return _import(request)
+        return _import_page(request, 413, error=TOO_MUCH)
+    text = request.POST.get("record", "")
+    try:
+        if request.method == "POST":
+            return _import(request)
+        return _choice_page(request) if "kept" in request.GET else _import_page(request)
+    except LimitReachedError as limit:
+        too_many = _("Too many imports from your network.")
+        error = f"{too_many} {limit.advice}"
+        return _import_page(request, 429, text=text, error=error)
+    except importing.RefusedError as refusal:
+        return _import_page(request, 422, text=text, error=str(refusal))
+
+
+def _pasted_too_much(request: HttpRequest) -> bool:
+    try:
+        # If a middleware has met the error already, the form is now without its text.
+        return _length(request) > LONGEST_TEXT and not (request.FILES or "record" in request.POST)
+    except RequestDataTooBig:
+        return True
 
 
 @csrf_protect
 def _import(request: HttpRequest) -> HttpResponse:
-    text, upload = request.POST.get("record", ""), request.FILES.get("file")
-    network = network_of(request.META.get("REMOTE_ADDR"))
-    try:
-        IMPORTS.check(network)
-        ATTEMPTS.spend(network)
-        game = importing.import_record(
-            upload.read() if upload else text,
-            _number(request.POST.get("number", "")),
-            timezone.now(),
-        )
-    except LimitReachedError:
-        error = _("Too many imports from your network. Try again in an hour.")
-        return _import_page(request, 429, text=text, error=error)
-    except importing.RefusedError as refusal:
-        several = isinstance(refusal, importing.SeveralRecordsError) or "number" in request.POST
-        return _import_page(
-            request, 422, text=text, error=str(refusal), several=several, uploaded=bool(upload)
-        )
-    with suppress(LimitReachedError):  # Another import has just taken the last place.
-        IMPORTS.spend(network)
+    number = _number(request.POST.get("number", "")) or 0
+    if token := request.POST.get("kept"):
+        entry = choosing.entry_of(token, number)
+        _spend_on_reading(request, len(entry.text))
+        try:
+            return _store(request, Entry(1, entry.text))
+        except importing.RefusedError as refusal:  # So that it can be mended here.
+            return _import_page(request, 422, text=entry.text, error=str(refusal))
+    _spend_on_reading(request, _length(request))
+    upload = request.FILES.get("file")
+    found = importing.entries_in(
+        upload.read() if upload else request.POST.get("record", "").encode()
+    )
+    if len(found) == 1:
+        return _store(request, found[0])
+    return redirect(reverse("import_game", query={"kept": choosing.keep(found, timezone.now())}))
+
+
+def _store(request: HttpRequest, entry: Entry) -> HttpResponse:
+    record, notes, end = importing.check(entry)
+    IMPORTS.spend(network_of(request.META.get("REMOTE_ADDR")))
+    game = store_import(record, timezone.now(), won=bool(end.winners), notes=notes)
     return redirect("replay", game.public_id)
+
+
+def _choice_page(request: HttpRequest) -> HttpResponse:
+    token = request.GET["kept"]
+    page = choosing.page_with(token, _number(request.GET.get("from", "")) or 1)
+    _spend_on_reading(request, sum(len(entry.text) for entry in page.entries.values()))
+    context = {"token": token, "page": page, "choices": choosing.choices(page)}
+    return render(request, "transfer/choose.html", context)
+
+
+def _spend_on_reading(request: HttpRequest, size: int) -> None:
+    for _attempt in range(1 + size // MEGABYTE):
+        ATTEMPTS.spend(network_of(request.META.get("REMOTE_ADDR")))
+
+
+def _length(request: HttpRequest) -> int:
+    return _number(request.META.get("CONTENT_LENGTH", "")) or 0
 
 
 def _import_page(request: HttpRequest, status: int = 200, **extra: Any) -> HttpResponse:
@@ -79,6 +117,12 @@ def _import_page(request: HttpRequest, status: int = 200, **extra: Any) -> HttpR
         "hands": importing.MOST_HANDS,
         "moves": importing.MOST_MOVES,
         "hourly": IMPORTS.most,
+        "records": importing.MOST_RECORDS,
+        "largest": importing.LARGEST_FILE,
+        "longest": LONGEST_TEXT,
+        "too_much": TOO_MUCH,
+        "megabytes": importing.LARGEST_FILE // MEGABYTE,
+        "uploaded": "file" in request.FILES,
         **extra,
     }
     return render(request, "transfer/import.html", context, status=status)

@@ -1,20 +1,30 @@
 import json
+from dataclasses import replace
+from functools import partial
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models import F
 from django.test import Client
 from django.utils.html import escape
 from hypothesis import given
 from hypothesis import strategies as st
 
+from games.play.log import export_record
 from games.play.models import Ending, Game
 from games.ratings.models import Settlement
 from games.ratings.rebuilding import rebuild
 from games.ratings.settling import settle
-from games.rules import read_record
+from games.reviews.decisions import decisions_of
+from games.rules import read_record, replay
 from games.rules.malformed import Cause
-from games.transfer import importing, views
+from games.rules.scoring import side_scores
+from games.transfer import choosing, importing, views
 from games.transfer.faults import CAUSES
+from murlan_site.management.protocols import LARGEST_BODY
+from tests.play.games import together
+from tests.replays.logs import played, store
 from tests.rules.samples import CASES, golden
 from tests.rules.strategies import examples
 
@@ -104,7 +114,7 @@ def test_each_faulty_case_is_refused_at_its_place():
         expected = json.loads(line)["expect"]
         if not expected["ok"]:
             with pytest.raises(importing.RefusedError) as refusal:
-                importing.import_record(line, None, None)
+                importing.check(importing.entries_in(line)[0])
             if expected["move"]:
                 assert "Hand {hand}, move {move}:".format(**expected) in str(refusal.value)
 
@@ -116,7 +126,10 @@ def test_each_faulty_case_is_refused_at_its_place():
         pytest.param("[" * 5000, 422, "nested too deeply", id="deep"),
         pytest.param('{"format": ', 422, "stops before", id="cut"),
         pytest.param(short(note="x" * 2**20), 422, "1 MB", id="large"),
-        pytest.param("x" * 3_000_000, 413, "1 MB", id="huge"),
+        pytest.param("x" * 3_000_000, 413, "2.5 MB", id="huge"),
+        pytest.param("\n" * 2_000_000, 422, "1 MB", id="blank"),
+        pytest.param("murlan-record\n" * 501, 422, "500 records", id="many"),
+        pytest.param('{"hands": [{"moves": [{}, ?', 422, "character 27. Hand 1, move 2", id="json"),
         pytest.param(short(hands=[]), 422, "no hands", id="no hands"),
         pytest.param(short(hands=short()["hands"] * 101), 422, "100 hands", id="long"),
         pytest.param(short(rules={"target": 10**30}), 422, "9999", id="target"),
@@ -131,11 +144,124 @@ def test_what_is_out_of_bounds_is_refused_in_words(client, data, status, words):
     assert words in response.context["error"]
 
 
-def test_of_several_records_the_visitor_chooses_one(client):
-    text = "\n".join(json.dumps(short(players=[name] * 4)) for name in "ABC")
-    assert "from 1 to 3" in paste(client, text).context["error"]
-    assert paste(client, text, number="4").status_code == 422
-    assert exported(client, paste(client, text, number="2"))["players"][0] == "B"
+def test_too_long_a_text_is_refused_in_words_however_it_is_sent(client):
+    form = "application/x-www-form-urlencoded"
+    assert client.post(PAGE, "record=" + "x" * 3_000_000, content_type=form).status_code == 413
+
+
+def listed(client, *lines):
+    return client.get(upload(client, "\n".join(lines).encode()).url)
+
+
+def choose(client, page, number):
+    return client.post(PAGE, {"kept": page.context["token"], "number": number})
+
+
+def test_a_file_of_several_games_lists_names_and_scores_and_is_sent_once(client):
+    page = listed(client, *(json.dumps(golden() | {"players": [name] * 4}) for name in "ABC"))
+    end = replay(read_record(golden())).game
+    sides = page.context["choices"][2].sides
+    assert [side.score for side in sides] == list(side_scores(end.scores, end.rules))
+    assert "<bdi>C</bdi>" in page.text
+    assert not Game.objects.exists()
+    assert [exported(client, choose(client, page, n))["players"][0] for n in (3, 2)] == ["C", "B"]
+
+
+@pytest.mark.parametrize("number", ["4", "0", "", "x", "51"])
+def test_a_choice_never_falls_back_to_another_game(client, number):
+    page = listed(client, *[json.dumps(short())] * 3)
+    assert choose(client, page, number).status_code == 422
+    assert not Game.objects.exists()
+
+
+def test_a_good_record_opens_beside_a_broken_one_which_can_be_mended(client):
+    good = json.dumps(short())
+    page = listed(client, good[:-1], good)
+    assert f"Line 1, character {len(good)}. The JSON stops" in page.text
+    assert choose(client, page, 2).status_code == 302
+    assert choose(client, page, 1).context["text"] == good[:-1]
+
+
+def test_a_kept_file_is_forgotten_after_an_hour(client):
+    page = listed(client, *[json.dumps(short())] * 2)
+    assert not Session.objects.filter(pk=page.context["token"]).exists()
+    Session.objects.update(expire_date=F("expire_date") - choosing.KEPT_FOR)
+    assert "choose it again" in choose(client, page, 1).context["error"]
+
+
+@pytest.mark.slow
+def test_an_export_of_500_games_imports(client):
+    # Longer than the usual free-for-all, which has 720 moves.
+    record = export_record(store(played(hands=14, target=99)))
+    assert sum(len(hand["moves"]) for hand in record["hands"]) > 900
+    lines = [
+        json.dumps(record | {"players": [f"P{number}"] * 4}, separators=(",", ":"))
+        for number in range(1, importing.MOST_RECORDS + 1)
+    ]
+    assert sum(map(len, lines)) < importing.LARGEST_FILE < LARGEST_BODY
+    page = listed(client, *lines)
+    last = client.get(PAGE, {"kept": page.context["token"], "from": 451})
+    assert [choice.number for choice in last.context["choices"]] == list(range(451, 501))
+    assert exported(client, choose(client, last, 500))["players"][0] == "P500"
+
+
+def noted():
+    data = short(started_at="2026-03-01T20:00:00+00:00", bots=[None, "expert", None, "easy"])
+    notes = zip(data["hands"][0]["moves"], ["clock", "bot", "player"], [0, 1500, 4000], strict=True)
+    for move, by, ms in notes:
+        move |= {"by": by, "ms": ms}
+    return data
+
+
+def notes_of(data):
+    moves = [(move.get("by"), move.get("ms")) for hand in data["hands"] for move in hand["moves"]]
+    return data.get("started_at"), data.get("bots"), moves
+
+
+def test_an_import_keeps_who_made_each_move_and_when(client):
+    response = paste(client, noted())
+    assert notes_of(exported(client, response)) == notes_of(noted())
+    page = client.get(response.url).text
+    assert 'data-by="clock"' in page
+    assert "2.5 s" in page
+
+
+def test_an_import_invents_no_movers_or_times(client):
+    response = paste(client, short())
+    assert notes_of(exported(client, response)) == (None, None, [(None, None)] * 3)
+    assert "data-seconds" not in client.get(response.url).text
+    assert decisions_of(Game.objects.get())
+
+
+@pytest.mark.parametrize(
+    "value", [-1, 10**30, 1.5, True, [], {}, "0001-01-01T00:00+23:00", [{}] * 4]
+)
+def test_notes_that_make_no_sense_are_passed_over(client, value):
+    data = short(started_at=value, bots=value)
+    for move in data["hands"][0]["moves"]:
+        move |= {"by": value, "ms": value}
+    assert notes_of(exported(client, paste(client, data))) == (None, None, [(None, None)] * 3)
+
+
+def test_forty_people_behind_one_address_each_import_a_game_from_a_file():
+    for _ in range(40):
+        client = Client(REMOTE_ADDR="203.0.113.5")
+        assert choose(client, listed(client, *[json.dumps(short())] * 2), 2).status_code == 302
+
+
+def test_a_large_file_counts_as_an_attempt_for_each_megabyte(monkeypatch):
+    monkeypatch.setattr(views, "ATTEMPTS", replace(views.ATTEMPTS, most=3))
+    client = Client(REMOTE_ADDR="203.0.113.5")
+    assert [upload(client, text).status_code for text in (b"x" * 2_000_000, b"x")] == [422, 429]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_imports_at_one_moment_do_not_pass_the_limit(monkeypatch):
+    monkeypatch.setattr(views, "IMPORTS", replace(views.IMPORTS, most=3))
+    clients = [Client(REMOTE_ADDR="203.0.113.5") for _ in range(8)]
+    answers = together(*(partial(paste, client, short()) for client in clients))
+    assert sorted(answer.status_code for answer in answers) == [302] * 3 + [429] * 5
+    assert Game.objects.count() == 3
 
 
 def test_imports_are_limited_by_address_and_the_text_is_kept():
