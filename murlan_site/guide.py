@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from games.bots.judging import MISTAKE_POINTS
 from games.conduct import cooldowns
+from games.play.attendance import PATIENCE
 from games.play.moves import TIMEOUTS_BEFORE_STAND_IN
 from games.ratings import skill
 from games.ratings.models import MOST_FROM_ONE_RIVAL, PROVISIONAL_GAMES, RIVALS_TO_BE_LISTED
@@ -39,6 +40,7 @@ def help_page(request: HttpRequest) -> HttpResponse:
     """Every figure is the constant that the site acts on, so the page cannot fall behind."""
     waits = {
         "offline": sweep.STAND_IN_AFTER,
+        "patience": PATIENCE,
         "deserted": sweep.DESERTED_AFTER,
         "idle": sweep.IDLE_AFTER,
         "practice": sweep.WAITING_GAME_IDLE_AFTER,

@@ -46,9 +46,15 @@ class Link(NamedTuple):
 
 
 def viewer_context(
-    game: Game, labels: tuple[Label, ...], timeline: Timeline, moment: Moment, seat: int | None
+    game: Game,
+    labels: tuple[Label, ...],
+    timeline: Timeline,
+    moment: Moment,
+    seat: int | None,
+    *,
+    own_seat: int,
 ) -> dict[str, object]:
-    scene = _scene(game, labels, timeline, moment, seat)
+    scene = _scene(game, labels, timeline, moment, seat)._replace(near=own_seat)
     language, hands, turn = translation.get_language(), len(timeline.hands), scene.view.turn
     regions = table_regions(scene) | {
         "chart": chart_region(
@@ -58,7 +64,7 @@ def viewer_context(
             "replays/hands.html", hands=range(1, hands + 1), now=moment.hand, seat=seat
         ),
     }
-    rows = _move_rows(timeline, scene, moment, timed=game.policy.played_here)
+    rows = _move_rows(timeline, scene, moment)
 
     def query(to: Moment | None) -> str:
         return to.query(seat) if to and to != moment else ""
@@ -109,7 +115,7 @@ def _scene(
     )
 
 
-def _move_rows(timeline: Timeline, scene: Scene, moment: Moment, *, timed: bool) -> list[Region]:
+def _move_rows(timeline: Timeline, scene: Scene, moment: Moment) -> list[Region]:
     """A region each, so a step renders two. A seat's end at its view, or they would show cards."""
     seat = scene.view.seat
     entries = timeline.hands[moment.hand - 1].entries
@@ -130,7 +136,7 @@ def _move_rows(timeline: Timeline, scene: Scene, moment: Moment, *, timed: bool)
                 cards=entry.play.cards if entry.play else move.cards,
                 # A bot in its own seat needs no mark.
                 by="" if by == Mover.BOT and label.bot else by,
-                seconds=seconds if timed and by != Mover.SITE else None,
+                seconds=seconds if by != Mover.SITE else None,
             )
         )
     return rows

@@ -56,7 +56,8 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
         return render(request, "replays/no_deal.html", context)
     moment = timeline.nearest(_number(request, "hand"), _number(request, "move"))
     seat = next((seat for seat in SEATS if request.GET.get("seat") == str(seat)), None)
-    shown = viewer_context(game, labels, timeline, moment, seat)
+    own_seat = next((one.number for one in seats if player and one.player == player), 0)
+    shown = viewer_context(game, labels, timeline, moment, seat, own_seat=own_seat)
     return render(request, "replays/replay.html", context | shown)
 
 

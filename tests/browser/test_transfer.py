@@ -24,7 +24,8 @@ def give_up_for(page, action="practice"):
 
 def own_verdict(page, game):
     page.goto(f"/games/{game}/")
-    return page.locator("own-seed > :not([hidden])").get_attribute("data-case")
+    press(button(page, "check-deals"))
+    return page.locator("#proof[data-own]").get_attribute("data-own")
 
 
 def test_import_a_record_and_try_its_last_move(page):
@@ -60,6 +61,7 @@ def test_practice_has_this_browsers_seed_and_a_swapped_commitment_shows(page):
     assert own_verdict(page, game) == "both"
     page.evaluate("(seen) => { localStorage.deals = localStorage.deals.replace(seen, '0') }", seen)
     assert own_verdict(page, game) == "changed"
+    expect(page.locator("#proof .answer:visible")).to_have_text("No")
 
 
 def test_a_friend_sends_a_seed_from_the_waiting_room(new_page):

@@ -2,12 +2,14 @@ import html
 import re
 
 import pytest
+from django.test import Client
 
 from games.play import policies
 from games.play.models import Mover, Occupant
 from games.rules import Action, Kind, Phase, positions
 from tests.replays.logs import played, store
 from tests.replays.test_replays import address, status
+from tests.rooms.rooms import guest_at
 from tests.table.cards import cards_in
 
 pytestmark = pytest.mark.django_db
@@ -108,17 +110,17 @@ def test_the_list_marks_the_clock_and_stand_ins_but_not_a_bot_in_its_own_seat(cl
 
 
 @pytest.mark.parametrize(
-    ("kind", "label", "timed"),
+    ("kind", "label"),
     [
-        (policies.PRIVATE.kind, [], True),
-        (policies.IMPORTED.kind, ["Imported"], False),
-        (policies.TRIAL.kind, ["Trial"], True),
+        (policies.PRIVATE.kind, []),
+        (policies.IMPORTED.kind, ["Imported"]),
+        (policies.TRIAL.kind, ["Trial"]),
     ],
 )
-def test_uncounted_games_are_labelled_and_imported_ones_have_no_times(client, kind, label, timed):
+def test_uncounted_games_are_labelled_and_every_kind_has_its_times(client, kind, label):
     page = client.get(address(store(played(), kind)) + "?hand=2")
     assert re.findall(r'<p id="kind"[^>]*>(\w+)', page.text) == label
-    assert (">2.5 s<" in listed(page)[5]) == timed
+    assert ">2.5 s<" in listed(page)[5]
 
 
 def test_the_link_preview_names_the_moment(client):
@@ -188,3 +190,18 @@ def test_damaged_rules_leave_nothing_to_replay(client, rules):
     game.rules = rules
     game.save()
     assert fault(client.get(address(game))) == (1, 0, "unreadable")
+
+
+def test_a_replay_opens_with_every_card_open_and_the_viewers_own_seat_nearest():
+    record = played(hands=1)
+    game = store(record)
+    client, player, _ = guest_at("/practice/")
+    game.seats.filter(number=2).update(player=player)
+
+    def nearest(client, query=""):
+        return cards_in(client.get(address(game) + query).context["r"]["hand"])
+
+    deal = record.hands[0].deal
+    assert nearest(client) == nearest(client, "?hand=1&move=0") == set(deal[2])
+    assert nearest(client, "?seat=0") == nearest(Client()) == set(deal[0])
+    assert len(cards_in(client.get(address(game)).text)) == 54

@@ -34,7 +34,7 @@ def test_seeds_change_the_deal_and_end_up_in_the_record():
     assert (record.proof.commitment, record.proof.seeds) == (commitment, SEEDS[:2])
     assert record.hands[0].deal != DealProof(secret=game.secret, seeds=SEEDS[:1]).deal(1)
     assert replay(record).fault is None
-    assert 'data-verdict="verified"' in panel(game)
+    assert "own check found nothing wrong" in panel(game)
 
 
 def test_a_changed_deal_fails_in_the_panel():
@@ -42,7 +42,7 @@ def test_a_changed_deal_fails_in_the_panel():
     hand = Hand.objects.get(number=1)
     hand.deal[0][0], hand.deal[1][0] = hand.deal[1][0], hand.deal[0][0]
     hand.save()
-    assert 'data-verdict="failed"' in panel(Game.objects.get())
+    assert "The deal of hand 1 does not follow" in panel(Game.objects.get())
 
 
 def test_a_rematch_has_a_new_secret_and_only_seeds_that_were_sent_for_it():

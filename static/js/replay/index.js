@@ -5,5 +5,7 @@ import "./autoplay.js";
 import "./scrubber.js";
 import "./following.js";
 import "./sharing.js";
+import "./back.js";
+import "./proof.js";
 
 document.documentElement.classList.add("has-script");

@@ -40,7 +40,10 @@ async function show(address, entry) {
 function remember(address, entry) {
   clearTimeout(retry);
   try {
-    if (new URL(address, location).href !== location.href) history[entry](null, "", address);
+    if (new URL(address, location).href === location.href) return;
+    // For back.js.
+    const steps = history.state?.steps + Number(entry === "pushState");
+    history[entry]({ ...history.state, steps }, "", address);
   } catch {
     // Safari limits how often the history may change.
     retry = setTimeout(remember, RETRY_MS, address, entry);
