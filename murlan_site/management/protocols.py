@@ -12,10 +12,11 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from games.live.metrics import DROPPED
+from games.transfer.importing import LARGEST_FILE
 from murlan_site.management.sending import send_now
 
-LARGEST_BODY: Final = 4_000_000
-"""Above the largest import, whose page has better words for a file that is a little too large."""
+LARGEST_BODY: Final = LARGEST_FILE + 100_000
+"""The largest import, and the form around it."""
 LINGER_SECONDS: Final = 2
 FLOOD_FRAMES: Final = 2000
 FLOOD_BYTES: Final = 2_000_000
@@ -120,7 +121,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
         self._refused = True
         self.requestHeaders.removeHeader(b"Expect")
         with translation.override(self._language()):
-            page = render_to_string("413.html").encode()
+            page = render_to_string("413.html", {"megabytes": LARGEST_FILE // 10**6}).encode()
         transport = self.channel.transport
         transport.write(
             b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\n"
