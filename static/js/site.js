@@ -39,8 +39,11 @@ const toasts = document.getElementById("toasts");
 const failure = document.getElementById("failure");
 
 function timeToasts() {
-  for (const { style, textContent } of toasts.querySelectorAll("p")) {
-    style.animationDelay = `${Math.max(5, 2 + textContent.trim().length / 10)}s`;
+  let letters = 0; // A page's own messages come together, and are read in turn.
+  for (const toast of toasts.querySelectorAll("p")) {
+    const { style, textContent } = toast;
+    letters = textContent.trim().length + (toast.matches("#toasts > :not([id])") ? letters : 0);
+    style.animationDelay = `${Math.max(5, 2 + letters / 10)}s`;
     style.animationPlayState = document.hidden ? "paused" : "";
   }
 }
@@ -131,12 +134,18 @@ if (navigator.serviceWorker) {
 
 document.addEventListener("answered", ({ detail }) => (detail.ok ? settle() : fail(detail.status)));
 
-// What htmx fetches by itself, it fetches again by itself.
+let stale = false;
+
 for (const type of ["afterOnLoad", "sendError", "timeout"]) {
   document.addEventListener(`htmx:${type}`, ({ detail: { requestConfig, xhr } }) => {
     const { elt, verb } = requestConfig;
-    if (!elt.matches("form, a, button, input, select")) return;
     const ok = xhr.status && xhr.status < 400;
+    if (!elt.matches("form, a, button, input, select")) {
+      // A part that refreshes itself says when that stops working, and takes it back.
+      if (sending || elt.closest("#call") || stale === !ok) return;
+      stale = !ok;
+      return ok ? settle() : fail(xhr.status);
+    }
     // A filter shows the choice that its list was made for.
     for (const option of verb === "get" ? elt.querySelectorAll("option") : []) {
       if (ok) option.defaultSelected = option.selected;
@@ -160,8 +169,9 @@ window.addEventListener("pageshow", ({ persisted }) => {
 // A change of language keeps what was typed and chosen, but for passwords and files.
 
 const draftFields = () =>
-  [...document.querySelectorAll("main form [name]:is(input, textarea, select)")].filter(
-    (field) => !field.matches("[type=hidden], [type=password], [type=file], [name=language]"),
+  [...document.querySelectorAll(":is(main form, #chat-form) :is(input, textarea, select)")].filter(
+    (field) =>
+      !field.matches(":not([name]), [type=hidden], [type=password], [type=file], [name=language]"),
   );
 const draftKey = (field) => (field.type === "radio" ? `${field.name}=${field.value}` : field.name);
 const draftPart = (field) => (/radio|checkbox/.test(field.type) ? "checked" : "value");

@@ -50,8 +50,10 @@ def test_no_route_normalises_or_hashes_a_flood():
         floods.append((request._replace(path=f"{request.path}?{query}"), "admin", "GET"))
         acting = (role for role in ROLES if asker.ask(request, role, "POST").had_effect)
         if request.form and (role := next(acting, None)):
-            for name in {*request.form, "email", "details"}:
-                floods.append((request._replace(form=request.form | {name: FLOOD}), role, "POST"))
+            floods.extend(
+                (request._replace(form=request.form | {name: FLOOD}), role, "POST")
+                for name in {*request.form, "email", "details"}
+            )
     floods.append((request._replace(path=reverse("profile", args=[FLOOD])), "admin", "GET"))
     assert len(floods) > 150
 

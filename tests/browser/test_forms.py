@@ -83,6 +83,15 @@ def test_a_filter_that_fails_goes_back_to_the_choice_that_its_list_shows(page, r
     expect(page.get_by_label("Kind of game")).to_have_value("solo")
 
 
+def test_a_part_that_refreshes_itself_says_when_it_cannot(page, server):
+    server.run("appoint_moderator", sign_up(page))
+    page.goto("/moderation/")
+    page.context.set_offline(True)
+    says_no_connection(page)
+    page.context.set_offline(False)
+    expect(page.locator("#failure")).to_be_hidden()
+
+
 def test_a_report_that_fails_says_so_in_its_drawer_and_keeps_its_text(new_page):
     page = new_page()
     sit_together(page, new_page())

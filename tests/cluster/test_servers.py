@@ -4,6 +4,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 from urllib.error import HTTPError
+from urllib.parse import urlencode
 
 import pytest
 
@@ -219,3 +220,20 @@ def test_a_server_that_could_not_work_with_the_others_is_refused(servers, settin
 
 def test_a_second_server_on_sqlite_is_told_to_use_redis(server):
     assert "set the same REDIS_URL" in refusal_of(server)
+
+
+def test_a_form_that_reaches_every_server_at_once_acts_once(servers, visit, sql):
+    first = visit(0).get("/accounts/signup/")
+    token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', first.html)[1]
+    form = {"csrfmiddlewaretoken": token, "username": "Njeher", "password1": "tre maç e dy kupa"}
+    tabs = [visit(number) for number in range(len(servers))]
+
+    def sign_up(tab):
+        for cookie in first.cookies:
+            tab.cookies.set_cookie(cookie)
+        return tab._open("/accounts/signup/", urlencode(form).encode())
+
+    with ThreadPoolExecutor(len(tabs)) as pool:
+        assert all("Your account is ready." in tab.html for tab in pool.map(sign_up, tabs))
+    assert len({tab.cookie("sessionid") for tab in tabs}) == 1
+    assert sql("SELECT count(*) FROM accounts_user WHERE username = 'Njeher'") == [(1,)]
