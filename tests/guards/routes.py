@@ -4,11 +4,13 @@ import re
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import NamedTuple
+from unittest import mock
 from urllib.parse import urlencode
 
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.contrib.contenttypes.models import ContentType
+from django.contrib.sessions.middleware import SessionMiddleware
 from django.core import mail
 from django.core.cache import cache
 from django.db import connection
@@ -20,12 +22,17 @@ from accounts.admin_site import site
 from accounts.handles import handle_of
 from accounts.models import User
 from games.rooms.models import Room
+from murlan_site.middleware import RenewingSessionMiddleware
 from tests.guards.who_may import ROLES
 from tests.guards.world import PASSWORD, contents, person, undone
 
 _TOKEN = "t" * 32
 _FORM = "application/x-www-form-urlencoded"
 _WRITE = re.compile(r"\s*(?!SELECT|SAVEPOINT|RELEASE|ROLLBACK)\w")
+# A day's first request renews its session. That is the one write which no route answers for.
+_NO_RENEWAL = mock.patch.object(
+    RenewingSessionMiddleware, "process_response", SessionMiddleware.process_response
+)
 
 
 class Request(NamedTuple):
@@ -177,7 +184,7 @@ class Asker:
                 writes.append(sql)
             return execute(sql, *rest)
 
-        with undone():
+        with undone(), _NO_RENEWAL:
             with connection.execute_wrapper(note):
                 if method == "GET":
                     response = client.get(request.path, **headers)

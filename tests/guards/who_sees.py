@@ -44,6 +44,7 @@ games                  go       go        go        go      go       Go    go   
 replay                 Go       G         G         G       G        G     G      G        G
 record                 G        G         G         G       G        G     G      G        G
 review:hers            G        G         G         G       G        G     G      G        G
+review_progress        G        G         G         G       G        G     G      G        G
 export_games           GP       -         -         -       -        GP    -      -        -
 account_download:post  GPr      -         -         -       -        GP    -      -        -
 profile                gprf     grf       grf       grf     grf      gprf  grf    grf      grf
@@ -62,7 +63,7 @@ VIEWERS = tuple(PAGES["home"])
 SILENT = """
 rules fair help privacy privacy_choices health metrics manifest service_worker choose_language
 quick_play practice create_room join_by_code join leave room choose_name
-review review_progress try_it import_game follow
+review try_it import_game follow
 account_signup account_login account_logout account_inactive account_reset_password
 account_reset_sent account_choose_password account_confirm_email account_settings
 account_preference account_change_password account_email account_resend_link account_download

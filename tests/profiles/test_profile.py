@@ -102,6 +102,7 @@ def test_the_number_of_queries_does_not_grow_with_games_or_players():
 
     def queries(viewer, path, **headers):
         client = browser_of(viewer)
+        client.get("/rules/")  # The day's first request renews the session.
         with CaptureQueriesContext(connection) as made:
             assert client.get(path, headers=headers).status_code == 200
         return len(made)
