@@ -9,7 +9,7 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 SCREENS = {"phone": PHONE, "sideways": SIDEWAYS, "tablet": TABLET, "desktop": DESKTOP}
 
 # Without a graphics card, Chromium would emulate one to draw each frame.
-_SWITCHES = ["--no-proxy-server", "--disable-gpu", "--disable-software-rasterizer"]
+SWITCHES = ["--no-proxy-server", "--disable-gpu", "--disable-software-rasterizer"]
 
 MISSING = "Install Chromium (for example: apt-get install chromium) and put it on PATH."
 
@@ -21,4 +21,4 @@ def find_chromium():
 
 
 def launch(playwright):
-    return playwright.chromium.launch(executable_path=find_chromium(), args=_SWITCHES)
+    return playwright.chromium.launch(executable_path=find_chromium(), args=SWITCHES)

@@ -2,10 +2,12 @@ import pytest
 from django.db.models import F
 from playwright.sync_api import expect
 
+from games.play import policies
 from games.play.models import Game
 from tests.browser import positions
-from tests.browser.chromium import SCREENS
-from tests.browser.table import button, code_of, press, read, select
+from tests.browser.chromium import PHONE, SCREENS, SWITCHES, find_chromium
+from tests.browser.table import button, card, code_of, play_until, press, read, select
+from tests.replays.logs import played, store
 from tests.staging import database_of
 
 LONG_NAMES = ("Wolfgang Maximiliani", "Rrëqebulli 88", "Mmmmmmmmmmmmmmmmmmmm")
@@ -19,7 +21,7 @@ FAULTS = """(selector) => [...document.querySelectorAll(selector)].flatMap((elem
   const seen = element.contains(document.elementFromPoint(x, box.top + box.height / 2));
   return inside && seen ? [] : [element.outerHTML];
 })"""
-ESSENTIALS = ".actions button, .tools button, .bar button, .card, .seat .name, .count b"
+ESSENTIALS = ".actions button, .tools button, .bar button, .card, .felt .name, .count b"
 SCROLLS = """() => {
   const page = document.scrollingElement;
   return page.scrollHeight > innerHeight || page.scrollWidth > innerWidth;
@@ -79,3 +81,122 @@ def test_the_exchange_starts_on_a_clean_table(page, staged, server, django_db_bl
     expect(page.locator("#shown [data-card]")).to_have_count(1)
     assert read(page)["selected"] == []
     assert page.evaluate(FAULTS, ESSENTIALS) == []
+
+
+SMALL = [(320, 568), (360, 640), (390, 664), (640, 360), (844, 390)]
+WIDE_NAMES = ("W" * 20, "M" * 20, "WM" * 10)
+
+# Pairs of elements, one of each selector, whose boxes meet.
+COLLISIONS = """(selectors) => {
+  const [ones, others] = selectors.map((selector) => [...document.querySelectorAll(selector)]);
+  const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+  return ones.flatMap((one) => others
+    .filter((other) => meet(one.getBoundingClientRect(), other.getBoundingClientRect()))
+    .map((other) => `${one.outerHTML} meets ${other.outerHTML}`));
+}"""
+SEATS = ".seat :is(.avatar, .name, small), .count b"
+# The contrast between the lightest and the darkest pixel of a picture.
+CONTRAST = """async (bytes) => {
+  const picture = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+  const canvas = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+  canvas.drawImage(picture, 0, 0);
+  const {data} = canvas.getImageData(0, 0, picture.width, picture.height);
+  const lights = Array.from({length: data.length / 4}, (_, pixel) => [0.2126, 0.7152, 0.0722]
+    .reduce((sum, share, part) => sum + share * (data[pixel * 4 + part] / 255) ** 2.2, 0.05));
+  return Math.max(...lights) / Math.min(...lights);
+}"""
+WAKE_LOCKS = """window.locks = [];
+Object.defineProperty(navigator, "wakeLock", {value: {async request() {
+  const lock = {held: true, release: () => { lock.held = false; }};
+  locks.push(lock);
+  return lock;
+}}});"""
+
+
+def small_screens(page):
+    for width, height in SMALL:
+        page.set_viewport_size({"width": width, "height": height})
+        yield width, height
+
+
+def test_small_phones_fit_the_longest_pile_and_the_widest_names(new_page, staged):
+    page = new_page(locale="sq")
+    staged(page, positions.under_the_longest_straight(), names=WIDE_NAMES)
+    for size in small_screens(page):
+        assert page.evaluate(FAULTS, ESSENTIALS) == [], size
+        assert page.evaluate(COLLISIONS, ["#pile > *, #score > *", SEATS]) == [], size
+
+
+def test_a_replay_on_a_small_phone_keeps_its_pile_and_its_score(
+    new_page, server, django_db_blocker
+):
+    with database_of(server, django_db_blocker):
+        game = store(played(hands=3, target=6, teams=True), policies.QUICK.kind)
+        game.seats.update(name="W" * 20)
+        Game.objects.filter(pk=game.pk).update(rated=True)
+    page = new_page(locale="sq")
+    for view in ("", "&seat=1"):
+        page.goto(f"/games/{game.public_id}/?hand=1&move=1{view}")
+        for size in small_screens(page):
+            assert page.locator("#pile .card").first.bounding_box()["width"] >= 40, size
+            for parts in (
+                ["#pile > *", f"{SEATS}, .count .card, #status"],
+                ["#score *", ".bar .round"],
+                ["#status", ".study, #hand, .steps"],
+            ):
+                assert page.evaluate(COLLISIONS, parts) == [], size
+    page.set_viewport_size({"width": 320, "height": 568})
+    page.goto(f"/games/{game.public_id}/?hand=99&move=999")
+    assert page.evaluate(FAULTS, "#standings h2 bdi, #standings .won .total") == []
+
+
+def test_tips_and_toasts_cover_no_seat_of_a_phone_held_sideways(new_page):
+    page = new_page(locale="sq")
+    page.goto("/")
+    press(button(page, "practice"))
+    play_until(page, lambda _: True)
+    page.set_viewport_size({"width": 640, "height": 360})
+    expect(page.locator("#tips")).to_be_visible()
+    page.locator("#notice").evaluate("(toast) => { toast.textContent = 'Një njoftim. '.repeat(9) }")
+    assert page.evaluate(COLLISIONS, ["#tips, #notice", f"{SEATS}, #hand"]) == []
+    assert page.evaluate(COLLISIONS, ["#tips", "#pile > *"]) == []
+
+
+def test_cards_can_be_read_in_a_browser_that_darkens_pages(browser, server, staged):
+    with browser.browser_type.launch(
+        executable_path=find_chromium(),
+        args=[*SWITCHES, "--blink-settings=forceDarkModeEnabled=true"],
+    ) as darkening:
+        page = darkening.new_page(**PHONE, base_url=server.url, reduced_motion="reduce")
+        staged(page, positions.leading())
+        select(page, "6S")
+        for code in ("3S", "3H", "5C", "6S", "KC"):
+            box = card(page, code).bounding_box()
+            rank = {"x": box["x"] + 4, "y": box["y"] + 6, "width": 16, "height": 20}
+            assert page.evaluate(CONTRAST, list(page.screenshot(clip=rank))) > 4.5, code
+
+
+def test_the_turn_lights_the_screen_even_under_a_refusal_and_no_longer(page, staged):
+    edge = "(table) => getComputedStyle(table, '::after').borderTopWidth"
+    staged(page, positions.leading())
+    select(page, "3S 4D")
+    expect(page.locator("#verdict")).to_have_attribute("data-ok", "false")
+    expect(page.locator(".prompt")).to_have_css("background-color", "rgb(237, 189, 98)")
+    assert page.locator(".table").evaluate(edge) == "4px"
+    select(page, "4D")
+    press(button(page, "play"))
+    expect(page.locator(".prompt")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    assert page.locator(".table").evaluate(edge) == "0px"
+
+
+def test_the_screen_stays_awake_until_the_game_is_over(page, staged):
+    held = "locks.map((lock) => lock.held)"
+    record, last_move = positions.before_the_winning_move()
+    page.add_init_script(WAKE_LOCKS)
+    staged(page, record)
+    select(page, positions.codes(last_move))
+    assert page.evaluate(held) == [True]
+    press(button(page, "play"))
+    expect(page.locator("#status")).to_have_attribute("data-phase", "over")
+    assert page.evaluate(held) == [False]
