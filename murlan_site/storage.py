@@ -3,7 +3,7 @@
 import hashlib
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Final
 
@@ -18,6 +18,9 @@ from murlan_site.data_folder import STATIC_STAMP
 
 _IMPORT: Final = re.compile(r'@import "([\w/.-]+)";')
 _COMMENT: Final = re.compile(r"/\*.*?\*/", re.DOTALL)
+_COMMENT_LINE: Final = re.compile(r"^ *(//.*|/\*\*.*\*/)\n", re.MULTILINE)
+_MODULE_IMPORT: Final = re.compile(r'^import (?:(\{[^}]*\}) from )?"(.+)";', re.MULTILINE)
+_EXPORT: Final = re.compile(r"^export ((?:const|class|(?:async )?function) ([\w$]+))", re.MULTILINE)
 
 _Sources = dict[str, tuple[Storage, str]]
 
@@ -31,12 +34,9 @@ class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     )
 
     def post_process(self, paths: _Sources, dry_run: bool = False, **options: Any) -> Iterator[Any]:
-        """Put imported style sheets in their importer: a request costs as much as a small sheet.
-
-        Addresses in them are not adjusted, so one with a url() must lie beside its importer.
-        """
-        sheets = [name for name in paths if name.startswith("css/") and name.endswith(".css")]
-        whole = {} if dry_run else {name: _with_imports(name, paths) for name in sheets}
+        """Join our files and drop their comments: a request costs as much as a small file."""
+        ours = [] if dry_run else [name for name in paths if name.startswith(("css/", "js/"))]
+        whole = {name: _joined(name, paths) for name in ours}
         for name, text in whole.items():
             self.delete(name)
             self.save(name, ContentFile(text.encode()))
@@ -48,13 +48,49 @@ class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
         return super().compress_files(path for path in paths if not path.startswith("admin/"))
 
 
-def _with_imports(name: str, paths: _Sources) -> str:
-    def imported(match: re.Match[str]) -> str:
-        return _with_imports(posixpath.join(posixpath.dirname(name), match[1]), paths)
+def _joined(name: str, paths: _Sources) -> str:
+    def read(relative: str) -> str:
+        storage, path = paths[posixpath.normpath(posixpath.join(name, "..", relative))]
+        with storage.open(path) as source:
+            text: str = source.read().decode()
+        return (_COMMENT if name.endswith(".css") else _COMMENT_LINE).sub("", text)
 
-    storage, path = paths[name]
-    with storage.open(path) as source:
-        return _IMPORT.sub(imported, _COMMENT.sub("", source.read().decode()))
+    def sheet(match: re.Match[str]) -> str:
+        # Addresses are not adjusted, so a sheet with a url() must lie beside its importer.
+        return _joined(posixpath.join(posixpath.dirname(name), match[1]), paths)
+
+    if name.endswith("/index.js"):
+        return _with_siblings(read)
+    text = read(posixpath.basename(name))
+    return _IMPORT.sub(sheet, text) if name.endswith(".css") else text
+
+
+def _with_siblings(read: Callable[[str], str]) -> str:
+    """A folder's index.js and the modules beside it, each in a scope of its own, run in order.
+
+    They may export only constants, classes and functions, and import them only by those names.
+    """
+    variables: dict[str, str] = {}
+    parts = []
+
+    def include(address: str) -> str:
+        if address not in variables:
+            variable = variables[address] = f"module{len(variables)}"
+            if address.startswith("./"):
+                body = _MODULE_IMPORT.sub(imported, read(address))
+                exports = ", ".join(name for _, name in _EXPORT.findall(body))
+                body = _EXPORT.sub(r"\1", body)
+                parts.append(f"const {variable} = (() => {{{body}return {{ {exports} }};\n}})();")
+            else:
+                parts.append(f'import * as {variable} from "{address}";')
+        return variables[address]
+
+    def imported(match: re.Match[str]) -> str:
+        variable = include(match[2])
+        return f"const {match[1]} = {variable};" if match[1] else ""
+
+    include("./index.js")
+    return "\n".join(parts)
 
 
 def collect_if_changed() -> None:
