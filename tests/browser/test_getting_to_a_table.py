@@ -33,7 +33,7 @@ def test_the_kind_of_game_is_remembered(page):
     expect(page.locator(".partner")).to_have_count(0)
     page.goto("/")
     expect(page.get_by_label("Free-for-all")).to_be_checked()
-    expect(page.locator(".length:visible")).to_contain_text("11 hands")
+    expect(page.locator(".hero input:checked + span")).to_contain_text("about 25 min")
 
 
 def test_a_stranger_inside_instagram_sees_who_invites_and_sits_as_a_guest(page, new_page):
@@ -108,10 +108,15 @@ def test_the_host_sets_the_room_up_and_everyone_sees_it(page, new_page):
     press(page.locator('[data-seat="1"] [data-action="add-bot"]'))
     expect(friend.locator('#seats [data-seat="1"]')).to_contain_text("Bot")
     press(page.locator('[data-seat="3"] [data-action="remove"]'))
+    press(page.get_by_role("button", name="Keep them"))
+    press(page.locator('[data-seat="3"] [data-action="remove"]'))
+    expect(page.locator("#removing h2")).to_have_text(re.compile(r"Remove \w+ \d+\?"))
+    expect(friend.locator("#seats .mine")).to_be_visible()
+    press(button(page, "confirm-remove"))
     expect(friend.locator("#next-step")).to_contain_text("The host removed you")
 
     press(button(page, "start"))
-    expect(friend.get_by_text("You are watching.")).to_be_visible()
+    expect(friend.locator("#watching")).to_contain_text("The host removed you")
     assert read(friend)["hand"] == []
 
 

@@ -1,5 +1,8 @@
+from django.db.models import F
 from playwright.sync_api import expect
 
+from games.play.attendance import PATIENCE
+from games.play.models import Game
 from tests.browser import positions
 from tests.browser.table import (
     button,
@@ -13,6 +16,7 @@ from tests.browser.table import (
     take_turn,
 )
 from tests.server import Server
+from tests.staging import database_of
 
 
 def practise(page):
@@ -84,12 +88,13 @@ def test_a_table_goes_on_by_itself_after_the_server_is_killed(new_page, data_dir
 def test_a_bot_stands_in_for_someone_who_leaves_until_they_return(page, staged):
     others = staged(page, positions.following_a_pair())
     press(page.locator('[data-open="menu"]'))
+    press(page.locator('[data-open="leaving"]'))
     press(button(page, "leave"))
     others[1].reach(4)
-    assert "Bot plays" in "".join(others[1].frames)
+    assert "data-absence" in "".join(others[1].frames)
     press(button(page, "return"))
     connected(page)
-    others[1].until(lambda frame: 'id="who-3"' in frame and "Bot plays" not in frame)
+    others[1].until(lambda frame: 'id="who-3"' in frame and "data-absence" not in frame)
     expect(page.locator("#away")).to_be_hidden()
 
 
@@ -118,7 +123,11 @@ def test_someone_looking_at_the_replay_is_waited_for_and_called_to_the_rematch(p
     others[1].until("Offline")
     for line in others.values():
         line.send("rematch")
-    page.get_by_role("link", name="Your table is starting").tap()
+    call = page.get_by_role("link", name="Your table is starting")
+    expect(call).to_be_visible()
+    table = page.locator(".table").bounding_box()
+    assert table["y"] + table["height"] <= call.bounding_box()["y"]
+    call.tap()
     press(button(page, "rematch"))
     expect(page.locator("#status")).to_have_attribute("data-seq", "0")
     expect(page.locator("#away")).to_be_hidden()
@@ -128,3 +137,53 @@ def test_a_first_timeout_is_explained(page, staged, run_out_the_clock):
     staged(page, positions.following_a_pair(), clock=60)
     run_out_the_clock(page)
     expect(page.locator("#late")).to_contain_text("Time ran out")
+
+
+def test_a_selection_and_its_refusal_end_with_a_pass(page, staged):
+    staged(page, positions.following_a_pair())
+    select(page, "4S 4H")
+    expect(page.locator("#verdict")).to_have_attribute("data-ok", "false")
+    press(button(page, "pass"))
+    reach(page, 4)
+    expect(page.locator("#verdict")).to_be_hidden()
+    assert read(page)["selected"] == []
+
+
+def test_a_pass_on_ones_own_lead_gets_its_reason(page, staged):
+    staged(page, positions.leading())
+    press(button(page, "pass"))
+    expect(page.locator("#notice")).to_contain_text("pass")
+    assert read(page)["seq"] == 0
+
+
+def test_no_button_moves_when_others_ask_for_a_rematch_or_leave(page, staged):
+    record, last_move = positions.before_the_winning_move()
+    others = staged(page, record)
+    select(page, positions.codes(last_move))
+    press(button(page, "play"))
+    expect(button(page, "home")).to_be_visible()
+    buttons = page.locator("#after .button").all()
+    before = [one.bounding_box() for one in buttons]
+    others[1].send("rematch")
+    expect(page.locator("#ready")).to_contain_text("1 of 4")
+    others[2].socket.close()
+    expect(page.locator("#who-2")).to_contain_text("Offline")
+    assert [one.bounding_box() for one in buttons] == before
+
+
+def test_without_a_clock_a_button_appears_after_a_minute_and_brings_a_bot(
+    page, staged, server, django_db_blocker
+):
+    staged(page, positions.following_a_pair())
+    press(button(page, "pass"))
+    reach(page, 4)
+    expect(button(page, "stand-in")).to_be_hidden()
+    with database_of(server, django_db_blocker):
+        Game.objects.filter(room__code=code_of(page)).update(
+            turn_began_at=F("turn_began_at") - PATIENCE, revision=F("revision") + 1
+        )
+    expect(button(page, "stand-in")).to_contain_text(page.locator("#who-1 .name").inner_text())
+    press(button(page, "stand-in"))
+    reach(page, 5)
+    expect(page.locator("#chat-toast")).to_contain_text("is away, so a bot plays")
+    expect(button(page, "stand-in")).to_be_hidden()

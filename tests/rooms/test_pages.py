@@ -7,6 +7,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from accounts.models import Player
 from games.play.models import Game
@@ -196,3 +197,16 @@ def test_even_the_press_that_fills_a_table_and_its_page_take_few_queries():
         # PostgreSQL also takes the locks that SQLite's transactions stand in for.
         assert len(statements) <= (20 if connection.vendor == "sqlite" else 30)
     assert Game.objects.count() == 1
+
+
+def test_a_fragment_for_a_page_from_before_an_upgrade_reloads_that_page(client):
+    (build,) = re.findall('"Murlan-Build": "(.*?)"', client.get("/games/").text)
+    answers = [client.get("/games/", headers={"Murlan-Build": one}) for one in (build, "old")]
+    assert [answer.get("HX-Refresh") for answer in answers] == [None, "true"]
+
+
+def test_a_waiting_room_shows_the_fair_deal_mark_and_no_hash():
+    client, _, code = guest_at("/rooms/")
+    page = client.get(f"/r/{code}/").text
+    assert 'href="/fair/"' in page
+    assert load_room(code).commitment[:8] not in strip_tags(page)

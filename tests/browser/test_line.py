@@ -1,0 +1,95 @@
+"""A table on a slow or dead line, and through an upgrade."""
+
+import time
+
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from games.chat.messages import post_notice
+from games.rooms import api
+from games.rooms.snapshots import load_room
+from tests.browser import positions
+from tests.browser.network import Network
+from tests.browser.table import button, code_of, connected, press, reach, read, select
+from tests.staging import database_of
+
+CUT = "dispatchEvent(new Event('offline'))"
+
+
+class SlowNetwork(Network):
+    delay = 0
+
+    def _relay(self, client, era):
+        time.sleep(self.delay)
+        super()._relay(client, era)
+
+
+def test_a_silently_dead_line_loses_no_tap_and_no_news(
+    new_page, staged, network, server, django_db_blocker
+):
+    page = new_page(base_url=network.url)
+    staged(page, positions.following_a_pair())
+    select(page, "9S 9H")
+    network.drop()
+    press(button(page, "play"))
+    notice = "Please be kind. " * 15
+    with database_of(server, django_db_blocker):
+        leaver = load_room(code_of(page)).seats[2]
+        api.leave(code_of(page), leaver.player_id, timezone.now())
+        post_notice(code_of(page), notice, timezone.now())
+    network.restore()
+    reach(page, 4)
+    assert read(page)["pile"] == ["9S", "9H"]
+    expect(page.locator("#chat-toast")).to_contain_text(f"{leaver.name} left for now")
+    expect(page.locator("#official")).to_contain_text(notice.strip())
+
+
+def test_a_moderators_notice_stays_until_it_is_dismissed(page, staged, server, django_db_blocker):
+    staged(page, positions.following_a_pair())
+    with database_of(server, django_db_blocker):
+        post_notice(code_of(page), "Please be kind.", timezone.now())
+    expect(page.locator("#official")).to_contain_text("Please be kind.")
+    page.reload()
+    expect(page.locator("#official")).to_contain_text("Please be kind.")
+    press(page.locator("#official button"))
+    page.reload()
+    expect(page.locator("#chat-log .official")).to_have_count(1)
+    expect(page.locator("#official")).to_be_hidden()
+
+
+def test_a_handshake_that_has_become_slow_gets_through(new_page, staged, server):
+    with SlowNetwork(server.port) as network:
+        page = new_page(base_url=network.url)
+        staged(page, positions.following_a_pair())
+        sockets = []
+        page.on("websocket", lambda socket: sockets.append(socket))
+        network.delay = 2.2
+        page.evaluate(CUT)
+        expect(page.locator("#offline")).to_be_visible()
+        connected(page)
+        assert len(sockets) <= 3
+
+
+def test_start_is_not_shown_before_it_works(page):
+    held = []
+    page.route("**/js/room/index*", lambda route: held.append(route))
+    page.goto("/")
+    button(page, "create-room").tap(no_wait_after=True)
+    expect(page.locator("#seats")).to_be_visible()
+    expect(button(page, "start")).to_be_hidden()
+    held[0].continue_()
+    press(button(page, "start"))
+    reach(page, 0)
+
+
+def test_a_page_from_before_an_upgrade_reloads_and_keeps_its_place(page, staged):
+    staged(page, positions.following_a_pair())
+    select(page, "9S 9H")
+    with page.expect_navigation():
+        page.evaluate(f"""() => {{
+          const open = htmx.createWebSocket;
+          htmx.createWebSocket = (url) => open(url.replace("build=", "build=old"));
+          {CUT};
+        }}""")
+    connected(page)
+    assert read(page)["selected"] == ["9S", "9H"]
