@@ -26,6 +26,7 @@ from tests.server import Server
 
 LIMIT = 1000
 POURED = 20_000
+MAIN = "from tests.murlan_site.test_server import main; main()"
 
 
 async def application(scope, receive, send):
@@ -61,14 +62,14 @@ def main():
     if "HURRIED" in os.environ:
         site_server.PING_INTERVAL_SECONDS = pauses.CHECK_SECONDS = 0.05
         site_server.PING_TIMEOUT_SECONDS = 3
-    settings.configure(DAPHNE_WEBSOCKET_MAX_MESSAGE_SIZE=LIMIT)
+    settings.DAPHNE_WEBSOCKET_MAX_MESSAGE_SIZE = LIMIT
     SiteServer(application=application, endpoints=[f"tcp:{sys.argv[-1]}:interface=127.0.0.1"]).run()
 
 
 @pytest.fixture
 def server(request, tmp_path, monkeypatch, pytestconfig):
     monkeypatch.chdir(pytestconfig.rootpath)
-    program = [sys.executable, "-m", "tests.murlan_site.test_server"]
+    program = [sys.executable, "-c", f"import django; django.setup(); {MAIN}"]
     with Server(tmp_path, program=program, environment=getattr(request, "param", {})) as server:
         yield server
 
@@ -152,7 +153,3 @@ def test_a_page_under_way_is_answered_before_it_stops(server):
             time.sleep(0.02)
         assert server.stop() == 0
         assert page.result().status == 200
-
-
-if __name__ == "__main__":
-    main()
