@@ -98,7 +98,7 @@ def test_an_insult_is_reported_sanctioned_at_the_open_table_appealed_and_logged(
     expect(sanction).to_have_attribute("data-kind", "ban")
     expect(voice).to_have_attribute("data-why", "banned")
     expect(culprit.locator("#hand [data-card]")).to_have_count(0)
-    expect(victim.locator(".seat", has_text="Zhurmuesi")).to_contain_text("Bot plays")
+    expect(victim.locator(".seat", has_text="Zhurmuesi")).to_contain_text("Removed")
     # There is no clock, so the turn comes round again only if a bot plays the banned seat.
     for _ in range(2):
         victim.wait_for_selector('#status[data-my-turn="true"]')

@@ -37,6 +37,7 @@ def test_the_overview_counts_rooms_and_puts_reported_ones_first():
 def test_a_thousand_rooms_cost_the_overview_no_more_queries_or_rows():
     desk = Desk()
     waiting_room(2)
+    desk.read("")  # The first request also renews the session.
     with CaptureQueriesContext(connection) as few:
         desk.read("")
     expected = len(few)
