@@ -7,6 +7,7 @@ from games.ratings.models import Settlement
 from games.rooms import api
 from games.rooms.snapshots import load_room
 from games.rules import HandRecord, Record, read_record, replay
+from games.table.problems import RoomError
 from tests.play.games import NOW, new_game, play_until, row
 from tests.rooms.rooms import guest_at, press
 from tests.rules.samples import golden
@@ -40,7 +41,8 @@ def test_a_trial_plays_one_hand_on_and_never_counts(path):
 
     back = f"{path.removesuffix('try/')}?hand=2&amp;move=9&amp;seat=3"
     assert back in client.get(f"/r/{code}/").text
-    api.ask_rematch(code, guest.pk, NOW)
+    with pytest.raises(RoomError):
+        api.ask_rematch(code, guest.pk, NOW)
     assert load_room(code).game.id == game.id
 
 
