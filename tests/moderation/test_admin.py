@@ -82,6 +82,7 @@ def test_a_games_moves_are_found_by_its_id(world, admin):
 
 @pytest.mark.slow
 def test_only_a_user_can_be_changed_and_only_a_follow_deleted(admin):
+    admin.get("/admin/")  # The first request renews the session.
     before = contents()
     for model in set(site._registry) - {Login}:
         row, address = model.objects.order_by("pk").first(), list_address(model)
