@@ -93,3 +93,16 @@ def test_a_page_from_before_an_upgrade_reloads_and_keeps_its_place(page, staged)
         }}""")
     connected(page)
     assert read(page)["selected"] == ["9S", "9H"]
+
+
+def test_a_message_on_a_silently_dead_line_is_kept_and_its_writer_told(new_page, staged, network):
+    page = new_page(base_url=network.url)
+    staged(page, positions.following_a_pair())
+    press(page.locator('.bar [data-open="chat"]'))
+    page.locator("#chat-form input").fill("hello")
+    network.drop()
+    press(button(page, "say"))
+    network.restore()
+    page.evaluate(CUT)
+    expect(page.locator("#chat-result")).to_contain_text("The line dropped")
+    expect(page.locator("#chat-form input")).to_have_value("hello")

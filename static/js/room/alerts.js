@@ -3,6 +3,8 @@
 import { $, on, status } from "./page.js";
 import { sound } from "./sound.js";
 
+const ANNOUNCED = ["#shown.exchange", "#status", "#verdict", "#away", "#standings", "#ready.urgent"];
+
 const title = document.title;
 let turnTold = null;
 const told = new Map();
@@ -38,9 +40,7 @@ on("update", () => {
     if (turn && $("#away").hidden) sound("turn", 60);
   }
   turnTold = turn;
-  for (const selector of ["#shown.exchange", "#status", "#verdict", "#away", "#standings"]) {
-    announce(selector);
-  }
+  ANNOUNCED.forEach(announce);
 });
 
 on("last-seconds", (seconds) => {

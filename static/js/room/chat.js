@@ -59,6 +59,8 @@ document.addEventListener("click", (event) => {
 $("#people").addEventListener("close", () => send({ action: "hide-people" }));
 
 on("open", () => {
+  // Unlike a move, a message could be said twice, so it is not sent again unasked.
+  if (sent) $("#chat-result").textContent = $("#chat-form").dataset.lost;
   sent = null;
   if ($("#people").open) send({ action: "show-people" });
 });
