@@ -166,7 +166,8 @@ class RoomSnapshot:
 
     def log_for(self, player_id: int | None) -> list[Line]:
         """Outside public rooms, nobody learns who came and went before they did."""
-        came = self.visits[player_id].at if player_id in self.visits else None
+        visit = self.visits.get(player_id or 0)
+        came = visit.at if visit else None
         lines = [
             line
             for line in self.events

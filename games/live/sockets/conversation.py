@@ -5,7 +5,7 @@ disturbs a half-typed message.
 """
 
 import heapq
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from datetime import UTC, datetime
 from typing import Final, NamedTuple
 
@@ -82,7 +82,8 @@ class Conversation:
     def _log(self, room: RoomSnapshot, viewer: Viewer | None, chat: tuple[Said, ...]) -> str:
         """The chat, with the lines of the table's log in between."""
         told = room.log_for(viewer.player_id if viewer else None)
-        lines = tuple(heapq.merge(chat, told, key=lambda one: one.at or _LONG_AGO))
+        both: tuple[Sequence[Said | Line], ...] = (chat, told)
+        lines = tuple(heapq.merge(*both, key=lambda one: one.at or _LONG_AGO))
         before, self._lines = self._lines, lines
         # What was said before this socket opened, or was hidden when said, gets no bubble.
         latest, self._latest = self._latest, max(self._latest or 0, room.last_said)

@@ -3,7 +3,14 @@
 import { $, on, status } from "./page.js";
 import { sound } from "./sound.js";
 
-const ANNOUNCED = ["#shown.exchange", "#status", "#verdict", "#away", "#standings", "#ready.urgent"];
+const ANNOUNCED = [
+  "#shown.exchange",
+  "#status",
+  "#verdict",
+  "#away",
+  "#standings",
+  "#ready.urgent",
+];
 
 const title = document.title;
 let turnTold = null;
@@ -17,7 +24,9 @@ function setTitle(seconds) {
 /** An element's text as a screen reader would find it, with cards by name. */
 function spoken(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.data.trim();
-  return node.getAttribute("aria-label") ?? [...node.childNodes].map(spoken).filter(Boolean).join(" ");
+  return (
+    node.getAttribute("aria-label") ?? [...node.childNodes].map(spoken).filter(Boolean).join(" ")
+  );
 }
 
 // A region that is itself replaced is not announced, so its news is copied to one that stays.

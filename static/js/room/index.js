@@ -3,6 +3,7 @@
 import "./connection.js";
 import "./seed.js";
 import "./hand.js";
+import "./screen.js";
 import "./order.js";
 import "./pointer.js";
 import "./keyboard.js";

@@ -23,7 +23,9 @@ function tell() {
 }
 
 function showNotice() {
-  const line = $$("#chat-log .official").find((one) => !memory.dismissed.includes(one.dataset.line));
+  const line = $$("#chat-log .official").find(
+    (one) => !memory.dismissed.includes(one.dataset.line),
+  );
   const official = $("#official");
   if ((line?.dataset.line ?? "") === (official.dataset.line ?? "")) return;
   official.dataset.line = line?.dataset.line ?? "";

@@ -1,6 +1,5 @@
 // The order of the hand: sorted, or as the player has arranged it. It outlasts pushes and reloads.
 
-import "./screen.js";
 import { cards, codeOf, codesByRank } from "./hand.js";
 import { $, keep, motionIsWelcome, on, preferences, recall, status } from "./page.js";
 
