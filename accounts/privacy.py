@@ -30,13 +30,11 @@ def _hiding(fact: Fact, viewer: Player | None) -> QuerySet[Player]:
         return Player.objects.filter(user__on_leaderboard=False)
     if fact is Fact.ONLINE:
         # To the blocked, a block looks like the choice that anyone may make.
-        blocks = Exists(
-            Avoidance.objects.filter(player=OuterRef("pk"), avoided=viewer, blocked=True)
-        )
-        hides = Q(user__shows_online=False) | blocks
+        blocks = Avoidance.objects.filter(player=OuterRef("pk"), avoided=viewer, blocked=True)
+        hides = Q(user__shows_online=False) | Q(Exists(blocks))
     else:
-        follows = Exists(Follow.objects.filter(follower=OuterRef("pk"), followed=viewer))
-        hides = Q(user__history_for=Audience.NOBODY) | Q(
-            ~follows, user__history_for=Audience.FOLLOWED
-        )
-    return Player.objects.filter(hides).exclude(pk=viewer and viewer.pk)
+        follows = Follow.objects.filter(follower=OuterRef("pk"), followed=viewer)
+        outside = Q(~Exists(follows), user__history_for=Audience.FOLLOWED)
+        hides = Q(user__history_for=Audience.NOBODY) | outside
+    hiding = Player.objects.filter(hides)
+    return hiding.exclude(pk=viewer.pk) if viewer else hiding

@@ -120,6 +120,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 def privacy_choices(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
     saved = {name: getattr(request.user, name) for name in PrivacyForm.base_fields}
     form = PrivacyForm(posted(request), initial=saved)
     if not form.is_valid():

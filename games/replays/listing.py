@@ -63,7 +63,7 @@ def _withheld(fact: Fact, viewer: Player | None) -> Q:
     """Someone in the row's game keeps this from the viewer, who is not in it."""
     seats = Seat.objects.filter(game=OuterRef("game"))
     withheld = Q(Exists(seats.filter(hidden(fact, viewer))))
-    return withheld & ~Exists(seats.filter(player=viewer)) if viewer else withheld
+    return withheld & ~Q(Exists(seats.filter(player=viewer))) if viewer else withheld
 
 
 def _row(
