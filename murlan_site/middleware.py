@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from datetime import timedelta
 
 from django.conf import settings
+from django.contrib.sessions.backends import db
 from django.contrib.sessions.exceptions import SessionInterrupted
 from django.contrib.sessions.middleware import SessionMiddleware
+from django.contrib.sessions.models import Session
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -41,14 +44,29 @@ def _connections(request: HttpRequest) -> str:
         return "'self'"
 
 
+class SessionStore(db.SessionStore):
+    """Django signs sessions with the name of this class, so it must stay."""
+
+    is_ageing = False
+
+    def _get_session_from_db(self) -> Session | None:
+        row: Session | None = super()._get_session_from_db()  # type: ignore[misc]
+        fresh = timezone.now() + timedelta(days=-1, seconds=settings.SESSION_COOKIE_AGE)
+        self.is_ageing = row is not None and row.expire_date < fresh
+        return row
+
+
 class RenewingSessionMiddleware(SessionMiddleware):
     """Renews the session and the choice of language, at the cost of one write a day."""
 
+    def process_request(self, request: HttpRequest) -> None:
+        request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        session, today = request.session, timezone.now().toordinal()
-        if not (session.accessed and session.keys()) or session.get("renewed") == today:
+        session = request.session
+        if not (isinstance(session, SessionStore) and session.is_ageing):
             return super().process_response(request, response)
-        changed, session["renewed"] = session.modified, today
+        changed, session.modified = session.modified, True
         language = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
         chosen_now = settings.LANGUAGE_COOKIE_NAME in response.cookies
         if language in dict(settings.LANGUAGES) and not chosen_now:

@@ -146,8 +146,7 @@ def test_a_guest_who_keeps_coming_keeps_their_session_and_language(client, monke
 
 def test_a_session_that_cannot_be_renewed_still_gets_its_page(client, monkeypatch):
     client.post("/name/", {"name": "Drita"})
-    tomorrow = timezone.now() + timedelta(1)
-    monkeypatch.setattr(timezone, "now", lambda: tomorrow)
+    Session.objects.update(expire_date=timezone.now() + timedelta(30))
     monkeypatch.setattr(Session, "save", Mock(side_effect=OperationalError("disk is full")))
     assert client.get("/").status_code == 200
 
