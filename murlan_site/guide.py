@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from math import inf
+from typing import Literal
 
 from babel.dates import format_timedelta
 from django.http import HttpRequest, HttpResponse
@@ -62,6 +63,7 @@ def help_page(request: HttpRequest) -> HttpResponse:
 
 
 def _in_words(wait: timedelta) -> str:
+    unit: Literal["day", "hour", "minute"]
     unit = "day" if wait.days else "hour" if wait >= timedelta(hours=1) else "minute"
     # An endless threshold keeps Babel to that unit, where it would call seven days a week.
     return format_timedelta(wait, unit, threshold=inf, locale=translation.get_language())

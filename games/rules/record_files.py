@@ -45,7 +45,7 @@ def read_records(source: bytes | str | IO[bytes]) -> Iterator[Record | Malformed
 
 def read_record_lines(stream: IO[bytes]) -> Iterator[Record | MalformedRecordError]:
     """One record a line, each as soon as its line has arrived. Names may lose their accents."""
-    pipe: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)  # type: ignore[type-var]
+    pipe: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
     text = io.TextIOWrapper(pipe, json.detect_encoding(pipe.peek(4)), "replace")
     return map(_record_or_error, _lines(text))
 

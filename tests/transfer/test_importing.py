@@ -199,8 +199,7 @@ def test_an_export_of_500_games_imports(client):
         for number in range(1, importing.MOST_RECORDS + 1)
     ]
     assert sum(map(len, lines)) < importing.LARGEST_FILE < LARGEST_BODY
-    page = listed(client, *lines)
-    last = client.get(PAGE, {"kept": page.context["token"], "from": 451})
+    last = client.get(upload(client, "\n".join(lines).encode()).url + "&from=451")
     assert [choice.number for choice in last.context["choices"]] == list(range(451, 501))
     assert exported(client, choose(client, last, 500))["players"][0] == "P500"
 
