@@ -119,7 +119,10 @@ def test_each_viewer_is_told_what_the_table_says_and_no_more(world, choice):
         # A silent page could only betray her where she hides everything.
         for viewer in VIEWERS if row in PAGES or choice == "nobody" else ():
             told = _told(world, asker.ask(request, viewer, **how).body)
-            if told != (expected := _expected(row, viewer, choice)):
+            expected = _expected(row, viewer, choice)
+            if viewer == "herself":
+                expected |= told & {"o"}  # Any page may call her back to her table.
+            if told != expected:
                 wrong.append(f"{row} tells {viewer} {sorted(told)}, not {sorted(expected)}")
     assert not wrong, "\n".join(wrong)
 

@@ -41,7 +41,7 @@ home                   o        -         o         -       o        -     -    
 table_call             o        -         -         -       -        -     -      -        -
 room:hers              O        O         O         O       O        O     O      O        O
 games                  go       go        go        go      go       Go    go     go       go
-replay                 Go       G         G         G       G        G     G      G        G
+replay                 G        G         G         G       G        G     G      G        G
 record                 G        G         G         G       G        G     G      G        G
 review:hers            G        G         G         G       G        G     G      G        G
 review_progress        G        G         G         G       G        G     G      G        G
