@@ -142,7 +142,7 @@ for (const type of ["afterOnLoad", "sendError", "timeout"]) {
     const ok = xhr.status && xhr.status < 400;
     if (!elt.matches("form, a, button, input, select")) {
       // A part that refreshes itself says when that stops working, and takes it back.
-      if (sending || elt.closest("#call") || stale === !ok) return;
+      if (sending || stale === !ok) return;
       stale = !ok;
       return ok ? settle() : fail(xhr.status);
     }
