@@ -62,7 +62,7 @@ def test_a_handshake_that_has_become_slow_gets_through(new_page, staged, server)
         page = new_page(base_url=network.url)
         staged(page, positions.following_a_pair())
         sockets = []
-        page.on("websocket", lambda socket: sockets.append(socket))
+        page.on("websocket", lambda socket: sockets.append(socket.url))
         network.delay = 2.2
         page.evaluate(CUT)
         expect(page.locator("#offline")).to_be_visible()
@@ -72,7 +72,7 @@ def test_a_handshake_that_has_become_slow_gets_through(new_page, staged, server)
 
 def test_start_is_not_shown_before_it_works(page):
     held = []
-    page.route("**/js/room/index*", lambda route: held.append(route))
+    page.route("**/js/room/index*", lambda route, _: held.append(route))
     page.goto("/")
     button(page, "create-room").tap(no_wait_after=True)
     expect(page.locator("#seats")).to_be_visible()
