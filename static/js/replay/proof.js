@@ -26,5 +26,5 @@ async function check() {
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (panel?.dataset.record && target.closest('[data-action="check-deals"]')) check();
+  if (panel?.dataset.record && target.closest('[data-open="proof"]')) check();
 });
