@@ -1,8 +1,7 @@
-"""Cards, the game's words, a deal's hash and an invitation's QR code in templates."""
+"""Cards, the game's words and an invitation's QR code in templates."""
 
 from collections.abc import Iterable
 from functools import lru_cache
-from textwrap import wrap
 
 import segno
 from django import template
@@ -71,12 +70,6 @@ def log_line(kind: str, name: str) -> SafeString:
 @register.filter
 def level_name(level: str) -> str:
     return str(wording.BOT_LEVELS.get(level, level))
-
-
-@register.filter
-def digest(hexadecimal: str) -> SafeString:
-    """In groups, which fit a phone and can be compared by eye."""
-    return format_html('<code translate="no">{}</code>', " ".join(wrap(hexadecimal, 8)))
 
 
 @register.filter
