@@ -2,7 +2,7 @@
 // receipt, so that a line that has silently died loses none.
 
 import { send } from "./connection.js";
-import { select, selection } from "./hand.js";
+import { cards, select, selection } from "./hand.js";
 import { $, on, preferences, status } from "./page.js";
 
 const AUTO_PASS_MS = 700;
@@ -16,8 +16,8 @@ let myMove = null;
 
 export function act(fields) {
   const { seq, game } = status() ?? {};
-  const cards = fields.action === "play" ? selection() : undefined;
-  const message = { ...fields, seq, game, cards, next: $("#next-deal")?.dataset.commitment };
+  const message = { ...fields, seq, game, next: $("#next-deal")?.dataset.commitment };
+  if (fields.action === "play") message.cards = selection();
   const key = JSON.stringify(message);
   // A second tap would only be refused. But A, B, A is a change of mind.
   if ([...unanswered.values()].at(-1)?.key === key) return;
@@ -70,10 +70,11 @@ on("update", () => {
   if (reason === "too_fast") unanswered.clear();
   // This page's forms and socket belong to a session that is no more.
   if (reason === "session_ended") setTimeout(() => location.reload(), 2000);
-  // A selection ends with the turn that it was made for, also by a pass or the clock.
+  // A pass, also the clock's, ends the selection that it was instead of.
   const { myTurn, seq } = status() ?? {};
-  if (myMove !== null && myMove !== seq && $("#away")?.hidden && selection().length) select([]);
-  myMove = myTurn ? seq : null;
+  const passed = myMove && myMove.seq !== seq && myMove.held === cards().length;
+  if (passed && selection().length) select([]);
+  myMove = myTurn && { seq, held: cards().length };
   refresh();
 });
 

@@ -42,8 +42,8 @@ function reconnect() {
   wrapper?.reconnect();
 }
 
-// Firefox holds each socket back for longer after one has failed, up to a minute. So after one
-// failure, the next waits for plain requests to show that the server is there.
+// Firefox holds each socket back for longer after one has failed, up to a minute. So after two
+// failures, the next waits for plain requests to show that the server is there.
 async function probe() {
   probedAt = Date.now();
   if (await reachable()) answeredAt = Date.now();
@@ -59,13 +59,13 @@ function watch() {
     }
   } else if (socket.readyState === WebSocket.CONNECTING) {
     // Each try waits longer than the last, or a slow line would never get through.
-    if (now - triedAt > 1000 * 2 ** Math.min(tries, 4)) socket.close();
+    if (now - triedAt > 1400 * 1.5 ** Math.min(tries, 6)) socket.close();
   } else {
     lost = true;
-    if (tries === 0 || answeredAt > triedAt) {
-      if (now - triedAt > 350 * 2 ** Math.min(tries, 4)) reconnect();
-    } else if (now - probedAt > PROBE_EVERY_MS) probe();
+    const hopeful = tries < 2 || answeredAt > triedAt;
+    if (hopeful && now - triedAt > 350 * 2 ** Math.min(tries, 4)) reconnect();
   }
+  if (lost && tries > 0 && now - Math.max(probedAt, triedAt) > PROBE_EVERY_MS) probe();
   show();
 }
 
