@@ -15,6 +15,8 @@ from tests.staging import database_of, game_in, write_log
 # A point of the element that nothing covers. Of a card in a hand, only the corner is sure to show.
 _AIM = """(element) => {
   if (!element || element.disabled) return null;
+  // WebKit can call a drawer's rise finished while it still lays the drawer out lower.
+  if (getComputedStyle(element.closest("dialog") ?? document.body).opacity !== "1") return null;
   element.scrollIntoView({block: "nearest"});
   const box = element.getBoundingClientRect();
   const [x, y] = (element.matches(".card") ? [box.left + 10, box.top + 20]
@@ -107,6 +109,7 @@ def sit_down(guest, host):
     line.send("set", setting="clock", value=0)
     guest.press('[data-action="join"]')
     guest.finds("[data-connected] #seats .mine")
+    guest.finds("#chat [data-may]")
     guest.browser.evaluate(_NOTE_ERRORS)
     guest.press('.seating [data-open="chat"]')
     guest.press("#chat [data-phrase]")
