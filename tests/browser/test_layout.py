@@ -163,13 +163,15 @@ def test_tips_and_toasts_cover_no_seat_of_a_phone_held_sideways(new_page):
     assert page.evaluate(COLLISIONS, ["#tips", "#pile > *"]) == []
 
 
-def test_cards_can_be_read_in_a_browser_that_darkens_pages(browser, server, staged):
+def test_cards_and_the_turn_can_be_read_in_a_browser_that_darkens_pages(browser, server, staged):
     with browser.browser_type.launch(
         executable_path=find_chromium(),
         args=[*SWITCHES, "--blink-settings=forceDarkModeEnabled=true"],
     ) as darkening:
         page = darkening.new_page(**PHONE, base_url=server.url, reduced_motion="reduce")
         staged(page, positions.leading())
+        turn = page.screenshot(clip=page.locator("#status").bounding_box())
+        assert page.evaluate(CONTRAST, list(turn)) > 4.5
         select(page, "6S")
         for code in ("3S", "3H", "5C", "6S", "KC"):
             box = card(page, code).bounding_box()
@@ -182,7 +184,7 @@ def test_the_turn_lights_the_screen_even_under_a_refusal_and_no_longer(page, sta
     staged(page, positions.leading())
     select(page, "3S 4D")
     expect(page.locator("#verdict")).to_have_attribute("data-ok", "false")
-    expect(page.locator(".prompt")).to_have_css("background-color", "rgb(237, 189, 98)")
+    expect(page.locator(".prompt")).to_have_css("background-color", "rgb(248, 206, 120)")
     assert page.locator(".table").evaluate(edge) == "4px"
     select(page, "4D")
     press(button(page, "play"))
