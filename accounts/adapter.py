@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
+from django.utils.http import MAX_URL_LENGTH
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -38,6 +39,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def logout(self, request: HttpRequest) -> None:
         super().logout(request)
         messages.success(request, _("You are logged out."))
+
+    def is_safe_url(self, url: str) -> bool:
+        # Parsing normalises it, which takes quadratic time for a run of accents.
+        return len(url) <= MAX_URL_LENGTH and bool(super().is_safe_url(url))
 
     def add_message(self, *args: object, **kwargs: object) -> None:
         """The site says these things in its own words."""

@@ -11,7 +11,8 @@ class Fact(Enum):
     HISTORY = auto()
     """Their games as a list, and all that is added up from them: ratings, figures, partners."""
     ONLINE = auto()
-    """That they are at a table now, and which."""
+    """That they are at a table now, and which. A list of tables asks with no viewer, so that it
+    betrays no block."""
     RANK = auto()
     """Their line on a board. The same for every viewer, so that all count the same places."""
 
@@ -29,7 +30,6 @@ def _hiding(fact: Fact, viewer: Player | None) -> QuerySet[Player]:
     if fact is Fact.RANK:
         return Player.objects.filter(user__on_leaderboard=False)
     if fact is Fact.ONLINE:
-        # To the blocked, a block looks like the choice that anyone may make.
         blocks = Avoidance.objects.filter(player=OuterRef("pk"), avoided=viewer, blocked=True)
         hides = Q(user__shows_online=False) | Q(Exists(blocks))
     else:

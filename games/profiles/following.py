@@ -3,6 +3,7 @@
 from typing import Final
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from accounts import locks
@@ -49,14 +50,15 @@ def followed_by(player: Player) -> list[Player]:
 
 
 def at_public_tables(follower: Player) -> list[RoomSeat]:
-    """Any other room's code is the key to it."""
+    """Any other room's code is the key to it. So is a neighbour's row to someone who hides."""
+    hiding = RoomSeat.objects.filter(hidden(Fact.ONLINE, None), room=OuterRef("room"))
     seats = RoomSeat.objects.filter(
         player__in=follower.follows.values("followed"),
         online=True,
         room__kind__in=kinds(lambda policy: policy.public),
         room__closed_at=None,
         room__game__ended_at=None,
-    ).exclude(hidden(Fact.ONLINE, follower))
+    ).exclude(hidden(Fact.ONLINE, follower) | Exists(hiding.exclude(player=follower)))
     return list(seats.select_related("player", "room").order_by("player__name"))
 
 

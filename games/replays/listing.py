@@ -62,7 +62,7 @@ def public_games(viewer: Player | None) -> tuple[list[Row], list[Row]]:
 def _withheld(fact: Fact, viewer: Player | None) -> Q:
     """Someone in the row's game keeps this from the viewer, who is not in it."""
     seats = Seat.objects.filter(game=OuterRef("game"))
-    withheld = Q(Exists(seats.filter(hidden(fact, viewer))))
+    withheld = Q(Exists(seats.filter(hidden(fact, None if fact is Fact.ONLINE else viewer))))
     return withheld & ~Q(Exists(seats.filter(player=viewer))) if viewer else withheld
 
 

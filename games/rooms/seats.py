@@ -37,16 +37,17 @@ class Approach(NamedTuple):
         return [seat.player for seat in self.taken if seat.player]
 
     def refusal(self, now: datetime) -> Problem | None:
-        room, policy = self.room, self.room.policy
+        room, policy, full = self.room, self.room.policy, len(self.taken) == len(SEATS)
         reasons = {
             Problem.CLOSED: room.closed_at,
             Problem.LOCKED: room.locked,
             Problem.EXPELLED: self.expelled,
-            Problem.STARTED: room.is_playing and policy.open_seats,
-            # A block must not show, so it has no words of its own.
-            Problem.RESERVED: not policy.open_seats or (policy.matched and self.kept_apart),
+            Problem.RESERVED: not policy.open_seats,
+            # One answer for every cause, so that a block has no words of its own.
+            Problem.NO_SEAT: policy.matched and (self.kept_apart or full or room.is_playing),
+            Problem.STARTED: room.is_playing,
             Problem.REMOVED: self.removed_at and now - self.removed_at < REMOVAL_LASTS,
-            Problem.FULL: len(self.taken) == len(SEATS),
+            Problem.FULL: full,
         }
         return next((problem for problem, holds in reasons.items() if holds), None)
 

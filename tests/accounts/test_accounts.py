@@ -1,4 +1,5 @@
 from datetime import timedelta
+from unittest import mock
 from unittest.mock import Mock
 
 import pytest
@@ -168,3 +169,11 @@ def test_each_form_says_that_it_worked(client):
     ):
         (message,) = client.post(path, fields, follow=True).context["messages"]
         assert said in str(message), path
+
+
+@pytest.mark.parametrize("page", ["login", "signup", "logout"])
+def test_a_flood_of_accents_as_the_next_address_is_never_parsed(client, page):
+    flood = "//b" + "\u0301\u0316" * 20_000 + "/"
+    with mock.patch("urllib.parse._checknetloc") as normalise:
+        client.post(f"/accounts/{page}/", {"next": flood})
+    assert not any("\u0301" in call.args[0] for call in normalise.call_args_list)

@@ -94,7 +94,7 @@ def test_a_part_that_refreshes_itself_says_when_it_cannot(page, server):
 
 def test_a_report_that_fails_says_so_in_its_drawer_and_keeps_its_text(new_page):
     page = new_page()
-    sit_together(page, new_page())
+    sit_together(page, new_page(), "Llafazani")
     press(page.locator('.bar [data-open="chat"]'))
     press(page.locator('#chat [data-open="people"]'))
     press(button(page, "report"))

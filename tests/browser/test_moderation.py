@@ -29,15 +29,15 @@ def assert_tabs_stand_apart(new_page, desk):
         assert min(page.locator(".desk-tabs a").evaluate_all(gaps)) >= 12
 
 
-def sit_together(host, other):
+def sit_together(host, other, name="Zhurmuesi"):
     host.goto("/")
     press(button(host, "create-room"))
     connected(host)
     other.goto(f"/name/?next=/r/{code_of(host)}/")
-    other.locator('[name="name"]').fill("Zhurmuesi")
+    other.locator('[name="name"]').fill(name)
     other.locator('[name="name"]').press("Enter")
     press(button(other, "join").first)
-    expect(host.locator("#seats")).to_contain_text("Zhurmuesi")
+    expect(host.locator("#seats")).to_contain_text(name)
     host.locator("#set-clock-0").check()
     press(button(host, "start"))
     for page in (host, other):

@@ -92,4 +92,4 @@ def test_a_browser_that_missed_a_game_holds_its_commitment_against_no_other(page
     page.reload()
     game_at(page)
     give_up_for(page)
-    assert own_verdict(page, game) == "unseeded"
+    assert own_verdict(page, game) == "unknown"

@@ -127,7 +127,7 @@ def test_each_viewer_is_told_what_the_table_says_and_no_more(world, choice):
     assert not wrong, "\n".join(wrong)
 
 
-def test_to_the_blocked_a_block_looks_just_like_not_showing_online(world):
+def test_a_block_changes_no_page_of_the_blocked_but_their_list_of_friends_at_tables(world):
     def pages():
         asker, asked = Asker(world), _pages(world)
         bodies = {row: asker.ask(asked[row][0], "blocked", **asked[row][1]).body for row in PAGES}
@@ -137,5 +137,4 @@ def test_to_the_blocked_a_block_looks_just_like_not_showing_online(world):
 
     blocked = pages()
     world.herself.submit("avoid", handle_of(world.blocked.player.pk), distance="none")
-    world.herself.submit("privacy_choices", **CHOICES["offline"])
-    assert pages() == blocked
+    assert [row for row, body in pages().items() if body != blocked[row]] == ["home"]

@@ -27,8 +27,8 @@ CHOICES = {
 
 ALLOWED = read_table("""
           herself  followed  follower  member   blocked  mate     guest    visitor  moderator
-default   gprfblo  gprfblo   gprfblo   gprfblo  gprfbl   gprfblo  gprfblo  gprfblo  gprfblo
-followed  gprfbo   gprfbo    o         o        -        o        o        o        o
+default   gprfblo  gprfblo   gprfblo   gprfblo  gprfblo  gprfblo  gprfblo  gprfblo  gprfblo
+followed  gprfbo   gprfbo    o         o        o        o        o        o        o
 nobody    gprfbo   -         -         -        -        -        -        -        -
 offline   gprfblo  gprfbl    gprfbl    gprfbl   gprfbl   gprfbl   gprfbl   gprfbl   gprfbl
 """)
@@ -37,7 +37,7 @@ offline   gprfblo  gprfbl    gprfbl    gprfbl   gprfbl   gprfbl   gprfbl   gprfb
 # "route:more" is another page of that route; test_privacy.py has its address.
 PAGES = read_table("""
                        herself  followed  follower  member  blocked  mate  guest  visitor  moderator
-home                   o        -         o         -       o        -     -      -        -
+home                   o        -         o         -       -        -     -      -        -
 table_call             o        -         -         -       -        -     -      -        -
 room:hers              O        O         O         O       O        O     O      O        O
 games                  go       go        go        go      go       Go    go     go       go

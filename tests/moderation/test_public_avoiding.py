@@ -43,7 +43,7 @@ def test_quick_play_keeps_a_block_in_either_direction(blocker):
     pair = [person("Ana"), person("Besa")]
     block(pair[blocker], pair[1 - blocker])
     code = quick(pair[0])
-    with refused(Problem.RESERVED, code):
+    with refused(Problem.NO_SEAT, code):
         api.join(code, pair[1], NOW)
     assert quick(pair[1]) != code
 

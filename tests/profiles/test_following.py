@@ -67,3 +67,14 @@ def test_a_guests_home_loads_nothing_for_this():
     html = html_of("/", guest)
     assert "people.css" not in html
     assert "Besa" not in html
+
+
+def test_home_does_not_lead_to_the_table_of_someone_who_hides_by_way_of_a_neighbour():
+    ana, besa, dori = map(member, ("Ana", "Besa", "Dori"))
+    following.follow(besa, dori)
+    code = buttons.quick_play(dori, NOW, teams=True)
+    buttons.quick_play(ana, NOW, teams=True)
+    assert code in html_of("/", besa)
+    ana.user.shows_online = False
+    ana.user.save()
+    assert code not in html_of("/", besa)

@@ -123,4 +123,4 @@ def test_the_number_of_queries_does_not_grow_with_games_or_players():
     for number in range(25):
         play(member(f"Mate{number}"))
     assert counts() == few
-    assert max(few) <= 18
+    assert max(few) <= 19

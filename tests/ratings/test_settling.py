@@ -59,8 +59,9 @@ def test_other_games_count_apart_and_are_not_rated(start):
 
 def test_partners_alone_with_bots_are_not_rated():
     code = buttons.quick_play(member(), NOW, teams=True)
-    api.join(code, member(), NOW, number=2)
-    api.start_if_due(code, later(seconds=8))
+    partner = member()
+    api.join(code, partner, NOW, number=2)
+    api.start(code, partner.pk, NOW)
     assert not load_room(code).game.rated
 
 

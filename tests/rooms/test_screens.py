@@ -24,4 +24,4 @@ def test_a_screen_worked_out_from_the_one_before_is_the_same_as_a_fresh_one():
 
 def test_what_fills_a_blank_is_text_and_fills_no_other_blank():
     told = region("table/deed.html", action="play").filled(name="<b>\ue000play\ue000", play="Pair")
-    assert "&lt;b&gt;\ue000play\ue000: Pair." in render(told, "en")
+    assert "&lt;b&gt;\ue000play\ue000:</bdi> Pair." in render(told, "en")

@@ -28,7 +28,8 @@ function noteGame() {
     // The last seat of a quick table is dealt to at once, under a secret that the others saw.
     const late = !next && (!offer || offer.spent || (matched && offer.commitment !== commitment));
     const { seed, commitment: seen } = next ?? offer ?? {};
-    note(game, { commitment: late ? commitment : seen, seed, late });
+    // A browser that came only after the deal has nothing to remember.
+    if (seed) note(game, { commitment: late ? commitment : seen, seed, late });
     next = null;
     note(ROOM, null);
   }
