@@ -171,7 +171,8 @@ def leave(request: HttpRequest, code: str) -> HttpResponse:
                 api.leave_for_good(code, player, timezone.now())
                 messages.info(request, _("You have left the table."))
             else:
-                api.leave(code, player.pk, timezone.now())
+                before_deal = "before_deal" in request.POST
+                api.leave(code, player.pk, timezone.now(), before_deal=before_deal)
     return redirect("home")
 
 

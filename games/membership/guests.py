@@ -22,7 +22,7 @@ from games.membership.likeness import change_likeness
 from games.play.attendance import transfer_seats
 from games.ratings.rebuilding import transfer_results
 from games.rooms import api
-from games.rooms.models import ChatMessage, Removal, Room, Visit
+from games.rooms.models import ChatMessage, Happening, Removal, Room, Visit
 from games.table.broadcast import announce_player
 from games.table.problems import RoomError
 
@@ -76,7 +76,8 @@ def adopt(guest: Player, user: User, now: datetime) -> None:
     transfer_results(guest, heir)
     _hand_over(guest, heir)
     for room in api.rooms_of(heir) if standing_of(heir.pk, now).ban else ():
-        api.unseat(room.code, heir.pk, now)
+        api.unseat(room.code, heir.pk, now, Happening.EXPELLED)
+    api.show_afresh(heir)
 
 
 def _keep_one_seat(
@@ -85,12 +86,12 @@ def _keep_one_seat(
     """Of two in one slot, the account's stays if it is in play, or else the guest's."""
     met = room.game is not None and room.game.seats.filter(player=heir).exists()
     if own == room or met or (own and own.is_playing):
-        api.unseat(room.code, guest.pk, now)
+        api.unseat(room.code, guest.pk, now, Happening.ONE_SEAT)
         return
     # A damaged room is set aside by this, and the account then keeps the seat that it has.
     with suppress(RoomError), api.editing(room.code) as locked:
         if own:
-            api.unseat(own.code, heir.pk, now)
+            api.unseat(own.code, heir.pk, now, Happening.ONE_SEAT)
         locked.seats.filter(player=guest).update(player=heir)
         if locked.host_id == guest.pk:
             locked.host = heir

@@ -7,12 +7,15 @@ from django.db import transaction
 from django.db.models import F
 
 from accounts.models import Player
-from games.play.models import Attendance, Game, Seat
+from games.play.lifecycle import DEFAULT_BOT, is_contest, new_seat
+from games.play.log import seats_of
+from games.play.models import Attendance, Game, Mover, Seat
 from games.play.saving import save, write_seat
 from games.play.snapshots import GameSnapshot, lock_game
 
 PATIENCE: Final = timedelta(minutes=1)
 """With a move, at a table without a clock. Then the others may hand the seat to a bot."""
+CROSSING: Final = timedelta(seconds=10)
 
 
 @transaction.atomic
@@ -27,6 +30,28 @@ def set_attendance(
     if attendance is Attendance.AWAY and game.seats[number].attendance is Attendance.LEFT:
         return game
     return save(write_seat(game, number, attendance, now), now)
+
+
+@transaction.atomic
+def withdraw(game_id: int, player_id: int, now: datetime) -> bool:
+    """Their Leave crossed with the deal, so the seat is a bot's as if it had been from the start.
+
+    Not once they have moved or had time to, or it would be a way out of any game.
+    """
+    game, row = lock_game(game_id), Game.objects.get(pk=game_id)
+    number = game.seat_of(player_id)
+    moved = row.moves.filter(seat=number, by=Mover.PLAYER).exists()
+    if number is None or game.ending or moved or now - row.started_at > CROSSING:
+        return False
+    level = next((seat.bot_level for seat in game.seats if seat.bot_level), DEFAULT_BOT)
+    row.seats.filter(number=number).delete()
+    new_seat(row, number, level).save()
+    occupants = [seat.player or seat.bot_level for seat in seats_of(row)]
+    row.rated = row.rated and is_contest(game.state.rules, occupants)
+    row.revision += 1
+    row.save(update_fields=["rated", "revision"])
+    save(lock_game(game_id), now)
+    return True
 
 
 def refresh_seats(game_id: int) -> None:

@@ -36,7 +36,7 @@ def start_game(
     proof = proof or DealProof(secret=new_secret())
     game = Game.objects.create(
         kind=policy.kind,
-        rated=policy.rated and _is_contest(rules, occupants),
+        rated=policy.rated and is_contest(rules, occupants),
         rules=asdict(rules),
         rules_version=RULES_VERSION,
         turn_seconds=turn_seconds,
@@ -49,7 +49,7 @@ def start_game(
     return _deal(snapshot_of(game, seats, GameState(rules)), now)
 
 
-def _is_contest(rules: Rules, occupants: Sequence[Player | str]) -> bool:
+def is_contest(rules: Rules, occupants: Sequence[Player | str]) -> bool:
     """A member faces a member. A guest stakes nothing, and may be their opponent's second tab."""
     members = {n for n, who in enumerate(occupants) if isinstance(who, Player) and not who.is_guest}
     return sum(not members.isdisjoint(side) for side in rules.sides) > 1

@@ -18,7 +18,7 @@ from accounts import locks
 from accounts.limits import Limit
 from accounts.models import Player
 from games.conduct import cooldowns
-from games.play.attendance import PATIENCE, refresh_seats, set_attendance
+from games.play.attendance import PATIENCE, refresh_seats, set_attendance, withdraw
 from games.play.copying import Position
 from games.play.lifecycle import DEFAULT_BOT
 from games.play.log import DamagedError, read_rules, require_sound
@@ -228,11 +228,17 @@ def rooms_of(player: Player | None) -> list[Room]:
     return sorted(rooms, key=lambda room: not room.policy.stand_ins)
 
 
-def leave(code: str, player_id: int, now: datetime) -> None:
-    """In a running game the seat stays its owner's, and a bot may play it meanwhile."""
+def leave(code: str, player_id: int, now: datetime, *, before_deal: bool = False) -> None:
+    """In a running game the seat stays its owner's, and a bot may play it meanwhile.
+
+    With `before_deal`, it was tapped on a page that showed no running game.
+    """
     with editing(code) as room:
         room.seat_of(player_id)
-        if not room.is_playing:
+        game = room.game if before_deal and room.policy.stand_ins else None
+        if withdrew := game is not None and withdraw(game.pk, player_id, now):
+            room.refresh_from_db(fields=["game"])
+        if withdrew or not room.is_playing:
             seats.vacate(room, player_id, Happening.LEFT, now)
         elif room.policy.stand_ins:
             assert room.game_id is not None
@@ -398,4 +404,6 @@ def reopen(code: str, player_id: int, now: datetime) -> None:
         if room.is_playing:
             raise RoomError(Problem.STILL_PLAYING)
         room.seats.update(wants_rematch=False)
+        if room.game_id is not None:
+            room.note(Happening.REOPENED, player_id, now)
         room.game, room.starts_at, room.active_at = None, None, now

@@ -50,6 +50,8 @@ class Happening(models.TextChoices):
     SILENT = "silent", "did not ask for the rematch"
     SHOWN_OUT = "shown-out", "removed by the host"
     EXPELLED = "removed", "removed by a moderator"
+    ONE_SEAT = "one-seat", "logged in, with a seat elsewhere"
+    REOPENED = "reopened", "took everyone back to the waiting room"
     HOST = "host", "became the host"
     RENAMED = "renamed", "had another's name"
     LOCKED = "locked", "locked"

@@ -18,6 +18,8 @@ from games.rules.ruleset import SEATS
 from games.table.problems import Problem
 
 REMOVAL_LASTS: Final = timedelta(minutes=1)
+NUMBERED_NAME: Final = 10
+"""Characters before the number, which must still show under a seat on a phone."""
 SEED: Final = re.compile("[0-9a-f]{32}")
 """Anything else is no seed: records carry no one's free text."""
 
@@ -89,9 +91,7 @@ def tell_apart(room: Room, people: list[Player], now: datetime) -> None:
     held = {key for key, player in zip(keys, people, strict=True) if not player.is_guest}
     for key, guest in zip(keys, people, strict=True):
         if guest.is_guest and key and key in held:
-            numbered = (
-                f"{guest.name[: names.LONGEST - 2].strip()} {n}" for n in itertools.count(2)
-            )
+            numbered = (f"{guest.name[:NUMBERED_NAME].strip()} {n}" for n in itertools.count(2))
             guest.name = next(one for one in numbered if names.name_key(one) not in {*keys, *held})
             guest.save(update_fields=["name"])
             room.note(Happening.RENAMED, guest.pk, now)

@@ -36,6 +36,7 @@ from games.rules import STANDARD, Rules
 from games.table.scene import Line
 
 CHAT_SHOWN: Final = 50
+_UNCHOSEN: Final = (Happening.ABSENT, Happening.SILENT, Happening.EXPELLED, Happening.ONE_SEAT)
 WRONG_CODES: Final = Limit("wrong-codes", most=500, seconds=3600)
 """Different ones. A dozen typing errors for each of forty phones in a café."""
 
@@ -187,7 +188,7 @@ class RoomSnapshot:
         if player_id in self.removed:
             return Happening.SHOWN_OUT
         last = next((one.kind for one in reversed(self.events) if one.player_id == player_id), "")
-        return last if last in (Happening.ABSENT, Happening.SILENT, Happening.EXPELLED) else ""
+        return last if last in _UNCHOSEN else ""
 
     def is_open_to(self, player_id: int | None) -> bool:
         return self.policy.watchable or self.closed or self.sitter(player_id) is not None

@@ -144,6 +144,8 @@ LOG_LINES: Final = {
     "silent": gettext_lazy("%(name)s did not join the rematch."),
     "shown-out": gettext_lazy("The host removed %(name)s."),
     "removed": gettext_lazy("A moderator removed %(name)s."),
+    "one-seat": gettext_lazy("%(name)s left the table for good."),
+    "reopened": gettext_lazy("%(name)s took everyone back to the waiting room."),
     "host": gettext_lazy("%(name)s is now the host."),
     "renamed": gettext_lazy("Two people here had one name, so one is now %(name)s."),
     "locked": gettext_lazy("A moderator locked this room."),

@@ -89,7 +89,6 @@ export function fail(status) {
   (document.querySelector("dialog[open]") ?? toasts).append(failure);
   failure.textContent = failure.dataset[status ? "refused" : "dead"];
   failure.hidden = false;
-  failure.scrollIntoView({ block: "nearest" });
 }
 
 // Before htmx reads the form.

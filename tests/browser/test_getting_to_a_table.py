@@ -179,3 +179,18 @@ def test_a_tab_whose_room_no_longer_exists_says_so_and_stops_trying(page):
     assert page.evaluate("tries") == tries
     expect(page.locator("#offline")).to_be_hidden()
     expect(page.locator("#chat")).to_be_hidden()
+
+
+def test_a_tab_from_before_the_seat_is_called_and_told_when_the_seat_is_lost(page):
+    page.goto("/rules/")
+    other = page.context.new_page()
+    code = create_room(other)
+    press(button(other, "start"))
+    other.wait_for_selector("#status")
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator("#call a")).to_have_text("Your game is on: go back")
+    press(other.locator('[data-open="menu"]'))
+    press(other.locator('[data-open="leaving"]'))
+    press(button(other, "leave-for-good"))
+    expect(page.locator("#call a")).to_contain_text("You no longer have that seat")
+    expect(page.locator("#call a")).to_have_attribute("href", f"/r/{code}/")

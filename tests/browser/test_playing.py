@@ -121,12 +121,13 @@ def test_someone_looking_at_the_replay_is_waited_for_and_called_to_the_rematch(p
     press(button(page, "play"))
     press(button(page, "replay"))
     others[1].until("Offline")
+    controls = page.locator('[data-open="moves"]').bounding_box()
     for line in others.values():
         line.send("rematch")
     call = page.get_by_role("link", name="Your table is starting")
     expect(call).to_be_visible()
-    table = page.locator(".table").bounding_box()
-    assert table["y"] + table["height"] <= call.bounding_box()["y"]
+    assert call.bounding_box()["height"] <= page.locator(".table").bounding_box()["y"]
+    assert page.locator('[data-open="moves"]').bounding_box() == controls
     call.tap()
     press(button(page, "rematch"))
     expect(page.locator("#status")).to_have_attribute("data-seq", "0")

@@ -27,7 +27,7 @@ from games.table.wording import LOG_LINES
 from tests.moderation.desk import Desk
 from tests.play.games import NOW, later, person, play_until
 from tests.ratings.tables import member, play, result_of, table
-from tests.rooms.rooms import playing_room, refused, stage, waiting_room
+from tests.rooms.rooms import finished_room, names, playing_room, refused, stage, waiting_room
 
 pytestmark = pytest.mark.django_db
 
@@ -172,3 +172,36 @@ def test_the_log_is_kept_for_thirty_days():
     assert Event.objects.count() == 1
     clean(later(days=30))
     assert Event.objects.count() == 0
+
+
+def test_a_host_who_calls_a_rematch_off_is_named():
+    code, (ana, besnik) = finished_room(2)
+    api.ask_rematch(code, besnik.pk, NOW)
+    for _ in range(2):
+        api.reopen(code, ana.pk, later(seconds=1))
+    assert lines(code, besnik) == ["Ana took everyone back to the waiting room."]
+
+
+def test_a_seat_that_a_log_in_costs_has_its_reason():
+    account = member("Zana")
+    table(account)
+    code, (_, guest) = playing_room(2)
+    adopt(guest, account.user, NOW)
+    assert "Your account has another seat" in stage(code, account)
+
+
+def test_logging_in_to_a_neighbours_name_gives_them_a_number():
+    code, (_, guest) = waiting_room(2)
+    adopt(guest, member("Ana").user, NOW)
+    assert names(code)[:2] == ["Ana 2", "Ana"]
+
+
+def test_nobody_leaves_the_list_of_people_while_it_is_open():
+    code, (ana, besnik, _) = waiting_room(3)
+    socket = Conversation("en", "socket")
+    socket.lists_people = True
+    socket.frame(load_room(code), load_viewer(ana.pk, NOW))
+    api.leave(code, besnik.pk, NOW)
+    api.join(code, person("Zana"), NOW)
+    listed = socket.frame(load_room(code), load_viewer(ana.pk, NOW)).partition("people-list")[2]
+    assert re.findall("<bdi>(.*?)</bdi>", listed) == ["Besnik", "Çelik", "Zana"]

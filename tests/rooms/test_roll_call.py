@@ -10,6 +10,7 @@ from games.rooms.models import Room
 from games.rooms.snapshots import load_room
 from games.table.problems import Problem
 from tests.play.games import NOW, later, person, play_until
+from tests.ratings.tables import member, play, table
 from tests.rooms import buttons
 from tests.rooms.rooms import finished_room, names, playing_room, refused, stage, waiting_room
 
@@ -155,3 +156,32 @@ def test_a_quick_table_under_way_refuses_in_the_words_that_a_block_gives():
     api.start(code, ana.pk, NOW)
     with refused(Problem.NO_SEAT, code):
         api.join(code, person("Zana"), NOW)
+
+
+@pytest.mark.parametrize(("seconds", "withdrawn"), [(10, True), (11, False)])
+def test_a_leave_that_crosses_with_the_deal_costs_nothing(seconds, withdrawn):
+    stays, leaves = member(), member()
+    code = table(stays, leaves)
+    api.leave(code, leaves.pk, later(seconds=seconds), before_deal=True)
+    game = load_room(code).game
+    assert (bool(game.seats[1].bot_level), game.rated) == (withdrawn, not withdrawn)
+    play(code)
+    assert [buttons.room_of(leaves) is None, not leaves.seats.exists()] == [withdrawn] * 2
+    assert leaves.strikes.exists() != withdrawn
+
+
+def test_nobody_withdraws_who_has_made_a_move():
+    players = [member() for _ in range(4)]
+    code = table(*players)
+    first = players[load_room(code).game.state.turn]
+    play(code, lambda game: game.seq == 1)
+    api.leave(code, first.pk, NOW, before_deal=True)
+    assert load_room(code).game.seat_of(first.pk) is not None
+
+
+def test_a_table_closes_when_its_only_person_withdraws():
+    code, ana = press_play("Ana")
+    api.start(code, ana.pk, NOW)
+    api.leave(code, ana.pk, NOW, before_deal=True)
+    assert (load_room(code).closed, ana.seats.count()) == (True, 0)
+    assert not load_room(code).chore_failed

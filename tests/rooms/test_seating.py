@@ -252,4 +252,4 @@ def test_a_guest_who_takes_a_neighbours_name_in_mid_game_gets_a_number():
     code, (ana, besnik) = playing_room(2)
     change_likeness(besnik, name="W" * 20)
     change_likeness(ana, name="W" * 20)
-    assert [seat.name for seat in load_room(code).game.seats[:2]] == ["W" * 18 + " 2", "W" * 20]
+    assert [seat.name for seat in load_room(code).game.seats[:2]] == ["W" * 10 + " 2", "W" * 20]

@@ -53,7 +53,7 @@ def test_a_replay_leads_back_to_the_room_of_its_own_game():
 def test_whoever_practises_is_called_to_their_table_unless_they_have_left_it():
     ana = member()
     practice, browser = buttons.practise(ana, NOW, teams=True), browser_of(ana)
-    assert 'id="call"' not in browser.get("/games/").text
+    assert "data-seated" not in browser.get("/games/").text
     assert browser.get("/call/").status_code == 204
     live = buttons.create_room(ana, NOW, teams=True)
     assert 'id="call"' in browser.get(f"/r/{practice}/").text

@@ -42,6 +42,8 @@ class Person(NamedTuple):
 class Conversation:
     def __init__(self, language: str, socket: str) -> None:
         self.lists_people = False
+        self._listed: dict[int | None, str] = {}
+        """While the list is open nobody leaves it, so that no Block slides under a finger."""
         self._socket = socket
         self._listening_after: int | None = None
         self._language = language
@@ -63,7 +65,10 @@ class Conversation:
         if not room.policy.public:
             regions["listeners"] = _listeners(room)
         if self.lists_people:
-            regions["people"] = _people(room, viewer, heard)
+            self._listed |= _met(room, viewer, heard)
+            regions["people"] = _people(room, viewer, self._listed)
+        else:
+            self._listed = {}
         changed = [part for name, part in regions.items() if self._sent.get(name) != part]
         self._sent = regions
         log = self._log(room, viewer, _unmuted(room, viewer, heard))
@@ -194,19 +199,25 @@ def _listeners(room: RoomSnapshot) -> Region:
     )
 
 
-def _people(room: RoomSnapshot, viewer: Viewer | None, heard: tuple[Said, ...]) -> Region:
+def _met(
+    room: RoomSnapshot, viewer: Viewer | None, heard: tuple[Said, ...]
+) -> dict[int | None, str]:
     """Everyone whom the viewer could have a complaint about here."""
-    avoids = viewer.avoids if viewer else {}
     met: tuple[SeatSnapshot | Sitter | Watching | Said, ...] = (
         *(room.game.seats if room.game else ()),
         *room.people,
         *room.watchers,
         *heard,
     )
-    hosts = viewer is not None and viewer.player_id == room.host_id
     names = {one.player_id: one.name for one in met}
-    if hosts:
+    if viewer is not None and viewer.player_id == room.host_id:
         names.update(room.removed.items())
+    return names
+
+
+def _people(room: RoomSnapshot, viewer: Viewer | None, names: dict[int | None, str]) -> Region:
+    avoids = viewer.avoids if viewer else {}
+    hosts = viewer is not None and viewer.player_id == room.host_id
     watching = {one.player_id for one in room.watchers}
 
     def welcome(other: int) -> bool | None:

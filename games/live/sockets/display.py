@@ -29,7 +29,8 @@ class Display:
             parts.append(render_stage(screen, room, self._origin, self._language))
         if screen.stage != self._stage or not self._sent or screen.countdown != self._countdown:
             parts.append(render_countdown(screen.countdown, timezone.now()))
-        sent = self._sent if screen.stage == self._stage else screen.regions
+        # The stage brings its own regions; this one lies among the page's toasts.
+        sent = self._sent if screen.stage == self._stage else {**screen.regions, "late": None}
         regions = {**screen.regions, **extra}
         parts += (
             render(part, self._language) for name, part in regions.items() if sent.get(name) != part

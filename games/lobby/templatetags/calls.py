@@ -9,4 +9,5 @@ register = template.Library()
 
 @register.inclusion_tag("lobby/call_frame.html", takes_context=True)
 def table_call(context: template.RequestContext) -> dict[str, object]:
-    return {"call": None if context.get("at_own_table") else call_for(context.request)}
+    shown = not context.get("at_own_table")
+    return {"shown": shown, "call": shown and call_for(context.request)}

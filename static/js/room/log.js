@@ -15,7 +15,8 @@ function tell() {
   if (memory.told && !news.length) return;
   memory.told = lines.map(keyOf);
   keep("log", memory);
-  if (!news.length) return;
+  // One's own first timeout has a fuller warning.
+  if (news.every((line) => line.dataset.kind === "timed-out" && $("#late").textContent)) return;
   const note = document.createElement("p");
   note.textContent = news.slice(-2).reduce((text, line) => `${text} ${line.textContent}`, "");
   $("#chat-toast").replaceChildren(note);
