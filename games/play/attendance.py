@@ -40,8 +40,9 @@ def withdraw(game_id: int, player_id: int, now: datetime) -> bool:
     """
     game, row = lock_game(game_id), Game.objects.get(pk=game_id)
     number = game.seat_of(player_id)
-    moved = row.moves.filter(seat=number, by=Mover.PLAYER).exists()
-    if number is None or game.ending or moved or now - row.started_at > CROSSING:
+    if number is None or game.ending or now - row.started_at > CROSSING:
+        return False
+    if row.moves.filter(seat=number, by=Mover.PLAYER).exists():
         return False
     level = next((seat.bot_level for seat in game.seats if seat.bot_level), DEFAULT_BOT)
     row.seats.filter(number=number).delete()
