@@ -144,6 +144,7 @@ def _around_the_table(
             may_sign_up=number is not None and not game.seats[number].has_profile,
             ready=sum(seat.wants_rematch for seat in room.people),
             people=len(room.people),
+            in_company=room.policy.by_invitation or sum(not s.bot_level for s in game.seats) > 1,
             policy=room.policy,
             is_host=me is not None and room.host_id == player_id,
             may_join=None in room.seats and not (expelled or room.locked),

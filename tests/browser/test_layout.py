@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from django.db.models import F
 from playwright.sync_api import expect
@@ -202,3 +204,16 @@ def test_the_screen_stays_awake_until_the_game_is_over(page, staged):
     press(button(page, "play"))
     expect(page.locator("#status")).to_have_attribute("data-phase", "over")
     assert page.evaluate(held) == [False]
+
+
+def test_ordinary_winners_are_named_in_full(page, staged):
+    record, last_move = positions.first_where(
+        lambda game, following: game.turn == 0 and 1 in following.winners,
+        replace(positions.TEAMS, target=7),
+    )
+    staged(page, record, names=("Rrëqebulli 88", "Besa", "Pulëbardha 40"))
+    select(page, positions.codes(last_move))
+    press(button(page, "play"))
+    names = page.locator("#standings h2 bdi")
+    expect(names.last).to_be_visible()
+    assert names.evaluate_all("(all) => all.map((n) => n.scrollWidth - n.clientWidth)") == [0, 0]
