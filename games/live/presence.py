@@ -16,15 +16,13 @@ from games.table.problems import RoomError
 def arrive(code: str, player_id: int, now: datetime) -> None:
     """A seat's owner has the room open again. A stand-in stays: a socket reconnects by itself."""
     with editing(code) as room:
-        room.seat_of(player_id)
-        room.seats.filter(player=player_id).update(**RoomSeat.here(now))
+        room.hear_from(player_id, now)
 
 
 def take_over(code: str, player_id: int, now: datetime) -> None:
     """From their stand-in, by their own act."""
     with editing(code) as room:
-        room.seat_of(player_id)
-        room.seats.filter(player=player_id).update(**RoomSeat.here(now))
+        room.hear_from(player_id, now)
         if room.game_id is not None:
             set_attendance(room.game_id, player_id, Attendance.PRESENT, now)
 

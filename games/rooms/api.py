@@ -364,7 +364,7 @@ def start(code: str, player_id: int, now: datetime) -> None:
         if not room.is_waiting:
             raise RoomError(Problem.UNDER_WAY)
         cooldowns.refuse_if_barred(room.policy, player_id, now)
-        room.seats.filter(player=player_id).update(**RoomSeat.here(now))
+        room.hear_from(player_id, now)
         lifecycle.begin(room, now)
 
 
@@ -391,7 +391,7 @@ def ask_rematch(code: str, player_id: int, now: datetime) -> None:
             set_attendance(room.game_id, player_id, Attendance.PRESENT, now)
             return
         cooldowns.refuse_if_barred(room.policy, player_id, now)
-        room.seats.filter(player=player_id).update(wants_rematch=True, **RoomSeat.here(now))
+        room.hear_from(player_id, now, wants_rematch=True)
         room.starts_at, room.active_at = room.starts_at or now + REMATCH_WAIT, now
         lifecycle.rematch_if_agreed(room, now)
 

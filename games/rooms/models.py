@@ -136,6 +136,12 @@ class Room(models.Model):
         self.save(update_fields=(*only, "revision") if only else None)
         announce(self.code)
 
+    def hear_from(self, player_id: int, now: datetime, **more: object) -> None:
+        """This person is at their seat now."""
+        own = self.seats.filter(player=player_id)
+        if not own.update(online=True, connected=True, seen_at=now, **more):
+            raise RoomError(Problem.NOT_SEATED)
+
     def note(self, kind: Happening, player_id: int | None, now: datetime) -> None:
         """Add a line to the table's log."""
         self.events.create(kind=kind, player_id=player_id, at=now)
@@ -191,11 +197,6 @@ class RoomSeat(models.Model):
 
     def __str__(self) -> str:
         return f"seat {self.number}"
-
-    @staticmethod
-    def here(now: datetime) -> dict[str, object]:
-        """The fields of someone who is heard from."""
-        return {"online": True, "connected": True, "seen_at": now}
 
     def absence(self, now: datetime) -> timedelta:
         """The one test of being there: for how long the room has not been open in their browser."""
