@@ -18,7 +18,6 @@ from games.ratings import skill
 from games.ratings.models import MOST_FROM_ONE_RIVAL, PROVISIONAL_GAMES, RIVALS_TO_BE_LISTED
 from games.rooms import sweep
 from games.rules import CLASSIC, STANDARD
-from games.rules.scoring import POINTS_BY_PLACE
 from games.table.wording import BOT_LEVELS, SWITCHES
 
 
@@ -28,7 +27,7 @@ def rules(request: HttpRequest) -> HttpResponse:
         {"label": label, "help": text, "on": (getattr(STANDARD, name), getattr(CLASSIC, name))}
         for name, (label, text) in SWITCHES.items()
     ]
-    return render(request, "guide/rules.html", {"switches": switches, "points": POINTS_BY_PLACE})
+    return render(request, "guide/rules.html", {"switches": switches, "points": STANDARD.points})
 
 
 @require_safe

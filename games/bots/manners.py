@@ -83,7 +83,7 @@ def _partner(view: View) -> int | None:
 
 def _last_card_is_next(view: View) -> bool:
     assert view.seat is not None
-    after = ((view.seat + step) % 4 for step in (1, 2, 3))
+    after = ((view.seat + step) % len(view.counts) for step in range(1, len(view.counts)))
     following = next(seat for seat in after if view.counts[seat])
     return view.counts[following] == 1 and following != _partner(view)
 

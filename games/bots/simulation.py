@@ -12,7 +12,7 @@ def play_hand(
     game: GameState, seed: str, decide: Callable[[View], Move]
 ) -> tuple[GameState, HandRecord]:
     """Deal the next hand and play it out. A seed deals the same cards whoever plays."""
-    deal = deal_cards(seed.encode(), game.hand_number + 1)
+    deal = deal_cards(seed.encode(), game.hand_number + 1, game.rules.seats)
     game = _accepted(game.deal(deal))
     moves = []
     while game.turn is not None:

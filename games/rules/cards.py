@@ -1,5 +1,6 @@
 """The 54 cards."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import Final
 
@@ -87,7 +88,6 @@ def _make(index: int) -> Card:
 DECK: Final[tuple[Card, ...]] = tuple(_make(index) for index in range(len(_CODES)))
 _BY_CODE: Final = {card.code: card for card in DECK}
 
-THREE_OF_SPADES: Final = DECK[0]
 JOKERS: Final = frozenset(DECK[-2:])
 
 
@@ -98,3 +98,12 @@ def parse_cards(text: str) -> tuple[Card, ...]:
     (3S, 10H, RJ)
     """
     return tuple(Card.parse(code) for code in text.split())
+
+
+def opening_card(cards: Iterable[Card]) -> Card:
+    """The lowest spade, or with none the lowest heart: of the cards dealt, it opens a game.
+
+    >>> opening_card(parse_cards("3H 2S 9S"))
+    9S
+    """
+    return min((card for card in cards if card.suit), key=lambda card: (card % len(SUITS), card))

@@ -1,10 +1,11 @@
-"""A game: a series of hands played to a target."""
+"""A game: a series of hands played to a target, or to a fixed number."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from .cards import DECK, Card
+from .dealing import hand_sizes
 from .hand import HandState
 from .moves import Action, Move, Phase, Reason, Refusal
 from .ruleset import Rules
@@ -31,7 +32,7 @@ class GameState(NamedTuple):
 
     @property
     def scores(self) -> tuple[int, ...]:
-        return self.results[-1].scores if self.results else (0, 0, 0, 0)
+        return self.results[-1].scores if self.results else (0,) * self.rules.seats
 
     @property
     def target(self) -> int:
@@ -58,9 +59,12 @@ class GameState(NamedTuple):
         if self.phase is not Phase.BETWEEN:
             return Refusal(reason=Reason.BAD_DEAL, phase=self.phase)
         dealt = Counter(card for cards in deal for card in cards)
-        not_once = tuple(card for card in DECK if dealt[card] != 1)
-        if not_once or sorted(map(len, deal)) != [13, 13, 14, 14]:
-            return Refusal(reason=Reason.BAD_DEAL, cards=not_once)
+        sizes = hand_sizes(self.rules.seats)
+        # Where cards are set aside, a card may be missing.
+        fewest = int(sum(sizes) == len(DECK))
+        at_fault = tuple(card for card in DECK if not fewest <= dealt[card] <= 1)
+        if at_fault or sorted(map(len, deal), reverse=True) != list(sizes):
+            return Refusal(reason=Reason.BAD_DEAL, cards=at_fault)
         places = self.results[-1].places if self.results else ()
         hand = HandState.dealt(deal, self.rules, places)
         return GameState(self.rules, hand, self.hand_number + 1, self.results)
@@ -75,7 +79,8 @@ class GameState(NamedTuple):
         if isinstance(hand, Refusal):
             return hand
         if hand.turn is None:
-            results = (*results, score_hand(hand.places, self.scores, self.target, rules))
+            result = score_hand(hand.places, self.scores, self.target, rules, hand_number)
+            results = (*results, result)
         return tuple.__new__(GameState, (rules, hand, hand_number, results))
 
     def view(self, seat: int | None) -> View:
@@ -85,7 +90,8 @@ class GameState(NamedTuple):
         standing = results[-1] if results else self
         scores, target, winners = standing.scores, standing.target, standing.winners
         if hand is None:
-            return View(rules, seat, self.phase, hand_number, scores, target, results, winners)
+            before = (rules, seat, self.phase, hand_number, scores, target, results, winners)
+            return View(*before, counts=(0,) * rules.seats)
         _, held, phase, turn, opening, exchange, pile, pile_seat, passed, places, moves = hand
         if exchange and not (rules.open_exchange or seat in (exchange.first, exchange.last)):
             given = len(exchange.gifts)
@@ -102,7 +108,7 @@ class GameState(NamedTuple):
             winners,
             turn,
             () if seat is None else tuple(sorted(held[seat])),
-            (len(held[0]), len(held[1]), len(held[2]), len(held[3])),
+            tuple(map(len, held)),
             opening,
             exchange,
             pile,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from .cards import THREE_OF_SPADES, Card
+from .cards import Card, opening_card
 from .combinations import Combination
 from .exchange import Exchange, open_exchange
 from .judging import judge_gift, judge_holding, judge_play
@@ -21,7 +21,7 @@ from .moves import (
     Reason,
     Refusal,
 )
-from .ruleset import SEATS, Rules
+from .ruleset import Rules
 
 _NOBODY: Final[frozenset[int]] = frozenset()
 
@@ -34,14 +34,14 @@ class HandState(NamedTuple):
     phase: Phase
     turn: int | None
     opening: bool = False
-    """The next play must contain the 3♠."""
+    """The next play must contain the opening card, which the seat to move holds."""
     exchange: Exchange | None = None
     pile: Combination | None = None
     pile_seat: int | None = None
     passed: frozenset[int] = frozenset()
     """The seats that have passed since the last play."""
     places: tuple[int, ...] = ()
-    """The seats that are out, first place first; all four once the hand is over."""
+    """The seats that are out, first place first; all of them once the hand is over."""
     moves: tuple[Move, ...] = ()
 
     @staticmethod
@@ -49,7 +49,8 @@ class HandState(NamedTuple):
         """Start a hand. `places` is the previous hand's finishing order, empty for the first."""
         held = tuple(frozenset(cards) for cards in deal)
         if not places:
-            opener = next(seat for seat in SEATS if THREE_OF_SPADES in held[seat])
+            card = opening_card(card for cards in held for card in cards)
+            opener = next(seat for seat, cards in enumerate(held) if card in cards)
             return HandState(rules, held, Phase.PLAY, opener, opening=rules.forced_opening)
         exchange = open_exchange(places[0], places[-1], held, rules)
         if exchange.jokers:
@@ -88,7 +89,7 @@ class HandState(NamedTuple):
 
     def _play(self, seat: int, cards: Sequence[Card]) -> "HandState | Refusal":
         rules, held, phase, _, opening, exchange, pile, _, _, places, moves = self
-        play = judge_play(cards, pile, rules, opening=opening)
+        play = judge_play(cards, pile, rules, needed=opening_card(held[seat]) if opening else None)
         if isinstance(play, Refusal):
             return play
         left = list(held)
@@ -98,7 +99,7 @@ class HandState(NamedTuple):
         turn = _next_with_cards(seat, held)
         if not held[seat]:
             places += (seat,)
-        if len(places) == len(SEATS) - 1:
+        if len(places) == len(held) - 1:
             places += (turn,)
             return HandState(
                 rules, held, Phase.BETWEEN, None, exchange=exchange, places=places, moves=moves
@@ -123,7 +124,7 @@ class HandState(NamedTuple):
 
 
 def _next_with_cards(seat: int, held: Sequence[frozenset[Card]]) -> int:
-    seat = (seat + 1) % 4
+    seat = (seat + 1) % len(held)
     while not held[seat]:
-        seat = (seat + 1) % 4
+        seat = (seat + 1) % len(held)
     return seat

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from .cards import THREE_OF_SPADES, Card
+from .cards import Card
 from .combinations import LINE, Combination, Kind, classify, run_ranks
 from .exchange import Exchange, allowed_gifts
 from .moves import Reason, Refusal
@@ -24,13 +24,13 @@ def judge_gift(cards: Sequence[Card], held: Collection[Card], exchange: Exchange
 
 
 def judge_play(
-    cards: Sequence[Card], pile: Combination | None, rules: Rules, *, opening: bool
+    cards: Sequence[Card], pile: Combination | None, rules: Rules, *, needed: Card | None
 ) -> Combination | Refusal:
     play = classify(cards, rules)
     if play is None:
         return Refusal(reason=Reason.NOT_A_COMBINATION, cards=tuple(sorted(cards)))
-    if opening and THREE_OF_SPADES not in cards:
-        return Refusal(reason=Reason.NEEDS_THREE_OF_SPADES, cards=play.cards)
+    if needed and needed not in cards:
+        return Refusal(reason=Reason.NEEDS_THREE_OF_SPADES, cards=play.cards, needed=needed)
     if pile is not None and not play.beats(pile, rules):
         stepped = rules.stepped_straights and pile.kind is Kind.STRAIGHT
         top = pile.height + 1

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from .cards import Card, Rank
 from .combinations import SETS, Combination
-from .ruleset import SEATS
+from .ruleset import MOST_SEATS
 
 
 class Phase(StrEnum):
@@ -36,8 +36,10 @@ PLAY: Final = Action.PLAY
 PASS: Final = Action.PASS
 GIVE: Final = Action.GIVE
 
-PASSES: Final = tuple(Move(seat, PASS) for seat in SEATS)
-SET_MOVES: Final = tuple({cards: Move(seat, PLAY, cards) for cards in SETS} for seat in SEATS)
+PASSES: Final = tuple(Move(seat, PASS) for seat in range(MOST_SEATS))
+SET_MOVES: Final = tuple(
+    {cards: Move(seat, PLAY, cards) for cards in SETS} for seat in range(MOST_SEATS)
+)
 """By seat and then by cards. Nearly every move is a pass or one of these, so they are made once."""
 
 
@@ -69,6 +71,8 @@ class Refusal:
     """WRONG_PHASE, and BAD_DEAL during a hand: the phase that the game is in."""
     cards: tuple[Card, ...] = ()
     """The cards at fault; for BAD_GIFT, the cards that may be given instead."""
+    needed: Card | None = None
+    """NEEDS_THREE_OF_SPADES: the card that must open, which with two seats may be another."""
     play: Combination | None = None
     """DOES_NOT_BEAT: what was offered."""
     pile: Combination | None = None

@@ -9,7 +9,7 @@ from .dealing import DealProof
 from .malformed import Cause, MalformedRecordError, quote
 from .moves import Action, Move
 from .records import HandRecord, Record
-from .ruleset import SEATS, Rules
+from .ruleset import SEATS, STANDARD, Rules
 
 FORMAT: Final = "murlan-record"
 VERSION: Final = 1
@@ -49,7 +49,7 @@ def write_record(record: Record) -> dict[str, Any]:
     data: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
-        "rules": asdict(record.rules),
+        "rules": write_rules(record.rules),
         "players": list(record.players),
     }
     if proof := record.proof:
@@ -68,6 +68,15 @@ def write_record(record: Record) -> dict[str, Any]:
         for hand in record.hands
     ]
     return data
+
+
+def write_rules(rules: Rules) -> dict[str, Any]:
+    """`seats` and `hands` are left out at their defaults, which readers without them assume."""
+    return {
+        switch: value
+        for switch, value in asdict(rules).items()
+        if switch not in ("seats", "hands") or value != getattr(STANDARD, switch)
+    }
 
 
 def write_move(move: Move) -> dict[str, Any]:

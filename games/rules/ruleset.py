@@ -1,5 +1,6 @@
 """The switches that make a rule set."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Final
 
@@ -7,6 +8,8 @@ RULES_VERSION: Final = 1
 """Stored with each game. A change to how a legal log plays out needs a new version."""
 
 SEATS: Final = (0, 1, 2, 3)
+TABLE_SIZES: Final = (2, 3, 4)
+MOST_SEATS: Final = max(TABLE_SIZES)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -20,11 +23,23 @@ class Rules:
     open_exchange: bool = True
     forced_opening: bool = True
     split_jokers: bool = False
+    seats: int = MOST_SEATS
+    hands: int = 0
+    """The game is exactly this many hands. With 0 it is played to the target."""
 
     @property
     def sides(self) -> tuple[tuple[int, ...], ...]:
         """The seats that score together."""
-        return ((0, 2), (1, 3)) if self.teams else ((0,), (1,), (2,), (3,))
+        return ((0, 2), (1, 3)) if self.teams else ((0,), (1,), (2,), (3,))[: self.seats]
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        """What the places score, the first place first."""
+        return tuple(reversed(range(self.seats)))
+
+    def is_draw(self, winners: Sized) -> bool:
+        """Whether these seats, which won a game, are more than one side."""
+        return len(winners) > len(self.sides[0])
 
     def partner(self, seat: int) -> int | None:
         return (seat + 2) % 4 if self.teams else None

@@ -2,9 +2,8 @@
 
 from typing import Final, NamedTuple
 
-from .ruleset import SEATS, Rules
+from .ruleset import Rules
 
-POINTS_BY_PLACE: Final = (3, 2, 1, 0)
 TARGET_STEP: Final = 10
 MOST_RAISES: Final = 3
 
@@ -23,7 +22,7 @@ class HandResult(NamedTuple):
     raised: bool
     """This hand raised the target."""
     winners: tuple[int, ...]
-    """The seats that won the game with this hand, if any did."""
+    """The seats that won the game with this hand, if any did: in a draw, every level side's."""
 
 
 def side_scores(scores: tuple[int, ...], rules: Rules) -> tuple[int, ...]:
@@ -32,16 +31,20 @@ def side_scores(scores: tuple[int, ...], rules: Rules) -> tuple[int, ...]:
 
 
 def score_hand(
-    places: tuple[int, ...], scores: tuple[int, ...], target: int, rules: Rules
+    places: tuple[int, ...], scores: tuple[int, ...], target: int, rules: Rules, hand_number: int
 ) -> HandResult:
     """Settle a hand, given the scores and the target from before it."""
-    points = tuple(POINTS_BY_PLACE[places.index(seat)] for seat in SEATS)
-    scores = tuple(scores[seat] + points[seat] for seat in SEATS)
+    points = tuple(rules.points[places.index(seat)] for seat in range(rules.seats))
+    scores = tuple(score + won for score, won in zip(scores, points, strict=True))
     totals = side_scores(scores, rules)
+    best = max(totals)
+    leaders = [side for side, total in zip(rules.sides, totals, strict=True) if total == best]
+    if rules.hands:
+        level = tuple(sorted(seat for side in leaders for seat in side))
+        winners = level if hand_number == rules.hands else ()
+        return HandResult(places, points, scores, target, raised=False, winners=winners)
     reached = sum(total >= target for total in totals)
     if reached > 1 and target < rules.target + MOST_RAISES * TARGET_STEP:
         return HandResult(places, points, scores, target + TARGET_STEP, raised=True, winners=())
-    best = max(totals)
-    decided = reached > 0 and totals.count(best) == 1
-    winners = rules.sides[totals.index(best)] if decided else ()
+    winners = leaders[0] if reached and len(leaders) == 1 else ()
     return HandResult(places, points, scores, target, raised=False, winners=winners)

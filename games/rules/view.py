@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .cards import THREE_OF_SPADES, Card
+from .cards import Card, opening_card
 from .combinations import Combination
 from .exchange import Exchange, allowed_gifts
 from .judging import judge_gift, judge_holding, judge_play
@@ -28,9 +28,9 @@ class View(NamedTuple):
     turn: int | None = None
     cards: tuple[Card, ...] = ()
     """This seat's own cards, weakest first."""
-    counts: tuple[int, ...] = (0, 0, 0, 0)
+    counts: tuple[int, ...] = ()
     opening: bool = False
-    """The next play must contain the 3♠."""
+    """The next play must contain the opening card."""
     exchange: Exchange | None = None
     pile: Combination | None = None
     pile_seat: int | None = None
@@ -45,13 +45,18 @@ class View(NamedTuple):
     def my_turn(self) -> bool:
         return self.seat is not None and self.seat == self.turn
 
+    @property
+    def opening_card(self) -> Card | None:
+        """The card that this seat must play now. With two seats, nobody else may know it."""
+        return opening_card(self.cards) if self.opening and self.my_turn else None
+
     def legal_plays(self) -> list[Combination]:
         """What this seat could play on the pile as it stands, whoever is to move."""
         if self.phase is not PLAYING:
             return []
         plays = legal_plays(self.cards, self.pile, self.rules)
-        if self.opening and self.my_turn:
-            return [play for play in plays if THREE_OF_SPADES in play.cards]
+        if needed := self.opening_card:
+            return [play for play in plays if needed in play.cards]
         return plays
 
     def legal_moves(self) -> list[Move]:
@@ -70,14 +75,14 @@ class View(NamedTuple):
         return moves
 
     def timeout_move(self) -> Move:
-        """The move made for this seat when its time runs out: a pass, or else its lowest card."""
+        """The move made when time runs out: a pass, or else the opening card or the lowest."""
         if self.seat is None or not self.my_turn:
             raise ValueError("this seat is not to move")
         if self.pile is not None:
             return Move(self.seat, Action.PASS)
         if self.phase is Phase.EXCHANGE:
             return self.legal_moves()[0]
-        return Move(self.seat, Action.PLAY, self.cards[:1])
+        return Move(self.seat, Action.PLAY, (self.opening_card or self.cards[0],))
 
     def judge(self, cards: Sequence[Card]) -> Combination | Refusal:
         """What these cards would be if played, or given, on the table as it stands."""
@@ -89,4 +94,4 @@ class View(NamedTuple):
                 return refusal
         # A seat never has to beat its own play: it will be leading, or answering another.
         pile = None if self.pile_seat == self.seat else self.pile
-        return judge_play(cards, pile, self.rules, opening=self.opening and self.my_turn)
+        return judge_play(cards, pile, self.rules, needed=self.opening_card)

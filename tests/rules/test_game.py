@@ -31,20 +31,20 @@ def test_classic_differs_from_standard_in_three_switches():
     ],
 )
 def test_the_ladder(before, target, then, winners):
-    result = score_hand(IN_ORDER, before, target, STANDARD)
+    result = score_hand(IN_ORDER, before, target, STANDARD, 1)
     assert (result.target, result.raised, result.winners) == (then, then > target, winners)
 
 
 def test_a_short_target_also_rises_three_times_at_most():
     rules = replace(STANDARD, target=7)
-    then = [score_hand(IN_ORDER, (t, t, 0, 0), t, rules).target for t in (7, 17, 27, 37)]
+    then = [score_hand(IN_ORDER, (t, t, 0, 0), t, rules, 1).target for t in (7, 17, 27, 37)]
     assert then == [17, 27, 37, 37]
 
 
 def test_partners_add_their_points_and_win_together():
     teams = replace(STANDARD, teams=True)
-    assert score_hand(IN_ORDER, (9, 5, 8, 5), 21, teams).winners == (0, 2)
-    assert score_hand(IN_ORDER, (9, 10, 8, 9), 21, teams).target == 31
+    assert score_hand(IN_ORDER, (9, 5, 8, 5), 21, teams, 1).winners == (0, 2)
+    assert score_hand(IN_ORDER, (9, 10, 8, 9), 21, teams, 1).target == 31
 
 
 def test_nothing_follows_a_win():

@@ -52,7 +52,8 @@ def _owners(view: View, size: int, rng: np.random.Generator) -> Array:
     hidden = [card for card in DECK if card not in fixed]
     room = [count - list(fixed.values()).count(seat) for seat, count in enumerate(view.counts)]
     owners = np.tile([fixed.get(card, _GONE) for card in DECK], (size, 1))
-    dealt = np.tile(np.repeat(np.arange(4), room), (size, 1))
+    aside = len(hidden) - sum(room)
+    dealt = np.tile(np.repeat([*range(len(room)), _GONE], [*room, aside]), (size, 1))
     exchange = view.exchange
     if not (exchange and exchange.gifts and (gift := exchange.gifts[0])):
         owners[:, hidden] = rng.permuted(dealt, axis=1)
@@ -85,7 +86,8 @@ def tables_for(view: View, owners: Array) -> Tables:
         tables.pile[:], tables.owner[:] = shapes.of_play(view.pile), view.pile_seat
     tables.passed[:, sorted(view.passed)] = True
     for place, seat in enumerate(view.places):
-        tables.points[:, seat] = 3 - place
+        tables.points[:, seat] = rules.points[place]
+    tables.points[:, rules.seats :] = 0
     plays = [move for move in view.moves if move.action is Action.PLAY]
     tables.played[:] = [sum(pack(m.cards) for m in plays if m.seat == seat) for seat in range(4)]
     gone = {card for move in plays for card in move.cards}
