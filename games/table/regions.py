@@ -40,7 +40,7 @@ def table_regions(scene: Scene) -> dict[str, Region]:
         "standings": sheet.standings_region(scene),
         "sheet": sheet.sheet_region(scene),
         "rules": region("table/rules.html", rules=scene.view.rules),
-        **{f"who_{scene.position(seat)}": _who(scene, seat) for seat in range(4)},
+        **{f"who_{scene.position(seat)}": _who(scene, seat) for seat in range(len(scene.labels))},
     }
 
 
@@ -53,11 +53,11 @@ def move_regions(scene: Scene) -> dict[str, Region]:
         "shown": _shown(scene),
         "hand": _hand(scene.open_hands[bottom] if scene.open_hands else view.cards, scene.replayed),
     }
-    for position, name in enumerate(_COUNTS):
-        seat = (bottom + position) % 4
-        regions[name] = _count(
+    for seat, count in enumerate(view.counts):
+        position = scene.position(seat)
+        regions[_COUNTS[position]] = _count(
             position,
-            view.counts[seat],
+            count,
             seat in view.passed,
             view.places.index(seat) if seat in view.places else None,
             scene.open_hands[seat] if scene.open_hands and position else (),

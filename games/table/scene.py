@@ -1,9 +1,12 @@
 """A table as one viewer sees it."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from games.rules import Card, View
+
+_POSITIONS: Final = {2: (0, 2), 3: (0, 1, 3), 4: (0, 1, 2, 3)}
+"""Those in use at a table of each size, in playing order."""
 
 
 class Label(NamedTuple):
@@ -53,8 +56,9 @@ class Scene(NamedTuple):
         return self.near if self.view.seat is None else self.view.seat
 
     def position(self, seat: int) -> int:
-        """0 is the bottom of the screen, then clockwise."""
-        return (seat - self.bottom) % 4
+        """Where a seat is drawn: 0 at the bottom, 1 left, 2 opposite, 3 right."""
+        seats = self.view.rules.seats
+        return _POSITIONS[seats][(seat - self.bottom) % seats]
 
     def name(self, seat: int) -> str:
         return self.labels[seat].name

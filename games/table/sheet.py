@@ -39,7 +39,9 @@ def score_region(scene: Scene) -> Region:
         teams=(totals[near], totals[1 - near]) if view.rules.teams else None,
         rated=scene.rated,
         seated=view.seat is not None,
-        initials=tuple(f"{_initial(scene, seat)}+{_initial(scene, seat + 2)}" for seat in (0, 1)),
+        initials=tuple(
+            "+".join(_initial(scene, seat) for seat in side) for side in view.rules.sides
+        ),
     )
 
 

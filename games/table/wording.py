@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import Final
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
+from django.utils.translation import gettext_lazy, ngettext, pgettext, pgettext_lazy
 
 from games.rules import CLASSIC, STANDARD, Card, Combination, Kind, Rank, Rules
 from games.rules.cards import RANKS
+from games.rules.ruleset import MOST_SEATS
 
 # The variation selector keeps phones from drawing a suit as an emoji.
 _SUIT_SYMBOLS: Final = {"S": "♠\ufe0e", "H": "♥\ufe0e", "D": "♦\ufe0e", "C": "♣\ufe0e"}
@@ -109,22 +110,36 @@ def play_name(play: Combination) -> str:
 
 
 def rule_set_of(rules: Rules) -> str:
-    """Which named set the switches amount to, whatever the teams and the target."""
+    """Which named set the switches amount to, whatever the table and the length."""
     for name, known in (("standard", STANDARD), ("classic", CLASSIC)):
         if all(getattr(rules, switch) == getattr(known, switch) for switch in SWITCHES):
             return name
     return "custom"
 
 
-def rules_summary(rules: Rules) -> str:
-    return " · ".join(
-        (
-            _("2 vs 2") if rules.teams else _("Free-for-all"),
-            str(RULE_SET_NAMES[rule_set_of(rules)]),
-            _("to %(target)d") % {"target": rules.target},
-        )
-    )
+def size_name(seats: int) -> str:
+    return ngettext("%(count)d player", "%(count)d players", seats) % {"count": seats}
 
+
+def table_name(rules: Rules) -> str:
+    """Who plays whom: "2 vs 2", "Free-for-all" (of four) or "3 players"."""
+    if rules.seats < MOST_SEATS:
+        return size_name(rules.seats)
+    return _("2 vs 2") if rules.teams else _("Free-for-all")
+
+
+def length_name(rules: Rules) -> str:
+    """When the game ends, inside a line: "3 hands" or "to 21"."""
+    if rules.hands:
+        return ngettext("%(count)d hand", "%(count)d hands", rules.hands) % {"count": rules.hands}
+    return _("to %(target)d") % {"target": rules.target}
+
+
+def rules_summary(rules: Rules) -> str:
+    return f"{table_name(rules)} · {RULE_SET_NAMES[rule_set_of(rules)]} · {length_name(rules)}"
+
+
+DRAW: Final = pgettext_lazy("a game that ended level", "Draw")
 
 ABSENCES: Final = {
     "away": pgettext_lazy("a bot plays their seat", "Away"),

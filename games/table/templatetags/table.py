@@ -19,6 +19,9 @@ register.filter(refusals.explain)
 register.filter(wording.card_name)
 register.filter(wording.play_name)
 register.filter(wording.rules_summary)
+register.filter(wording.size_name)
+register.filter(wording.table_name)
+register.filter(wording.length_name)
 
 
 @register.filter
