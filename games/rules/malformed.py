@@ -3,7 +3,10 @@
 from enum import StrEnum
 from typing import Final
 
+from .ruleset import MOST_SEATS
+
 _LONGEST_VALUE: Final = 60
+_IN_WORDS: Final = {2: ("two", "0 or 1"), 3: ("three", "0, 1 or 2"), 4: ("four", "0, 1, 2 or 3")}
 
 
 class Cause(StrEnum):
@@ -17,6 +20,9 @@ class Cause(StrEnum):
     WRONG_TYPE = "wrong_type"
     UNKNOWN_SWITCH = "unknown_switch"
     BAD_TARGET = "bad_target"
+    BAD_SEATS = "bad_seats"
+    BAD_HANDS = "bad_hands"
+    BAD_TEAMS = "bad_teams"
     BAD_PLAYERS = "bad_players"
     UNKNOWN_CARD = "unknown_card"
     UNKNOWN_ACTION = "unknown_action"
@@ -35,10 +41,13 @@ _MESSAGES: Final = {
     Cause.WRONG_TYPE: '"{key}" cannot hold {value}',
     Cause.UNKNOWN_SWITCH: "{value} is not a switch of the rules",
     Cause.BAD_TARGET: "the target must be a positive integer, not {value}",
-    Cause.BAD_PLAYERS: '"players" must be a list of four names',
+    Cause.BAD_SEATS: '"seats" must be 2, 3 or 4, not {value}',
+    Cause.BAD_HANDS: '"hands" in "rules" must be 0 or a positive integer, not {value}',
+    Cause.BAD_TEAMS: '"teams" needs four seats',
+    Cause.BAD_PLAYERS: '"players" must be a list of {count} names',
     Cause.UNKNOWN_CARD: "{value} is not a card; cards are written like 3S, 10H, QD, BJ and RJ",
     Cause.UNKNOWN_ACTION: 'the action must be "play", "pass" or "give", not {value}',
-    Cause.BAD_SEAT: "the seat must be 0, 1, 2 or 3, not {value}",
+    Cause.BAD_SEAT: "the seat must be {seats}, not {value}",
     Cause.PASS_WITH_CARDS: "a pass cannot have cards",
 }
 
@@ -55,6 +64,7 @@ class MalformedRecordError(ValueError):
         move: int = 0,
         line: int = 0,
         column: int = 0,
+        seats: int = MOST_SEATS,
     ) -> None:
         super().__init__(cause)
         self.cause = cause
@@ -70,11 +80,15 @@ class MalformedRecordError(ValueError):
         """The line of the input that is at fault; 0 when no one line is known to be."""
         self.column = column
         """The character of that line at which the JSON breaks, from 1; 0 for any other fault."""
+        self.seats = seats
+        """BAD_PLAYERS and BAD_SEAT: how many seats the record's rules have."""
 
     def __str__(self) -> str:
         places = {"line": self.line, "column": self.column, "hand": self.hand, "move": self.move}
         where = ", ".join(f"{name} {number}" for name, number in places.items() if number)
-        message = _MESSAGES[self.cause].format(key=self.key, value=self.value)
+        count, seats = _IN_WORDS[self.seats]
+        facts = {"key": self.key, "value": self.value, "count": count, "seats": seats}
+        message = _MESSAGES[self.cause].format(**facts)
         return f"{where}: {message}" if where else message
 
 

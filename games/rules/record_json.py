@@ -9,13 +9,15 @@ from .dealing import DealProof
 from .malformed import Cause, MalformedRecordError, quote
 from .moves import Action, Move
 from .records import HandRecord, Record
-from .ruleset import SEATS, STANDARD, Rules
+from .ruleset import STANDARD, ImpossibleRulesError, Rules
 
 FORMAT: Final = "murlan-record"
 VERSION: Final = 1
 PROOF_METHOD: Final = "hmac-sha256-sort"
 
 _SWITCHES: Final = frozenset(field.name for field in fields(Rules))
+_NUMBERS: Final = {"target": Cause.BAD_TARGET, "seats": Cause.BAD_SEATS, "hands": Cause.BAD_HANDS}
+_IMPOSSIBLE: Final = {**_NUMBERS, "teams": Cause.BAD_TEAMS}
 _SURROGATE: Final = re.compile("[\ud800-\udfff]")
 
 _T = TypeVar("_T")
@@ -34,12 +36,12 @@ def read_record(data: object) -> Record:
     if type(version) is not int or version != VERSION:
         raise MalformedRecordError(Cause.UNKNOWN_VERSION, "version", quote(version))
     rules = _read_rules(_typed(data.get("rules", {}), dict, "rules"))
-    players = _read_players(_required(data, "players"))
+    players = _read_players(_required(data, "players"), rules.seats)
     hands = enumerate(_member(data, "hands", list), 1)
     return Record(
         rules,
         players,
-        tuple(_read_hand(hand, number) for number, hand in hands),
+        tuple(_read_hand(hand, number, rules.seats) for number, hand in hands),
         _read_proof(data.get("deal_proof")),
     )
 
@@ -88,16 +90,20 @@ def _read_rules(data: dict[str, Any]) -> Rules:
     for switch, value in data.items():
         if switch not in _SWITCHES:
             raise MalformedRecordError(Cause.UNKNOWN_SWITCH, "rules", quote(switch))
-        if switch != "target":
+        if switch not in _NUMBERS:
             _typed(value, bool, switch)
-        elif type(value) is not int or value < 1:
-            raise MalformedRecordError(Cause.BAD_TARGET, switch, quote(value))
-    return Rules(**data)
+        elif type(value) is not int:
+            raise MalformedRecordError(_NUMBERS[switch], switch, quote(value))
+    try:
+        return Rules(**data)
+    except ImpossibleRulesError as error:
+        switch = error.switch
+        raise MalformedRecordError(_IMPOSSIBLE[switch], switch, quote(data[switch])) from None
 
 
-def _read_players(data: object) -> tuple[str, ...]:
-    if not isinstance(data, list) or [type(name) for name in data] != [str] * len(SEATS):
-        raise MalformedRecordError(Cause.BAD_PLAYERS, "players", quote(data))
+def _read_players(data: object, seats: int) -> tuple[str, ...]:
+    if not isinstance(data, list) or [type(name) for name in data] != [str] * seats:
+        raise MalformedRecordError(Cause.BAD_PLAYERS, "players", quote(data), seats=seats)
     return tuple(_read_text(name, "players") for name in data)
 
 
@@ -114,23 +120,23 @@ def _read_proof(data: object) -> DealProof | None:
     return replace(proof, claimed_commitment=claimed)
 
 
-def _read_hand(data: object, number: int) -> HandRecord:
+def _read_hand(data: object, number: int, seats: int) -> HandRecord:
     try:
         hand = _typed(data, dict, "hands")
         deal = tuple(_read_cards(cards, "deal") for cards in _member(hand, "deal", list))
         moves = enumerate(_member(hand, "moves", list), 1)
-        return HandRecord(deal, tuple(_read_move(move, count) for count, move in moves))
+        return HandRecord(deal, tuple(_read_move(move, count, seats) for count, move in moves))
     except MalformedRecordError as error:
         error.hand = number
         raise
 
 
-def _read_move(data: object, number: int) -> Move:
+def _read_move(data: object, number: int, seats: int) -> Move:
     try:
         move = _typed(data, dict, "moves")
         seat, action = _required(move, "seat"), _required(move, "action")
-        if type(seat) is not int or seat not in SEATS:
-            raise MalformedRecordError(Cause.BAD_SEAT, "seat", quote(seat))
+        if type(seat) is not int or seat not in range(seats):
+            raise MalformedRecordError(Cause.BAD_SEAT, "seat", quote(seat), seats=seats)
         if isinstance(action, str):
             action = action.strip().lower()
         if not isinstance(action, str) or action not in tuple(Action):

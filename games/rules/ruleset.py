@@ -12,9 +12,22 @@ TABLE_SIZES: Final = (2, 3, 4)
 MOST_SEATS: Final = max(TABLE_SIZES)
 
 
+class ImpossibleRulesError(ValueError):
+    """No game could be played with this value of `switch`."""
+
+    def __init__(self, switch: str) -> None:
+        super().__init__(switch)
+        self.switch = switch
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
-    """A rule set; the defaults are Standard. Vary one with `dataclasses.replace`."""
+    """A rule set; the defaults are Standard. Vary one with `dataclasses.replace`.
+
+    >>> Rules(seats=3, teams=True)
+    Traceback (most recent call last):
+    games.rules.ruleset.ImpossibleRulesError: teams
+    """
 
     teams: bool = False
     target: int = 21
@@ -26,6 +39,17 @@ class Rules:
     seats: int = MOST_SEATS
     hands: int = 0
     """The game is exactly this many hands. With 0 it is played to the target."""
+
+    def __post_init__(self) -> None:
+        possible = {
+            "target": self.target >= 1,
+            "seats": self.seats in TABLE_SIZES,
+            "hands": self.hands >= 0,
+            "teams": self.seats == MOST_SEATS or not self.teams,
+        }
+        for switch, holds in possible.items():
+            if not holds:
+                raise ImpossibleRulesError(switch)
 
     @property
     def sides(self) -> tuple[tuple[int, ...], ...]:

@@ -34,7 +34,7 @@ def test_the_same_seed_gives_the_same_games(run, tmp_path):
 @pytest.mark.parametrize(
     ("option", "value", "message"),
     [
-        ("--bots", "medium,greedy", "four names"),
+        ("--bots", "medium", "two to four names"),
         ("--bots", "medium,greedy,oracle,random", "no bot named 'oracle'; the bots are random"),
         ("--games", "0", "from 1 up"),
         ("--records", ".", "cannot write ."),

@@ -31,7 +31,7 @@ def _answer(record: Record | MalformedRecordError, bot: str, seed: int) -> dict[
         return verdicts.malformed_json(record)
     result = replay(record)
     if result.fault:
-        return verdicts.fault_json(result.fault)
+        return verdicts.fault_json(record, result.fault)
     game = result.game
     if game.turn is None:
         message = "the game is over" if game.winners else "a deal is next"

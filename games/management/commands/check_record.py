@@ -60,6 +60,7 @@ def _check(record: Record | MalformedRecordError) -> tuple[dict[str, Any], str]:
         return verdicts.malformed_json(record), f"not a record\n{record} (bad_record)"
     result = replay(record)
     if fault := result.fault:
-        return verdicts.fault_json(fault), f"breaks the rules\n{verdicts.fault_text(record, fault)}"
+        text = f"breaks the rules\n{verdicts.fault_text(record, fault)}"
+        return verdicts.fault_json(record, fault), text
     sheet = verdicts.score_sheet(record, result.game)
     return verdicts.standing_json(result.game), f"valid\n{sheet}"
