@@ -8,7 +8,18 @@ from typing import Final, NamedTuple
 
 from games.play.log import Damage, LoggedMove, proof_of, read_until_damage
 from games.play.models import Game
-from games.rules import Action, Combination, GameState, HandResult, Kind, Phase, Refusal, classify
+from games.rules import (
+    DECK,
+    Action,
+    Card,
+    Combination,
+    GameState,
+    HandResult,
+    Kind,
+    Phase,
+    Refusal,
+    classify,
+)
 
 LANDMARKS: Final = ("hand", "round", "bomb", "exchange")
 
@@ -39,6 +50,12 @@ class Chapter(NamedTuple):
     dealt: GameState
     seq: int
     entries: list[Entry]
+
+    @property
+    def set_aside(self) -> tuple[Card, ...]:
+        """The cards that were not dealt, which happens only with two seats."""
+        assert self.dealt.hand is not None
+        return tuple(sorted(set(DECK).difference(*self.dealt.hand.held)))
 
 
 @dataclass(frozen=True, slots=True)

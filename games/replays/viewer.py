@@ -64,6 +64,8 @@ def viewer_context(
             "replays/hands.html", hands=range(1, hands + 1), now=moment.hand, seat=seat
         ),
     }
+    if seat is None and (aside := timeline.hands[moment.hand - 1].set_aside):
+        regions["aside"] = region("replays/aside.html", cards=aside)
     rows = _move_rows(timeline, scene, moment)
 
     def query(to: Moment | None) -> str:

@@ -13,7 +13,6 @@ from games.replays.listing import public_games
 from games.replays.timeline import timeline_of
 from games.replays.viewer import viewer_context
 from games.rooms import api
-from games.rules.ruleset import SEATS
 from games.table.scene import Label
 
 
@@ -55,7 +54,7 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     if not timeline.hands:
         return render(request, "replays/no_deal.html", context)
     moment = timeline.nearest(_number(request, "hand"), _number(request, "move"))
-    seat = next((seat for seat in SEATS if request.GET.get("seat") == str(seat)), None)
+    seat = next((n for n in range(len(seats)) if request.GET.get("seat") == str(n)), None)
     own_seat = next((one.number for one in seats if player and one.player == player), 0)
     shown = viewer_context(game, labels, timeline, moment, seat, own_seat=own_seat)
     return render(request, "replays/replay.html", context | shown)

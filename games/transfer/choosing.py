@@ -47,6 +47,7 @@ class Choice(NamedTuple):
     sides: tuple[Side, ...] = ()
     started_at: datetime | None = None
     finished: bool = False
+    drawn: bool = False
 
 
 def keep(entries: list[Entry], now: datetime) -> str:
@@ -87,11 +88,12 @@ def _choice(number: int, entry: Entry) -> Choice:
         record, notes, end = check(entry)
     except RefusedError as refusal:
         return Choice(number, fault=str(refusal))
+    drawn = end.rules.is_draw(end.winners)
     sides = tuple(
-        Side([record.players[seat] for seat in side], score, side[0] in end.winners)
+        Side([record.players[seat] for seat in side], score, side[0] in end.winners and not drawn)
         for side, score in zip(end.rules.sides, side_scores(end.scores, end.rules), strict=True)
     )
-    return Choice(number, "", record.rules, sides, notes.started_at, bool(end.winners))
+    return Choice(number, "", record.rules, sides, notes.started_at, bool(end.winners), drawn)
 
 
 def _key(token: str, number: int) -> str:

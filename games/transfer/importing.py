@@ -101,7 +101,8 @@ def _moment(value: Any) -> datetime | None:
 def _check_size(record: Record) -> None:
     if not record.hands:
         raise RefusedError(_("This record has no hands, so there is nothing to replay."))
-    if len(record.hands) > MOST_HANDS or sum(len(h.moves) for h in record.hands) > MOST_MOVES:
+    hands = max(len(record.hands), record.rules.hands)
+    if hands > MOST_HANDS or sum(len(h.moves) for h in record.hands) > MOST_MOVES:
         raise RefusedError(
             _("An imported game may have %(hands)d hands and %(moves)d moves at most.")
             % {"hands": MOST_HANDS, "moves": MOST_MOVES}

@@ -23,7 +23,6 @@ from games.play.models import Game
 from games.play.streaming import json_attachment
 from games.rooms import api
 from games.rules.record_files import Entry
-from games.rules.ruleset import SEATS
 from games.transfer import choosing, exporting, importing
 
 ATTEMPTS: Final = Limit("import-attempts", most=600, seconds=3600)
@@ -145,8 +144,9 @@ def try_it(request: HttpRequest, public_id: str) -> HttpResponse:
     origin = get_object_or_404(Game.objects.revealed(), public_id=public_id)
     hand, move, seat = (_number(request.POST.get(name, "")) for name in ("hand", "move", "seat"))
     TRIALS.spend(network_of(request.META.get("REMOTE_ADDR")))  # Each copies a log.
+    seat = seat if seat in range(origin.seats.count()) else None
     try:
-        position = position_in(origin, hand or 0, move or 0, seat if seat in SEATS else None)
+        position = position_in(origin, hand or 0, move or 0, seat)
     except NobodyToMoveError:
         messages.info(request, _("Nobody is to move there. Choose a moment during a hand."))
         return redirect("replay", public_id)

@@ -14,16 +14,17 @@ NAMES = ("Ana", "Besnik", "Drita", "Ermal")
 THINKING = timedelta(seconds=2.5)
 
 
-def played(hands=2, seed=b"replay", **switches):
-    """So many hands, or fewer if the game is won first."""
+def played(hands=2, seed=b"replay", *, fixed=False, **switches):
+    """So many hands, or fewer if the game is won first. `fixed` makes them the whole game."""
+    switches["hands"] = hands if fixed else 0
     state, records = GameState(replace(STANDARD, **switches)), []
     while len(records) < hands and not state.winners:
-        deal = deal_cards(seed, hand_number=len(records) + 1)
+        deal = deal_cards(seed, hand_number=len(records) + 1, seats=state.rules.seats)
         state = state.deal(deal)
         while state.turn is not None:
             state = state.apply(greedy_move(state.view(state.turn)))
         records.append(HandRecord(deal, state.hand.moves))
-    return Record(state.rules, NAMES, tuple(records))
+    return Record(state.rules, NAMES[: state.rules.seats], tuple(records))
 
 
 def store(record, kind=policies.PRIVATE.kind):

@@ -4,7 +4,7 @@ import { noted } from "../site.js";
 
 const RANKS = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2"];
 const DECK = [...RANKS.flatMap((rank) => [..."SHDC"].map((suit) => rank + suit)), "BJ", "RJ"];
-const SEATS = [0, 1, 2, 3];
+const MOST_CARDS = 18;
 
 const bytes = (text) => new TextEncoder().encode(text);
 const sha256 = (text) => crypto.subtle.digest("SHA-256", bytes(text));
@@ -12,7 +12,7 @@ const hex = (buffer) =>
   Array.from(new Uint8Array(buffer), (byte) => byte.toString(16).padStart(2, "0")).join("");
 const spelled = (deal) => JSON.stringify(deal.map((cards) => [...cards].sort()));
 
-async function dealOf(key, hand) {
+async function dealOf(key, hand, seats) {
   const lots = await Promise.all(
     DECK.map(async (card) => {
       const lot = await crypto.subtle.sign("HMAC", key, bytes(`${hand}:${card}`));
@@ -20,7 +20,9 @@ async function dealOf(key, hand) {
     }),
   );
   const deck = lots.sort().map(([, card]) => card);
-  return SEATS.map((seat) => deck.filter((_, place) => (hand - 1 + place) % 4 === seat));
+  return Array.from({ length: seats }, (_, seat) =>
+    deck.filter((_, place) => (hand - 1 + place) % seats === seat).slice(0, MOST_CARDS),
+  );
 }
 
 /** The proof against what this browser saw and sent before the game. */
@@ -32,7 +34,7 @@ function ownPart({ commitment, seeds }, mine) {
 }
 
 /** `hand` is the first whose deal is wrong. */
-export async function judge({ deal_proof: proof, hands }, game) {
+export async function judge({ deal_proof: proof, players, hands }, game) {
   const own = ownPart(proof, noted(game));
   if (own === "changed") return { own, answer: "swapped" };
   // Browsers keep it from pages on plain HTTP.
@@ -43,7 +45,8 @@ export async function judge({ deal_proof: proof, hands }, game) {
   const key = await crypto.subtle.importKey("raw", material, hmac, false, ["sign"]);
   for (const [index, { deal }] of hands.entries()) {
     const hand = index + 1;
-    if (spelled(deal) !== spelled(await dealOf(key, hand))) return { answer: "misdealt", hand };
+    const due = await dealOf(key, hand, players.length);
+    if (spelled(deal) !== spelled(due)) return { answer: "misdealt", hand };
   }
   return { own, answer: "yes" };
 }
