@@ -7,10 +7,10 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from games.play.models import Game, Hand, Move, Mover
+from games.play.models import Game, Hand, Move, Mover, Seat
 from games.play.saving import save
 from games.play.snapshots import lock_game
-from games.rooms.models import Room
+from games.rooms.models import Room, RoomSeat
 from games.rules import replay
 
 
@@ -30,11 +30,17 @@ def database_of(server, blocker):
 
 @transaction.atomic
 def write_log(game_id, record):
-    """Replace a running game's rules and log with those of an unfinished record."""
+    """Replace a running game's rules and log with those of an unfinished record.
+
+    Seats beyond the record's are taken away, and their people watch.
+    """
     assert replay(record).fault is None, replay(record).fault
     now = timezone.now()
     Hand.objects.filter(game=game_id).delete()
     Move.objects.filter(game=game_id).delete()
+    Seat.objects.filter(game=game_id, number__gte=record.rules.seats).delete()
+    RoomSeat.objects.filter(room__game=game_id, number__gte=record.rules.seats).delete()
+    Room.objects.filter(game=game_id).update(revision=F("revision") + 1)
     moves = []
     for number, hand in enumerate(record.hands, 1):
         deal = [[card.code for card in cards] for cards in hand.deal]

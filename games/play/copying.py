@@ -37,8 +37,8 @@ class Position(NamedTuple):
 class Notes(NamedTuple):
     """What a record says beyond the game itself."""
 
-    bots: Sequence[str] = ("",) * 4
-    """By seat: a level, or empty for a person."""
+    bots: Sequence[str] = ()
+    """By seat: a level, or empty for a person. Empty where all are people."""
     movers: Sequence[str] = ()
     """By move: a `Mover`, or empty where it does not say."""
     started_at: datetime | None = None
@@ -65,6 +65,7 @@ def store_import(record: Record, now: datetime, *, won: bool, notes: Notes = NO_
         ended_at=now,
         ending=Ending.WON if won else Ending.UNFINISHED,
     )
+    levels = notes.bots or [""] * record.rules.seats
     Seat.objects.bulk_create(
         Seat(
             game=game,
@@ -73,7 +74,7 @@ def store_import(record: Record, now: datetime, *, won: bool, notes: Notes = NO_
             occupant=Occupant.BOT if level else Occupant.GUEST,
             bot_level=level,
         )
-        for number, (name, level) in enumerate(zip(record.players, notes.bots, strict=True))
+        for number, (name, level) in enumerate(zip(record.players, levels, strict=True))
     )
     _write_log(game, record, notes.movers, [start + time for time in notes.times], now)
     return game

@@ -14,7 +14,7 @@ from games.play.policies import Policy
 from games.play.saving import save
 from games.play.snapshots import GameSnapshot, lock_game, snapshot_of
 from games.rules import DealProof, GameState, Phase, Rules
-from games.rules.ruleset import RULES_VERSION
+from games.rules.ruleset import MOST_SEATS, RULES_VERSION
 
 DEFAULT_BOT: Final = "medium"
 # "Bot" is part of the name, so that a bot is known for one in records and link previews too.
@@ -32,7 +32,7 @@ def start_game(
     proof: DealProof | None = None,
     reveal_at: datetime | None = None,
 ) -> GameSnapshot:
-    """Seat four occupants, each a player or a bot's level, and deal the first hand."""
+    """Give each seat its occupant, a player or a bot's level, and deal the first hand."""
     proof = proof or DealProof(secret=new_secret())
     game = Game.objects.create(
         kind=policy.kind,
@@ -50,9 +50,13 @@ def start_game(
 
 
 def is_contest(rules: Rules, occupants: Sequence[Player | str]) -> bool:
-    """A member faces a member. A guest stakes nothing, and may be their opponent's second tab."""
+    """The one test of whether a game can be rated: four play, and a member faces a member.
+
+    A guest stakes nothing, and may be their opponent's second tab.
+    """
     members = {n for n, who in enumerate(occupants) if isinstance(who, Player) and not who.is_guest}
-    return sum(not members.isdisjoint(side) for side in rules.sides) > 1
+    opposed = sum(not members.isdisjoint(side) for side in rules.sides) > 1
+    return opposed and rules.seats == MOST_SEATS
 
 
 def new_seat(game: Game, number: int, who: Player | str) -> Seat:
@@ -74,7 +78,7 @@ def deal_next_hand(game_id: int, seq: int, now: datetime) -> GameSnapshot:
 
 def _deal(game: GameSnapshot, now: datetime) -> GameSnapshot:
     assert game.proof is not None
-    deal = game.proof.deal(game.state.hand_number + 1)
+    deal = game.proof.deal(game.state.hand_number + 1, game.state.rules.seats)
     state = game.state.deal(deal)
     assert isinstance(state, GameState)
     codes = [[card.code for card in cards] for cards in deal]

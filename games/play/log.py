@@ -12,13 +12,13 @@ from django.db.models import IntegerField, Model
 
 from games import rules
 from games.play.models import Game, Mover, Seat
-from games.rules.ruleset import SEATS
+from games.rules.ruleset import MOST_SEATS
 
 logger = logging.getLogger(__name__)
 
 UNREADABLE: Final = "unreadable"
 MISSING: Final = "missing"
-_NO_GAME: Final = rules.write_record(rules.Record(rules.STANDARD, ("a", "b", "c", "d")))
+_NO_GAME: Final = rules.write_record(rules.Record(rules.STANDARD, ()))
 
 
 class DamagedError(Exception):
@@ -84,8 +84,10 @@ def proof_of(game: Game) -> rules.DealProof | None:
 
 def read_rules(switches: object) -> rules.Rules:
     """Checked as a record's are, since `Rules` itself takes any value."""
+    seats = switches.get("seats", MOST_SEATS) if isinstance(switches, dict) else None
+    players = [""] * min(seats, MOST_SEATS) if isinstance(seats, int) and seats > 0 else []
     try:
-        return rules.read_record(_NO_GAME | {"rules": switches}).rules
+        return rules.read_record(_NO_GAME | {"rules": switches, "players": players}).rules
     except rules.MalformedRecordError:
         raise DamagedError("the rules cannot be read") from None
 
@@ -144,7 +146,7 @@ def read_log(game: Game, seats: list[Seat]) -> rules.Record:
 def _record(game: Game, seats: list[Seat], log: Log) -> rules.Record:
     if log.damage:
         raise log.damage.error(game)
-    if len(seats) != len(SEATS):
+    if len(seats) != log.rules.seats:
         raise DamagedError(f"game {game}: a seat is missing")
     hands = (rules.HandRecord(h.deal, tuple(one.move for one in h.moves)) for h in log.hands)
     return rules.Record(log.rules, tuple(str(seat_name(seat)) for seat in seats), tuple(hands))

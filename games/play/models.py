@@ -27,6 +27,7 @@ def new_secret() -> str:
 
 class Ending(models.TextChoices):
     WON = "won", "won"
+    """Played to its end, which may be a draw."""
     DESERTED = "deserted", "deserted"
     IDLE = "idle", "idle"
     DAMAGED = "damaged", "damaged"

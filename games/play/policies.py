@@ -39,7 +39,7 @@ class Policy:
     counted: bool = True
     """In histories and statistics."""
     rated: bool = False
-    """Where a member faces a member."""
+    """Where four play, and a member faces a member."""
     played_here: bool = True
 
     @property

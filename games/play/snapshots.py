@@ -15,7 +15,6 @@ from games.play import log
 from games.play.models import Attendance, Game, Mover, Occupant, Seat, Trial
 from games.play.statements import lock_row
 from games.rules import DealProof, GameState, Move
-from games.rules.ruleset import SEATS
 
 _MOST_CACHED: Final = 4096
 MOST_ABSENCES: Final = 50
@@ -160,14 +159,14 @@ def _rebuild(game: Game) -> GameSnapshot:
         snapshot = snapshot_of(game, seats, state, getattr(game, "trial", None))
     except (TypeError, ValueError):
         raise log.DamagedError(f"game {game}: its seats or its proof") from None
-    return replace(snapshot, absences=_absences(game))
+    return replace(snapshot, absences=_absences(game, range(len(seats))))
 
 
-def _absences(game: Game) -> tuple[Absence, ...]:
+def _absences(game: Game, seats: range) -> tuple[Absence, ...]:
     """They are only told, so a row that cannot be read is passed over."""
     late = game.moves.filter(by=Mover.CLOCK).values_list("made_at", "seat", Value(TIMED_OUT))
     went = game.attendance_changes.order_by("pk").values_list("at", "seat", "attendance")
-    rows = [Absence(*row) for row in (*late, *went) if row[0] and row[1] in SEATS]
+    rows = [Absence(*row) for row in (*late, *went) if row[0] and row[1] in seats]
     return tuple(sorted(rows, key=attrgetter("at"))[-MOST_ABSENCES:])
 
 

@@ -17,7 +17,7 @@ from games.play.snapshots import lock_game
 from games.ratings.strength import bot_level_for
 from games.rooms.models import Happening, Room, RoomSeat
 from games.rules import DealProof
-from games.rules.ruleset import RULE_SETS, SEATS
+from games.rules.ruleset import RULE_SETS
 from games.table.problems import Problem, RoomError
 from games.table.wording import BOT_LEVELS, SWITCHES
 
@@ -45,7 +45,9 @@ def begin(room: Room, now: datetime, position: Position | None = None) -> None:
             return
         level = bot_level_for([s.player for s in seats.values() if s.player], teams=rules.teams)
     stand_ins = _call_friends(room, people, now) if policy.stand_ins and not policy.matched else {}
-    occupants = [(s.player or s.bot_level) if (s := seats.get(n)) else level for n in SEATS]
+    occupants = [
+        (s.player or s.bot_level) if (s := seats.get(n)) else level for n in range(rules.seats)
+    ]
     if position:
         game = start_trial(policy, position, occupants, now)
     else:

@@ -33,8 +33,10 @@ def person(name="Ana"):
 
 def new_game(people=4, clock=15, **switches):
     """People in the first seats, bots in the rest."""
-    occupants = [*map(person, PLAYERS[:people]), *["medium"] * (4 - people)]
-    return start_game(policies.PRIVATE, replace(STANDARD, **switches), occupants, clock, NOW)
+    rules = replace(STANDARD, **switches)
+    people = min(people, rules.seats)
+    occupants = [*map(person, PLAYERS[:people]), *["medium"] * (rules.seats - people)]
+    return start_game(policies.PRIVATE, rules, occupants, clock, NOW)
 
 
 def row(game):
