@@ -46,7 +46,7 @@ def summaries(names: Sequence[str], judgements: Sequence[Judgement]) -> list[Sum
         score = round(accuracy([judgement.loss for judgement in own])) if own else None
         return Summary(seat, names[seat], len(own), score, sum(j.mistake for j in own))
 
-    return [summary(seat) for seat in range(4)]
+    return [summary(seat) for seat in range(len(names))]
 
 
 def costliest(own: Sequence[Judgement], record: Record) -> list[Mistake]:
@@ -59,7 +59,9 @@ def costliest(own: Sequence[Judgement], record: Record) -> list[Mistake]:
 
 
 def points_range(game: GameState) -> tuple[int, int]:
-    return (1, 5) if game.rules.teams else (0, 3)
+    """The least and the most that a side can take from a hand."""
+    points, size = game.rules.points, len(game.rules.sides[0])
+    return sum(points[-size:]), sum(points[:size])
 
 
 def graphs(own: Sequence[Judgement], game: GameState) -> list[Graph]:

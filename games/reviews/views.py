@@ -57,7 +57,7 @@ def _report(request: HttpRequest, review: Review) -> dict[str, Any]:
     state = log.final_state(review.game, record)
     player = players.find_player(request)
     own_seat = next((seat.number for seat in seats if player and seat.player == player), 0)
-    seat = {str(number): number for number in range(4)}.get(request.GET.get("seat", ""), own_seat)
+    seat = {str(one.number): one.number for one in seats}.get(request.GET.get("seat", ""), own_seat)
     judgements = list(review.judgements.all())
     own = [judgement for judgement in judgements if judgement.seat == seat]
     return {

@@ -5,7 +5,7 @@ from games.bots.judging import Verdict
 from games.play.attendance import set_attendance
 from games.play.deadlines import serve_deadline
 from games.play.models import Attendance, Move
-from games.reviews import requesting, runner
+from games.reviews import report, requesting, runner
 from games.reviews.decisions import decisions_of
 from games.reviews.models import Review
 from games.reviews.requesting import Obstacle, ask_for_review
@@ -110,3 +110,21 @@ def test_the_report_lists_a_seats_mistakes_worst_first_and_links_to_the_moment_b
     assert f"?hand=1&amp;move={large.move - 1}&amp;seat=2" in page.text
     assert [summary.mistakes for summary in page.context["summaries"]] == [0, 0, 2, 0]
     assert Client().get(f"/games/{game.public_id}/review/?seat=x").context["seat"] == 0
+
+
+@pytest.mark.parametrize(
+    ("switches", "scale"),
+    [({"seats": 2}, (0, 1)), ({"seats": 3}, (0, 2)), ({}, (0, 3)), ({"teams": True}, (1, 5))],
+)
+def test_the_report_has_the_seats_and_the_points_of_its_table(switches, scale):
+    played = play_until(new_game(hands=1, **switches))
+    game, seats = row(played), len(played.seats)
+    ask_for_review(game, person(), NOW)
+    review = runner.next_review()
+    for decision in runner.unjudged(review):
+        runner.store(review, decision, Verdict(scale[1], 0, 0, None))
+    finish_all()
+    page = Client().get(f"/games/{game.public_id}/review/?seat={seats - 1}").context
+    assert (page["seat"], len(page["summaries"]), page["range"]) == (seats - 1, seats, scale)
+    assert page["graphs"][0].points[0].y == report.MARGIN
+    assert Client().get(f"/games/{game.public_id}/review/?seat={seats}").context["seat"] == 0
