@@ -22,7 +22,7 @@ _ACCOUNT: Final = (
     "last_login", "history_for", "shows_online", "on_leaderboard", "email_changed_at",
 )  # fmt: skip
 _RESULT: Final = (
-    "seat", "ended_at", "kind", "teams", "outcome", "rating", "change",
+    "seat", "ended_at", "kind", "seats", "teams", "outcome", "rating", "change",
     *(field.name for field in Figures._meta.fields),
 )  # fmt: skip
 _MESSAGE: Final = ("phrase", "text", "sent_at", "deleted_at")

@@ -1,6 +1,7 @@
 """A page of a player's games, as one viewer may see them."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Final, Self
 from urllib.parse import urlencode
@@ -13,22 +14,29 @@ from accounts import names
 from accounts.models import Player
 from accounts.names import name_key
 from accounts.privacy import Fact, may_see
+from games.play.log import DamagedError, read_rules
 from games.play.models import Seat
 from games.play.policies import kinds
 from games.ratings.models import Outcome, Result, Tally
 from games.rules import Rules
-from games.table.wording import PLACE_NAMES
+from games.rules.ruleset import MOST_SEATS, TABLE_SIZES
+from games.table.wording import DRAW, PLACE_NAMES, length_name
 
 PAGE: Final = 20
 MOST_PAGES: Final = 10
 """Shown at once. After them, "Older games" opens a new page."""
 OUTCOME_NAMES: Final[dict[str, object]] = {
     Outcome.WON: pgettext_lazy("a game's result", "Win"),
+    Outcome.DRAWN: DRAW,
     Outcome.LOST: pgettext_lazy("a game's result", "Loss"),
     Outcome.ABANDONED: pgettext_lazy("a game's result", "Abandoned"),
     Outcome.UNFINISHED: pgettext_lazy("a game's result", "Unfinished"),
 }
-_MODES: Final = ("teams", "solo")
+MODES: Final = {
+    "teams": Rules(teams=True),
+    "solo": Rules(),
+    **{str(seats): Rules(seats=seats) for seats in reversed(TABLE_SIZES) if seats < MOST_SEATS},
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +54,7 @@ class Filters:
         """A value that makes no sense filters nothing."""
         mode, result = query.get("mode", ""), query.get("result", "")
         return cls(
-            mode if mode in _MODES else "",
+            mode if mode in MODES else "",
             result if result in Outcome.values else "",
             names.tidy(query.get("with", "")[: 8 * names.LONGEST])[: 2 * names.LONGEST],
             number_in(query, "before"),
@@ -69,6 +77,13 @@ class Filters:
         return replace(self, before=settlement_id, pages=1)
 
 
+def modes_among(sizes: Collection[int], chosen: Filters) -> dict[str, Rules]:
+    """Those worth offering to someone who has sat at tables of these sizes."""
+    return {
+        mode: table for mode, table in MODES.items() if table.seats in sizes or mode == chosen.mode
+    }
+
+
 def number_in(query: QueryDict, key: str) -> int:
     text = query.get(key, "")
     return int(text) if len(text) < 18 and text.isascii() and text.isdigit() else 0
@@ -89,11 +104,18 @@ class Row:
 
     @property
     def outcome(self) -> object:
-        """A free-for-all that was lost shows the place, since second may well gain rating."""
-        if self.result.outcome == Outcome.LOST and not self.result.teams:
-            scores: list[int] = self.result.settlement.scores
-            return PLACE_NAMES[sum(score > scores[self.result.seat] for score in scores)]
+        """A loss to several sides shows the place, since second may well gain rating."""
+        if self.result.outcome == Outcome.LOST and len(self.sides) > 2:
+            own = next(side.score for side in self.sides if side.own)
+            return PLACE_NAMES[sum(side.score > own for side in self.sides)]
         return OUTCOME_NAMES[self.result.outcome]
+
+    @property
+    def length(self) -> str:
+        try:
+            return length_name(read_rules(self.result.settlement.game.rules))
+        except DamagedError:
+            return ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,9 +154,9 @@ def _matching(
         if viewer:
             visible |= Q(Exists(viewer.results.filter(settlement=OuterRef("settlement"))))
         results = results.filter(visible)
-    if filters.mode:
+    if table := MODES.get(filters.mode):
         # `teams=True` would be written as a bare column, for which SQLite uses no index.
-        results = results.filter(teams__in=[filters.mode == "teams"])
+        results = results.filter(seats=table.seats, teams__in=[table.teams])
     if filters.result:
         results = results.filter(outcome=filters.result)
     return results
@@ -165,12 +187,12 @@ def _rows(results: list[Result]) -> list[Row]:
 
 
 def _sides(result: Result, seats: list[Seat]) -> list[Side]:
-    if len(seats) != 4 or not result.settlement.is_readable:
+    if len(seats) != result.seats or not result.settlement.is_readable(result.seats):
         return []
     scores = result.settlement.scores
     sides = (
         Side([seats[n] for n in side], sum(scores[n] for n in side), result.seat in side)
-        for side in Rules(teams=result.teams).sides
+        for side in result.table.sides
     )
     return sorted(sides, key=lambda side: -side.score)
 

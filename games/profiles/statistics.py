@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 from accounts.models import Player
 from accounts.privacy import Fact, hidden
 from games.ratings.models import Pairing, Tally
-from games.table.wording import PLACE_NAMES
+from games.rules.ruleset import MOST_SEATS
+from games.table.wording import PLACE_NAMES, size_name
 
 BEST_PARTNERS: Final = 5
 
@@ -16,11 +17,16 @@ BEST_PARTNERS: Final = 5
 @dataclass(frozen=True, slots=True)
 class Totals:
     title: str
+    size: str
     tally: Tally
 
     @property
     def won(self) -> int:
         return _percent(self.tally.wins, self.tally.games)
+
+    @property
+    def drawn(self) -> int:
+        return _percent(self.tally.draws, self.tally.games)
 
     @property
     def completed(self) -> int:
@@ -38,7 +44,7 @@ class Totals:
         return [
             (name, count, _percent(count, tally.hands))
             for name, count in zip(PLACE_NAMES, counts, strict=True)
-        ]
+        ][: tally.seats]
 
 
 def _percent(part: int, whole: int) -> int:
@@ -46,10 +52,16 @@ def _percent(part: int, whole: int) -> int:
 
 
 def totals_of(player: Player) -> list[Totals]:
-    """Rated games, then the others; a kind that was never played is left out."""
+    """Rated games, then the others by table. Who has only played with four is told no size."""
+    tallies = player.tallies.order_by("-rated", "-seats")
+    sized = any(tally.seats < MOST_SEATS for tally in tallies)
     return [
-        Totals(_("Rated games") if tally.rated else _("Other games"), tally)
-        for tally in player.tallies.order_by("-rated")
+        Totals(
+            _("Rated games") if tally.rated else _("Other games"),
+            size_name(tally.seats) if sized else "",
+            tally,
+        )
+        for tally in tallies
     ]
 
 

@@ -43,7 +43,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         if fragment:
             part = "rows" if more else "games"
             return render(request, f"profiles/{part}.html", context | {"more": more})
-        context |= _figures(player, viewer)
+        context |= _figures(player, viewer, filters)
     elif request.htmx:  # type: ignore[attr-defined]
         return HttpResponseClientRefresh()
     if viewer == player:
@@ -56,7 +56,8 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     return render(request, "profiles/profile.html", context | {"shown": shown})
 
 
-def _figures(player: Player, viewer: Player | None) -> dict[str, Any]:
+def _figures(player: Player, viewer: Player | None, filters: history.Filters) -> dict[str, Any]:
+    totals = statistics.totals_of(player)
     partners = statistics.best_partners(player, viewer)
     suggested = [partner.other for partner in partners]
     if viewer:
@@ -64,7 +65,8 @@ def _figures(player: Player, viewer: Player | None) -> dict[str, Any]:
     return {
         "ratings": charts.ratings_of(player),
         "provisional_games": PROVISIONAL_GAMES,
-        "totals": statistics.totals_of(player),
+        "totals": totals,
+        "modes": history.modes_among({total.tally.seats for total in totals}, filters),
         "partners": partners,
         "outcomes": history.OUTCOME_NAMES,
         "suggested": sorted({other.name for other in suggested if other.user_id}),

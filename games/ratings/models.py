@@ -8,6 +8,7 @@ from django.db.models import Q
 from accounts.models import Player
 from games.play.models import Game
 from games.play.policies import Policy, kind_choices, policy_of
+from games.rules import Rules
 
 PROVISIONAL_GAMES: Final = 10
 RIVALS_TO_BE_LISTED: Final = 5
@@ -27,14 +28,15 @@ class Settlement(models.Model):
     def __str__(self) -> str:
         return f"settlement {self.pk}"
 
-    @property
-    def is_readable(self) -> bool:
+    def is_readable(self, seats: int) -> bool:
         scores = self.scores if isinstance(self.scores, list) else []
-        return [type(score) for score in scores] == [int] * 4 and isinstance(self.winners, list)
+        return [type(score) for score in scores] == [int] * seats and isinstance(self.winners, list)
 
 
 class Outcome(models.TextChoices):
     WON = "won", "won"
+    DRAWN = "drawn", "drawn"
+    """Level with another side at the top."""
     LOST = "lost", "lost"
     ABANDONED = "abandoned", "abandoned"
     UNFINISHED = "unfinished", "unfinished"
@@ -68,6 +70,7 @@ class Result(Figures):
     # Copied from the game, so that a history is filtered without a join.
     ended_at = models.DateTimeField()
     kind = models.CharField(max_length=10, choices=kind_choices)
+    seats = models.PositiveSmallIntegerField()
     teams = models.BooleanField()
     outcome = models.CharField(max_length=10, choices=Outcome)
     rating = models.FloatField(null=True, blank=True, help_text="After the game, if it was rated.")
@@ -82,7 +85,7 @@ class Result(Figures):
                 condition=Q(rating__isnull=False),
             ),
             # Without these, a filter that matches little would read a whole history.
-            models.Index(name="result_by_mode", fields=["player", "teams", "settlement"]),
+            models.Index(name="result_by_mode", fields=["player", "seats", "teams", "settlement"]),
             models.Index(name="result_by_outcome", fields=["player", "outcome", "settlement"]),
         )
         constraints = (
@@ -103,6 +106,15 @@ class Result(Figures):
         return policy_of(self.kind)
 
     @property
+    def table(self) -> Rules:
+        """Says who played with whom. The other switches are the game's to tell."""
+        return Rules(seats=self.seats, teams=self.teams)
+
+    @property
+    def side(self) -> tuple[int, ...]:
+        return next(side for side in self.table.sides if self.seat in side)
+
+    @property
     def shown_change(self) -> int | None:
         """The difference between the whole numbers that the player saw before and after."""
         if self.rating is None or self.change is None:
@@ -111,16 +123,20 @@ class Result(Figures):
 
 
 class Tally(Figures):
-    """A person's totals over their rated games, or over all their others."""
+    """A person's totals at tables of one size: over their rated games, or over all their others."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="tallies", db_index=False)
+    seats = models.PositiveSmallIntegerField()
     rated = models.BooleanField()
     games = models.PositiveIntegerField(default=0)
     wins = models.PositiveIntegerField(default=0)
+    draws = models.PositiveIntegerField(default=0)
     completed = models.PositiveIntegerField(default=0, help_text="Played to the end.")
 
     class Meta:
-        constraints = (models.UniqueConstraint(name="tally_once", fields=["player", "rated"]),)
+        constraints = (
+            models.UniqueConstraint(name="tally_once", fields=["player", "seats", "rated"]),
+        )
 
     def __str__(self) -> str:
         return f"{self.games} games"
@@ -150,6 +166,10 @@ class Pairing(models.Model):
 
     def __str__(self) -> str:
         return f"{self.games_together} together, {self.games_against} against"
+
+    @property
+    def level(self) -> int:
+        return self.games_against - self.ahead - self.behind
 
 
 class Rating(models.Model):

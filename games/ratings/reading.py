@@ -9,6 +9,7 @@ from games.play import log
 from games.play.models import Attendance, Ending, Game, Mover, Seat
 from games.ratings.models import Outcome, Settlement
 from games.rules import STANDARD, Action, GameState, Kind, Record, Rules, classify
+from games.rules.ruleset import MOST_SEATS
 
 PLACES: Final = ("firsts", "seconds", "thirds", "fourths")
 FIGURES: Final = ("hands", "points", *PLACES, "bombs", "flushes")
@@ -28,7 +29,9 @@ class Reading:
             return Outcome.ABANDONED
         if not self.winners:
             return Outcome.UNFINISHED
-        return Outcome.WON if seat in self.winners else Outcome.LOST
+        if seat not in self.winners:
+            return Outcome.LOST
+        return Outcome.DRAWN if self.rules.is_draw(self.winners) else Outcome.WON
 
 
 def read_game(game: Game) -> Reading:
@@ -43,26 +46,27 @@ def read_game(game: Game) -> Reading:
         for seat in answerable
         if not seat.bot_level and _abandoned(seat, movers[seat.number], won=bool(state.winners))
     )
-    figures = tuple(figures_of(record, state, number) for number in range(4))
+    figures = tuple(figures_of(record, state, number) for number in range(state.rules.seats))
     return Reading(seats, state.rules, state.scores, state.winners, abandoned, figures)
 
 
 def recall(settlement: Settlement) -> Reading:
     """What a log said when it was settled, should it since have been damaged."""
     results = {result.seat: result for result in settlement.results.all()}
+    seats = len(settlement.scores)
     return Reading(
         log.seats_of(settlement.game),
-        replace(STANDARD, teams=any(result.teams for result in results.values())),
+        replace(STANDARD, seats=seats, teams=any(result.teams for result in results.values())),
         settlement.scores,
         settlement.winners,
         frozenset(n for n, result in results.items() if result.outcome == Outcome.ABANDONED),
-        tuple({name: getattr(results.get(n), name, 0) for name in FIGURES} for n in range(4)),
+        tuple({name: getattr(results.get(n), name, 0) for name in FIGURES} for n in range(seats)),
     )
 
 
 def movers_of(game: Game) -> list[list[str]]:
     """By seat: who made each of its moves."""
-    movers: list[list[str]] = [[] for _ in range(4)]
+    movers: list[list[str]] = [[] for _ in range(MOST_SEATS)]
     for number, by in game.moves.exclude(by=Mover.SITE).values_list("seat", "by"):
         movers[number].append(by)
     return movers

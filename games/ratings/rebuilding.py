@@ -17,7 +17,7 @@ from games.play.policies import kinds
 from games.ratings.models import MonthlyGain, Pairing, Rating, Result, Rivalry, Settlement, Tally
 from games.ratings.reading import read_game, recall
 from games.ratings.settling import count
-from games.ratings.totals import add_to_pairing, add_to_tally, lock_totals
+from games.ratings.totals import Tallies, add_to_pairing, add_to_tally, lock_totals
 
 logger = logging.getLogger(__name__)
 
@@ -66,11 +66,11 @@ def transfer_results(guest: Player, heir: Player) -> None:
 
 
 def _recount(player: Player) -> None:
-    tallies = {rated: Tally(player=player, rated=rated) for rated in (False, True)}
+    tallies: Tallies = {}
     own = Result.objects.filter(player=player).select_related("settlement")
     by_game = {result.settlement_id: result for result in own}
     for result in by_game.values():
-        add_to_tally(tallies[result.rating is not None], result)
+        add_to_tally(tallies, result)
     pairings: dict[tuple[int, int], Pairing] = defaultdict(Pairing)
     mates = Result.objects.filter(settlement__in=own.values("settlement")).exclude(player=player)
     for mate in mates.select_related("settlement"):
@@ -81,7 +81,7 @@ def _recount(player: Player) -> None:
             add_to_pairing(pairing, one, other)
     Tally.objects.filter(player=player).delete()
     Pairing.objects.filter(Q(player=player) | Q(other=player)).delete()
-    Tally.objects.bulk_create(tally for tally in tallies.values() if tally.games)
+    Tally.objects.bulk_create(tallies.values())
     Pairing.objects.bulk_create(pairings.values())
 
 

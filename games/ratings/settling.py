@@ -50,6 +50,7 @@ def count(game: Game, reading: Reading) -> None:
             seat=seat.number,
             ended_at=game.ended_at,
             kind=game.kind,
+            seats=reading.rules.seats,
             teams=reading.rules.teams,
             outcome=reading.outcome(seat.number),
             **reading.figures[seat.number],

@@ -1,4 +1,4 @@
-"""How one game moves four ratings. Changing a number here changes what a rebuild gives."""
+"""How one game moves its players' ratings. Changing a number here changes what a rebuild gives."""
 
 from collections.abc import Collection, Sequence
 from typing import Final, NamedTuple
@@ -69,4 +69,4 @@ def _rate(skills: Sequence[Skill], totals: Sequence[int], rules: Rules) -> list[
         for side, ratings in zip(rules.sides, _MODEL.rate(sides, ranks=ranks), strict=True)
         for seat, rating in zip(side, ratings, strict=True)
     }
-    return [by_seat[seat] for seat in range(4)]
+    return [by_seat[seat] for seat in range(rules.seats)]

@@ -10,6 +10,9 @@ from accounts.models import Player
 from games.ratings.models import Outcome, Pairing, Result, Tally
 from games.ratings.reading import FIGURES
 
+Tallies = dict[tuple[int, int, bool], Tally]
+"""By player, seats and whether rated."""
+
 
 def lock_totals(player_ids: Iterable[int | None]) -> None:
     """In one order, since two games that end together may share people who left one of them."""
@@ -18,19 +21,26 @@ def lock_totals(player_ids: Iterable[int | None]) -> None:
     list(players.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
-def add_to_tally(tally: Tally, result: Result) -> None:
+def add_to_tally(tallies: Tallies, result: Result) -> Tally:
+    """Count a result towards the one that it belongs to, which is made if need be."""
+    player, seats, rated = key = result.player_id, result.seats, result.rating is not None
+    if key not in tallies:
+        tallies[key] = Tally(player_id=player, seats=seats, rated=rated)
+    tally = tallies[key]
     for name in FIGURES:
         setattr(tally, name, getattr(tally, name) + getattr(result, name))
     tally.games += 1
     tally.wins += result.outcome == Outcome.WON
-    tally.completed += result.outcome in (Outcome.WON, Outcome.LOST)
+    tally.draws += result.outcome == Outcome.DRAWN
+    tally.completed += result.outcome in (Outcome.WON, Outcome.DRAWN, Outcome.LOST)
+    return tally
 
 
 def add_to_pairing(pairing: Pairing, mine: Result, theirs: Result) -> None:
     pairing.met_at = max(mine.ended_at, pairing.met_at or mine.ended_at)
     if not mine.settlement.winners:
         return
-    if mine.teams and mine.seat % 2 == theirs.seat % 2:
+    if theirs.seat in mine.side:
         pairing.games_together += 1
         pairing.wins_together += mine.outcome == Outcome.WON
         if mine.policy.public:
@@ -46,19 +56,14 @@ def _standing(result: Result) -> int:
     if result.outcome == Outcome.ABANDONED:
         return -1
     scores: list[int] = result.settlement.scores
-    return scores[result.seat] + (scores[(result.seat + 2) % 4] if result.teams else 0)
+    return sum(scores[seat] for seat in result.side)
 
 
 def add_game(results: Sequence[Result]) -> None:
     """Count the results of one game. The caller has locked its players."""
     players = [result.player_id for result in results]
-    own = {(t.player_id, t.rated): t for t in Tally.objects.filter(player__in=players)}
-    tallies = []
-    for result in results:
-        player, rated = result.player_id, result.rating is not None
-        tallies.append(own.get((player, rated)) or Tally(player_id=player, rated=rated))
-        add_to_tally(tallies[-1], result)
-    write_rows(tallies, "player", "rated")
+    own = {(t.player_id, t.seats, t.rated): t for t in Tally.objects.filter(player__in=players)}
+    write_rows([add_to_tally(own, result) for result in results], "player", "seats", "rated")
 
     met = Pairing.objects.filter(player__in=players, other__in=players)
     known = {(pairing.player_id, pairing.other_id): pairing for pairing in met}

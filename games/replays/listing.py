@@ -31,6 +31,7 @@ class Row(NamedTuple):
     sides: list[Side]
     code: str
     """The room in which to watch it, while it lasts."""
+    drawn: bool
 
 
 def public_games(viewer: Player | None) -> tuple[list[Row], list[Row]]:
@@ -55,7 +56,7 @@ def public_games(viewer: Player | None) -> tuple[list[Row], list[Row]]:
         seats[seat.game_id].append(seat)
 
     live = (_row(game, seats[game.pk], None, code) for game, code in tables)
-    ended = (_row(each.game, seats[each.game_id], each) for each in settled if each.is_readable)
+    ended = (_row(each.game, seats[each.game_id], each) for each in settled)
     return list(filter(None, live)), list(filter(None, ended))
 
 
@@ -74,12 +75,16 @@ def _row(
         rules = read_rules(game.rules)
     except DamagedError:
         return None
+    if settlement and not settlement.is_readable(rules.seats):
+        return None
+    winners = settlement.winners if settlement else ()
+    drawn = rules.is_draw(winners)
     sides = [
         Side(
             [seat for seat in seats if seat.number in side],
             sum(settlement.scores[number] for number in side) if settlement else None,
-            settlement is not None and side[0] in settlement.winners,
+            side[0] in winners and not drawn,
         )
         for side in rules.sides
     ]
-    return Row(game, rules, sorted(sides, key=lambda side: -(side.score or 0)), code)
+    return Row(game, rules, sorted(sides, key=lambda side: -(side.score or 0)), code, drawn)

@@ -86,6 +86,7 @@ def _draw_game(
             seat=number,
             ended_at=ended_at,
             kind=policy.kind,
+            seats=state.rules.seats,
             teams=state.rules.teams,
             outcome=reading.outcome(number),
             **played.figures[number],

@@ -8,7 +8,7 @@ from games.ratings import skill
 from games.ratings.models import PROVISIONAL_GAMES, MonthlyGain, Pairing, Rating, Result, Tally
 from games.ratings.reading import Reading
 from games.ratings.settling import month_of
-from games.ratings.totals import add_to_pairing, add_to_tally
+from games.ratings.totals import Tallies, add_to_pairing, add_to_tally
 
 
 class Ledger:
@@ -17,7 +17,7 @@ class Ledger:
             lambda: Rating(**skill.NEWCOMER._asdict())
         )
         self._gains: dict[tuple[int, bool, date], MonthlyGain] = defaultdict(MonthlyGain)
-        self._tallies: dict[tuple[int, bool], Tally] = defaultdict(Tally)
+        self._tallies: Tallies = {}
         self._pairings: dict[tuple[int, int], Pairing] = defaultdict(Pairing)
 
     def rate(self, reading: Reading, results: list[Result]) -> None:
@@ -42,7 +42,7 @@ class Ledger:
 
     def count(self, results: list[Result]) -> None:
         for result in results:
-            add_to_tally(self._tallies[result.player_id, result.rating is not None], result)
+            add_to_tally(self._tallies, result)
         for mine, theirs in permutations(results, 2):
             add_to_pairing(self._pairings[mine.player_id, theirs.player_id], mine, theirs)
 
@@ -51,8 +51,6 @@ class Ledger:
             rating.player_id, rating.teams = key
         for (player, teams, month), gain in self._gains.items():
             gain.player_id, gain.teams, gain.month = player, teams, month
-        for key, tally in self._tallies.items():
-            tally.player_id, tally.rated = key
         for pair, pairing in self._pairings.items():
             pairing.player_id, pairing.other_id = pair
         Rating.objects.bulk_create(self._ratings.values())

@@ -1,6 +1,7 @@
 """Counted games without logs, and what the pages say about them."""
 
 import re
+from dataclasses import asdict
 from html import unescape
 
 from django.test import Client
@@ -9,7 +10,9 @@ from accounts.models import User
 from accounts.players import player_of
 from games.play.models import Game, Seat
 from games.ratings.models import Result, Settlement
+from games.ratings.reading import Reading
 from games.ratings.totals import add_game
+from games.rules import Rules
 from tests.play.games import NOW
 
 
@@ -28,22 +31,30 @@ def browser_of(player):
     return client
 
 
-def ended(*people, kind="quick", teams=True, winner=0, **result):
-    """People in the first seats, bots in the rest; returns the replay's id."""
-    game = Game.objects.create(kind=kind, rules={}, rules_version=1, ended_at=NOW, ending="won")
+def ended(*people, kind="quick", teams=True, winner=0, level=(), seats=4, length=0, **result):
+    """People in the first seats, bots in the rest; returns the replay's id.
+
+    The seats in `level` score as much as the winner.
+    """
+    rules = Rules(teams=teams and seats == 4, seats=seats, hands=length)
+    game = Game.objects.create(
+        kind=kind, rules=asdict(rules), rules_version=1, ended_at=NOW, ending="won"
+    )
     Seat.objects.bulk_create(
         Seat(game=game, number=n, player=people[n], occupant="registered")
         if n < len(people)
         else Seat(game=game, number=n, name=f"Bot {n}", occupant="bot", bot_level="medium")
-        for n in range(4)
+        for n in range(rules.seats)
     )
-    winners = [winner, (winner + 2) % 4] if teams else [winner]
-    scores = [21 if seat == winner else 5 + seat for seat in range(4)]
+    best = {winner, *level}
+    winners = sorted(seat for side in rules.sides if best.intersection(side) for seat in side)
+    scores = [21 if seat in best else 5 + seat for seat in range(rules.seats)]
+    outcome = Reading([], rules, scores, winners, frozenset(), ()).outcome
     settlement = Settlement.objects.create(game=game, scores=scores, winners=winners)
-    shared = {"settlement": settlement, "ended_at": NOW, "kind": kind, "teams": teams, **result}
+    shared = {"settlement": settlement, "ended_at": NOW, "kind": kind, "teams": rules.teams}
     add_game(
         Result.objects.bulk_create(
-            Result(player=player, seat=n, outcome="won" if n in winners else "lost", **shared)
+            Result(player=player, seat=n, seats=rules.seats, outcome=outcome(n), **shared, **result)
             for n, player in enumerate(people)
         )
     )

@@ -4,7 +4,9 @@ from itertools import product
 
 import pytest
 
+from games.play.models import Game
 from games.profiles import history
+from games.ratings.models import Settlement
 from tests.play.games import NOW, person
 from tests.profiles.pages import browser_of, ended, html_of, member, replays, words
 
@@ -19,7 +21,7 @@ def ana():
 def test_a_row_shows_the_seats_the_score_and_the_rating_change(ana):
     ended(ana, member("Besa"), person("Ujku 12"), rating=1512.4, change=12.2)
     html = html_of(PAGE)
-    assert "Win 2 vs 2 · 1 Mar 2026 Rating +12 Ana Ujku 12 28 Besa Bot 3 14" in words(html)
+    assert "Win 2 vs 2 · to 21 · 1 Mar 2026 Rating +12 Ana Ujku 12 28 Besa Bot 3 14" in words(html)
     assert set(re.findall(r'href="/players/([^/]+)/"', html)) == {"Ana", "Besa"}
     assert "#bot" in html
 
@@ -27,6 +29,48 @@ def test_a_row_shows_the_seats_the_score_and_the_rating_change(ana):
 def test_a_lost_free_for_all_shows_the_place(ana):
     ended(ana, teams=False, winner=1)
     assert "4th Free-for-all" in words(html_of(PAGE))
+
+
+@pytest.mark.parametrize(
+    ("game", "row"),
+    [
+        ({"seats": 3, "winner": 1}, "3rd 3 players · to 21 · 1 Mar 2026 Bot 1 21 Bot 2 7 Ana 5"),
+        ({"seats": 2, "winner": 1, "length": 3}, "Loss 2 players · 3 hands · 1 Mar 2026 Bot 1 21"),
+        ({"seats": 3, "level": [2], "length": 5}, "Draw 3 players · 5 hands · 1 Mar 2026 Ana 21"),
+        ({"teams": False, "winner": 1, "level": [2, 3], "length": 1}, "4th Free-for-all · 1 hand"),
+    ],
+)
+def test_a_row_shows_the_size_the_length_and_a_draw(ana, game, row):
+    ended(ana, **game)
+    assert row in words(html_of(PAGE))
+
+
+def test_a_row_whose_rules_or_scores_are_damaged_says_what_is_still_known(ana):
+    ended(ana, seats=3, winner=1)
+    Game.objects.update(rules=[])
+    Settlement.objects.update(scores=[1, 2, 3, 4])
+    assert "Loss 3 players · 1 Mar 2026" in words(html_of(PAGE))
+
+
+def test_small_tables_are_filtered_apart_and_offered_only_to_those_who_sat_at_one(ana):
+    def offered(**query):
+        select = re.search(r'<select id="mode".*?</select>', html_of(PAGE, **query), re.DOTALL)
+        return words(select[0])
+
+    four = ended(ana, teams=False)
+    assert offered() == "All 2 vs 2 Free-for-all"
+    assert offered(mode="2") == "All 2 vs 2 Free-for-all 2 players"
+    won, drawn = ended(ana, seats=3), ended(ana, seats=3, level=[1], length=3)
+    assert offered() == "All 2 vs 2 Free-for-all 3 players"
+    for query, expected in {
+        "mode=solo": [four],
+        "mode=3": [drawn, won],
+        "mode=2": [],
+        "result=won": [won, four],
+        "result=drawn": [drawn],
+        "result=lost": [],
+    }.items():
+        assert replays(html_of(f"{PAGE}?{query}")) == expected, query
 
 
 def test_a_deleted_mate_has_neither_name_nor_link(ana):

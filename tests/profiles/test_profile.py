@@ -47,6 +47,31 @@ def test_rated_games_are_counted_apart_from_the_others():
     ) in text
 
 
+def test_each_size_of_table_has_figures_of_its_own_and_a_draw_is_no_win():
+    ana = member("Ana")
+    ended(ana, seats=2, hands=4, points=2, firsts=2, seconds=2, level=[1], length=4)
+    ended(ana, seats=2, hands=1, points=1, firsts=1)
+    ended(ana, seats=3, hands=2, points=1, seconds=1, thirds=1, winner=1)
+    ended(ana, hands=1, points=3, firsts=1)
+    assert (
+        "Other games 4 players Games 1 Wins · 100% 1 Completed 100% Points a hand 3.00 Bombs 0 "
+        "Flushes 0 Hands by finishing place 1st 1 100% 2nd 0 0% 3rd 0 0% 4th 0 0% "
+        "Other games 3 players Games 1 Wins · 0% 0 Completed 100% Points a hand 0.50 Bombs 0 "
+        "Flushes 0 Hands by finishing place 1st 0 0% 2nd 1 50% 3rd 1 50% "
+        "Other games 2 players Games 2 Wins · 50% 1 Draws · 50% 1 Completed 100% "
+        "Points a hand 0.60 Bombs 0 Flushes 0 Hands by finishing place 1st 3 60% 2nd 2 40% "
+        "Game history"
+    ) in words(html_of("/players/Ana/"))
+
+
+def test_head_to_head_has_a_draw_as_neither_ahead_nor_behind():
+    ana, besa = member("Ana"), member("Besa")
+    ended(ana, besa, seats=2, level=[1], length=2), ended(ana, besa, seats=3)
+    assert (
+        "As opponents 2 You finished ahead 0 You finished behind 1 You finished level 1"
+    ) in words(html_of("/players/Ana/", besa))
+
+
 def test_the_chart_holds_the_latest_rated_games_and_says_so_in_words(monkeypatch):
     monkeypatch.setattr(charts, "CHARTED_GAMES", 2)
     ana = member("Ana")
@@ -122,5 +147,6 @@ def test_the_number_of_queries_does_not_grow_with_games_or_players():
     few = counts()
     for number in range(25):
         play(member(f"Mate{number}"))
+    ended(ana, besa, seats=3), ended(ana, besa, seats=2, level=[1], length=2)
     assert counts() == few
     assert max(few) <= 19

@@ -68,7 +68,7 @@ def numbers():
     return [
         rows(Settlement, "pk"),
         rows(Result, "settlement", "seat"),
-        rows(Tally, "player", "rated"),
+        rows(Tally, "player", "seats", "rated"),
         rows(Pairing, "player", "other"),
         rows(Rating, "player", "teams"),
         rows(Rivalry, "player", "teams", "other"),

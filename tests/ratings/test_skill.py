@@ -44,6 +44,13 @@ def test_partners_share_a_result_whoever_scored_the_points():
     assert moved[0] == moved[2] == -moved[1] == -moved[3] > 0
 
 
+def test_a_draw_moves_equals_not_at_all_and_the_weaker_side_up():
+    assert changes([6, 4, 3, 5], rules=TEAMS) == pytest.approx([0] * 4)
+    skills = [Skill(1800, 100), Skill(1300, 100)] * 2
+    stronger, weaker, *_ = changes([6, 4, 3, 5], rules=TEAMS, skills=skills)
+    assert stronger < 0 < weaker < changes([5, 5, 3, 5], rules=TEAMS, skills=skills)[1]
+
+
 def test_an_upset_moves_a_rating_more():
     skills = [Skill(1800, 100), Skill(1300, 100)] * 2
     expected = changes([12, 5, 10, 3], rules=TEAMS, skills=skills)

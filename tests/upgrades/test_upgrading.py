@@ -76,17 +76,24 @@ def test_a_released_sites_ratings_and_seats_stay_as_they_were_also_after_a_rebui
             for table, columns in tables.items()
         ]
 
-    tables = {"ratings_rating": "player_id, mu, sigma", "ratings_result": "player_id, change"}
+    tables = {
+        "ratings_rating": "player_id, mu, sigma",
+        "ratings_result": "player_id, change, outcome",
+        "ratings_tally": "player_id, rated, games, wins, completed, hands, points, fourths",
+    }
     released = rows()
     assert site.run("migrate").returncode == 0
     assert rows() == released
     tables |= {
+        "ratings_result AS sized": "seats, teams",
+        "ratings_tally AS sized": "seats, draws",
         "rooms_roomseat": "slot, player_id",
         "ratings_rivalry": "player_id, other_id, games, gain",
         "ratings_rating AS board": "rivals, listed",
         "ratings_monthlygain": "listed, gain",
     }
-    *_, seats, rivalries, board, _ = migrated = rows()
+    *_, results, tallies, seats, rivalries, board, _ = migrated = rows()
+    assert (set(results), set(tallies)) == ({(4, 1)}, {(4, 0)})
     assert ({slot for slot, _ in seats}, len(rivalries), set(board)) == ({"company"}, 8, {(2, 0)})
     assert site.run("rebuild_ratings").stdout == "Games counted: 4.\n"
     assert rows() == migrated
