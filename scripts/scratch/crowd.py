@@ -24,11 +24,13 @@ def create_players(games: int) -> list[Player]:
     return Player.objects.bulk_create(Player(user=user, name=user.username) for user in users)
 
 
-def draw_table(players: list[Player], people: int, rng: random.Random) -> list[Player | None]:
-    """Four seats, with none for a bot. All but the regulars keep to a circle of neighbours."""
+def draw_table(
+    players: list[Player], seats: int, people: int, rng: random.Random
+) -> list[Player | None]:
+    """By seat, with none for a bot. All but the regulars keep to a circle of neighbours."""
     start = rng.randint(REGULARS, len(players) - _CIRCLE)
     regulars = [player for player in players[:REGULARS] if rng.random() < _REGULARS_SHARE]
     seated = [*regulars, *rng.sample(players[start : start + _CIRCLE], people)][:people]
-    table: list[Player | None] = [*seated, *[None] * (4 - people)]
+    table: list[Player | None] = [*seated, *[None] * (seats - people)]
     rng.shuffle(table)
     return table

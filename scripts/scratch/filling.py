@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from django.db import transaction
 
 from accounts.models import Player, User
-from games.play.lifecycle import BOT_NAMES, DEFAULT_BOT
+from games.play.lifecycle import BOT_NAMES, DEFAULT_BOT, is_contest
 from games.play.models import Ending, Game, Occupant, Seat
 from games.play.policies import PRACTICE, PRIVATE, QUICK
 from games.ratings.models import Result, Settlement
@@ -61,13 +61,13 @@ def _draw_game(
     played: Played, players: list[Player], ended_at: datetime, ledger: Ledger, rng: random.Random
 ) -> _Rows:
     state, policy = played.state, rng.choice(_POLICIES)
-    table = draw_table(players, 1 if policy is PRACTICE else rng.randint(2, 4), rng)
+    size = state.rules.seats
+    table = draw_table(players, size, 1 if policy is PRACTICE else rng.randint(2, size), rng)
     people = {number: player for number, player in enumerate(table) if player}
-    contested = sum(any(seat in people for seat in side) for side in state.rules.sides) > 1
     game = Game(
         public_id="".join(rng.choices(ascii_lowercase, k=12)),
         kind=policy.kind,
-        rated=policy.rated and contested,
+        rated=policy.rated and is_contest(state.rules, [player or DEFAULT_BOT for player in table]),
         rules=asdict(state.rules),
         rules_version=RULES_VERSION,
         secret="",
@@ -86,7 +86,7 @@ def _draw_game(
             seat=number,
             ended_at=ended_at,
             kind=policy.kind,
-            seats=state.rules.seats,
+            seats=size,
             teams=state.rules.teams,
             outcome=reading.outcome(number),
             **played.figures[number],

@@ -17,10 +17,11 @@ class Played:
 
 
 def play_pool(most: int, seed: int) -> list[Played]:
-    """Half of them 2 vs 2, half free-for-all."""
+    """All of four, to 21: half of them 2 vs 2, half free-for-all."""
     pool = []
     for number in range(min(most, POOL)):
         rules = replace(STANDARD, teams=number % 2 == 0)
-        record, state = play_game(["greedy"] * 4, rules, f"{seed}:{number}")
-        pool.append(Played(state, tuple(figures_of(record, state, seat) for seat in range(4))))
+        record, state = play_game(["greedy"] * rules.seats, rules, f"{seed}:{number}")
+        figures = tuple(figures_of(record, state, seat) for seat in range(rules.seats))
+        pool.append(Played(state, figures))
     return pool
