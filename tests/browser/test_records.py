@@ -1,15 +1,19 @@
 """Checking a replay's deals, the way back from it, and choosing a game from a file."""
 
+import hashlib
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
 from games.play.models import Game
 from games.reviews.models import Review
+from games.rules import DealProof, write_record
 from tests.browser.table import button, press
 from tests.browser.test_accessibility import assert_accessible
+from tests.replays.logs import played
 from tests.rules.samples import golden
 from tests.staging import database_of
 
@@ -57,6 +61,15 @@ def test_one_tap_checks_every_deal_in_the_browser_and_can_answer_no(page):
     page.evaluate("delete Crypto.prototype.subtle")
     served.update(golden())
     assert checked(page).startswith("Your browser cannot check the deals here")
+
+
+def test_the_browser_deals_to_two_and_three_seats_as_the_rules_do(page):
+    key = hashlib.sha256(b"secret").digest()
+    for seats in (2, 3):
+        record = replace(played(3, key, seats=seats), proof=DealProof(secret="secret"))
+        upload(page, write_record(record))
+        page.wait_for_selector(".has-script")
+        assert checked(page).startswith("Yes ")
 
 
 @pytest.mark.parametrize("long_history", [False, True])

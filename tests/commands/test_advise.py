@@ -6,6 +6,7 @@ import pytest
 
 from games.bots import LEVELS
 from games.rules import CLASSIC, HandRecord, read_record, replay, write_record
+from games.rules.record_json import write_move
 from tests.rules.samples import golden
 from tests.rules.strategies import random_game
 
@@ -30,6 +31,15 @@ def test_each_answer_is_a_move_that_continues_its_record(run):
         assert replay(read_record(data)).fault is None
         actions.add(json.loads(answer)["action"])
     assert actions == {"play", "pass", "give"}
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_a_small_table_is_answered_until_its_last_hand_is_over(run, seats):
+    steps = list(random_game(replace(CLASSIC, seats=seats, hands=1), 3))
+    *moves, last = map(json.loads, answers(run, "medium", [step.record for step in steps]))
+    for (game, _), move in zip(steps, moves, strict=False):
+        assert move in map(write_move, game.view(game.turn).legal_moves())
+    assert (last["error"], last["message"]) == ("nobody_to_move", "the game is over")
 
 
 def test_an_answer_depends_on_the_seed_but_not_on_earlier_questions(run):

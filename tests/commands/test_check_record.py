@@ -1,5 +1,7 @@
 import json
 
+from games.rules import write_record
+from tests.replays.logs import drawn
 from tests.rules.samples import CASES, GOLDEN, golden
 
 from .shell import start
@@ -35,6 +37,11 @@ def test_a_person_gets_a_score_sheet(run):
         "Besnik and Drita: 28",
         "Won by Ana and Çelik; the target was 31.",
     ]
+
+
+def test_a_draw_is_called_a_draw_and_a_fixed_length_has_no_target(run):
+    out = run("check_record", "-", stdin=json.dumps(write_record(drawn())).encode()).out
+    assert out.splitlines()[-1] == "A draw, shared by Ana, Besnik; the game was 2 hands."
 
 
 def test_names_cannot_steer_the_terminal(run):

@@ -27,6 +27,12 @@ def played(hands=2, seed=b"replay", *, fixed=False, **switches):
     return Record(state.rules, NAMES[: state.rules.seats], tuple(records))
 
 
+def drawn():
+    """Two players, who win a hand each."""
+    records = (played(2, bytes([seed]), fixed=True, seats=2) for seed in range(256))
+    return next(record for record in records if replay(record).game.winners == (0, 1))
+
+
 def store(record, kind=policies.PRIVATE.kind):
     game = Game.objects.create(
         kind=kind,

@@ -6,7 +6,7 @@ from django.test import Client
 
 from games.play import policies
 from games.play.models import Mover, Occupant
-from games.rules import Action, Kind, Phase, positions
+from games.rules import DECK, Action, Kind, Phase, positions
 from tests.replays.logs import played, store
 from tests.replays.test_replays import address, status
 from tests.rooms.rooms import guest_at
@@ -44,6 +44,30 @@ def test_a_seats_page_holds_exactly_the_cards_that_it_had_seen(client, seat):
         page = client.get(f"{address(game)}{query(state)}&seat={seat}")
         assert cards_in(page.text) == seen
         assert '<button class="card"' not in page.text
+
+
+def test_the_cards_set_aside_show_only_where_every_card_does(client):
+    record = played(seats=2)
+    game = store(record)
+    for number, hand in enumerate(record.hands, 1):
+        page = client.get(f"{address(game)}?hand={number}&move=9")
+        assert cards_in(page.context["r"]["aside"]) == set(DECK).difference(*hand.deal)
+        assert len(cards_in(page.text)) == 54
+        assert cards_in(client.get(f"{address(game)}?hand={number}&seat=1").text) == {*hand.deal[1]}
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_a_small_table_offers_only_its_own_seats(client, seats):
+    page = client.get(f"{address(store(played(1, seats=seats)))}?seat={seats}")
+    assert re.findall(r'id="view-(\d)"', page.text) == [str(seat) for seat in range(seats)]
+    assert page.text.count("<polyline") == seats
+    assert len(cards_in(page.text)) == 54
+
+
+@pytest.mark.parametrize(("switches", "top"), [({"seats": 3}, "6"), ({"teams": True}, "15")])
+def test_the_chart_of_a_fixed_length_is_scaled_to_the_best_possible_score(client, switches, top):
+    page = client.get(address(store(played(3, fixed=True, **switches))) + "?seat=0")
+    assert re.findall(r">(\d+)</text>", page.context["r"]["chart"]) == ["0", top]
 
 
 def test_every_link_to_a_position_keeps_the_seat(client):

@@ -2,12 +2,14 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from games.rules import Action, GameState, HandRecord, Move, Record, Rules, deal_cards
+from games.rules import DECK, Action, GameState, HandRecord, Move, Record, Rules, deal_cards
+from games.rules.ruleset import MOST_SEATS, TABLE_SIZES
 
 PLAYERS = ("Ana", "Besnik", "Çelik", "Drita")
 
@@ -37,8 +39,15 @@ def rule_sets(targets=(1, 4, 7)):
     )
 
 
+@st.composite
+def any_table(draw, targets=(1, 4, 7)):
+    """As `rule_sets`, for any number of seats, and to the target or of a fixed length."""
+    rules, seats = draw(rule_sets(targets)), draw(st.sampled_from(TABLE_SIZES))
+    teams = rules.teams and seats == MOST_SEATS
+    return replace(rules, seats=seats, teams=teams, hands=draw(st.sampled_from([0, 0, 1, 2, 3])))
+
+
 seeds = st.integers(0, 2**32)
-viewers = st.sampled_from([0, 1, 2, 3, None])
 
 
 class Step(NamedTuple):
@@ -54,13 +63,14 @@ def random_game(rules, seed) -> Iterator[Step]:
     hands = []
     while not game.winners:
         if game.turn is None:
-            hands.append(HandRecord(deal_cards(rng.randbytes(8), game.hand_number + 1)))
+            deal = deal_cards(rng.randbytes(8), game.hand_number + 1, rules.seats)
+            hands.append(HandRecord(deal))
             game = game.deal(hands[-1].deal)
         else:
             move = rng.choice(game.view(game.turn).legal_moves())
             hands[-1] = HandRecord(hands[-1].deal, (*hands[-1].moves, move))
             game = game.apply(move)
-        yield Step(game, Record(rules, PLAYERS, tuple(hands)))
+        yield Step(game, Record(rules, PLAYERS[: rules.seats], tuple(hands)))
 
 
 @st.composite
@@ -79,7 +89,7 @@ def game_states(rules=None):
 def shuffle_hidden(game, viewer, rng):
     """The game with all that `viewer` (a seat, or None) cannot see drawn afresh.
 
-    That is the other seats' cards, and the gifts of an exchange that is closed to the viewer.
+    That is the other seats' cards, those set aside, and the gifts of an exchange that is closed.
     Cards that were shown to the viewer stay where they are.
     """
     hand = game.hand
@@ -95,6 +105,8 @@ def shuffle_hidden(game, viewer, rng):
         gifts = tuple(rng.choice(pool) for _ in exchange.gifts)
         given = [Move(m.seat, Action.GIVE, (gift,)) for m, gift in zip(moves, gifts, strict=False)]
         exchange, moves = exchange._replace(gifts=gifts), (*given, *moves[len(gifts) :])
+    played = (move.cards for move in moves if move.action is Action.PLAY)
+    pool += sorted(set(DECK).difference(*hand.held, *played))
     rng.shuffle(pool)
     held = tuple(
         (cards - gone) | {pool.pop() for _ in gone}

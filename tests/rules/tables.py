@@ -1,5 +1,7 @@
 """Positions and moves in a few words."""
 
+from dataclasses import replace
+
 from games.rules import (
     DECK,
     STANDARD,
@@ -11,11 +13,13 @@ from games.rules import (
     Refusal,
     parse_cards,
 )
+from games.rules.dealing import hand_sizes
 from games.rules.hand import HandState
 
 
 def endgame(*held, rules=STANDARD, turn=0):
     """`turn` is to lead; every card not listed has been played, and seats with none are out."""
+    rules = replace(rules, seats=len(held))
     cards = tuple(frozenset(parse_cards(text)) for text in held)
     gone = sorted(set(DECK).difference(*cards))
     assert len(gone) + sum(map(len, cards)) == len(DECK), "a card is listed twice"
@@ -24,24 +28,28 @@ def endgame(*held, rules=STANDARD, turn=0):
         cards,
         Phase.PLAY,
         turn,
-        places=tuple(seat for seat in range(4) if not cards[seat]),
+        places=tuple(seat for seat in range(rules.seats) if not cards[seat]),
         moves=tuple(Move(turn, Action.PLAY, (card,)) for card in gone),
     )
     return GameState(rules, hand, hand_number=1)
 
 
-def deal_with(*held):
-    """A full deal in which the seats hold these cards; the rest go round, low ones first."""
+def deal_with(*held, aside=""):
+    """A full deal in which the seats hold these cards; the rest go round, low ones first.
+
+    With two seats the highest are left over, after those named in `aside`.
+    """
     deal = [list(parse_cards(text)) for text in held]
-    for card in sorted(set(DECK).difference(*deal)):
-        room = [seat for seat, size in enumerate((14, 14, 13, 13)) if len(deal[seat]) < size]
-        deal[min(room, key=lambda seat: len(deal[seat]))].append(card)
+    for card in sorted(set(DECK).difference(*deal, parse_cards(aside))):
+        if room := [seat for seat, n in enumerate(hand_sizes(len(held))) if len(deal[seat]) < n]:
+            deal[min(room, key=lambda seat: len(deal[seat]))].append(card)
     return deal
 
 
-def second_hand(*held, rules=STANDARD, places=(0, 1, 2, 3)):
-    """Just dealt, after a hand that ended in `places`."""
-    points = tuple(3 - places.index(seat) for seat in range(4))
+def second_hand(*held, rules=STANDARD, places=None):
+    """Just dealt, after a hand that ended in `places`, or else in seat order."""
+    rules, places = replace(rules, seats=len(held)), places or tuple(range(len(held)))
+    points = tuple(rules.points[places.index(seat)] for seat in range(rules.seats))
     result = HandResult(places, points, points, rules.target, raised=False, winners=())
     return GameState(rules, hand_number=1, results=(result,)).deal(deal_with(*held))
 

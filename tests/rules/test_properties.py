@@ -1,7 +1,8 @@
 import json
 import pickle
 import random
-from itertools import combinations, islice
+from dataclasses import replace
+from itertools import chain, combinations, islice, product
 
 import pytest
 from hypothesis import given
@@ -12,6 +13,7 @@ from games.rules import (
     Action,
     Kind,
     Move,
+    Rank,
     Refusal,
     Replay,
     classify,
@@ -22,6 +24,7 @@ from games.rules import (
 )
 
 from .strategies import (
+    any_table,
     examples,
     game_states,
     random_game,
@@ -29,7 +32,6 @@ from .strategies import (
     seeds,
     shuffle_hidden,
     steps,
-    viewers,
 )
 
 ORDER = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "BJ", "RJ"]
@@ -95,6 +97,18 @@ def place_in_list(play, pile):
     return (play.power, suit, play.height, size, play.cards)
 
 
+@pytest.mark.slow
+@examples(3)
+@given(rule_sets(), seeds)
+def test_the_leads_of_the_largest_hand_are_those_that_brute_force_finds(rules, seed):
+    cards = sorted(random.Random(seed).sample(DECK, 19))
+    by_rank = [[None, *(card for card in cards if card.rank is rank)] for rank in Rank]
+    runs = (tuple(card for card in choice if card) for choice in product(*by_rank))
+    sets = (subset for size in (2, 3, 4) for subset in combinations(cards, size))
+    formed = {subset for subset in chain(runs, sets) if describe(subset, rules)}
+    assert sorted(tuple(sorted(p.cards)) for p in legal_plays(cards, None, rules)) == sorted(formed)
+
+
 @examples(100)
 @given(rule_sets(), seeds)
 def test_the_legal_plays_keep_their_order_so_that_a_seed_repeats_a_game(rules, seed):
@@ -108,18 +122,18 @@ def test_the_legal_plays_keep_their_order_so_that_a_seed_repeats_a_game(rules, s
 
 
 @examples(40)
-@given(game_states(), viewers)
-def test_positions_and_views_have_every_field_and_can_be_pickled_and_hashed(game, viewer):
-    for value in (game, game.hand, game.view(viewer)):
+@given(game_states(any_table()))
+def test_positions_and_views_have_every_field_and_can_be_pickled_and_hashed(game):
+    for value in (game, game.hand, game.view(None), game.view(game.rules.seats - 1)):
         assert len(value) == len(value._fields)
         assert {pickle.loads(pickle.dumps(value))} == {value}
 
 
 @examples(40)
-@given(game_states(), seeds)
+@given(game_states(any_table()), seeds)
 def test_the_game_accepts_the_legal_moves_and_no_others(game, seed):
     rng = random.Random(seed)
-    for seat in range(4):
+    for seat in range(game.rules.seats):
         view = game.view(seat)
         legal = {(move.action, frozenset(move.cards)) for move in view.legal_moves()}
         some = [rng.sample(view.cards, min(size, len(view.cards))) for size in (1, 1, 1, 2, 3, 5)]
@@ -130,25 +144,42 @@ def test_the_game_accepts_the_legal_moves_and_no_others(game, seed):
 
 
 @examples(25)
-@given(rule_sets(), seeds)
+@given(any_table(), seeds)
 def test_cards_are_conserved(rules, seed):
     for game, record in random_game(rules, seed):
         played = [c for m in record.hands[-1].moves if m.action is Action.PLAY for c in m.cards]
-        held = [card for seat in range(4) for card in game.view(seat).cards]
-        assert sorted(played + held) == list(DECK)
-
-
-@examples(20)
-@given(rule_sets(targets=(1, 7, 21)), seeds)
-def test_every_game_ends_and_whoever_is_to_move_has_cards(rules, seed):
-    for game, _ in islice(random_game(rules, seed), 20_000):
-        assert game.turn is None or game.view(game.turn).cards
-    assert game.winners in rules.sides
-    assert sum(game.scores) == 6 * game.hand_number
+        held = [card for seat in range(rules.seats) for card in game.view(seat).cards]
+        dealt = {card for cards in record.hands[-1].deal for card in cards}
+        assert sorted(played + held) == sorted(dealt)
+        assert len(dealt) == (36 if rules.seats == 2 else 54)
 
 
 @examples(40)
-@given(steps())
+@given(any_table(targets=(1, 7, 21)), seeds)
+def test_every_game_ends_and_whoever_is_to_move_has_cards(rules, seed):
+    for game, _ in islice(random_game(rules, seed), 20_000):
+        assert game.turn is None or game.view(game.turn).cards
+    assert sum(game.scores) == {2: 1, 3: 3, 4: 6}[rules.seats] * game.hand_number
+    totals = {side: sum(game.scores[seat] for seat in side) for side in rules.sides}
+    top = [side for side, total in totals.items() if total == max(totals.values())]
+    assert sorted(game.winners) == sorted(seat for side in top for seat in side)
+    assert rules.is_draw(game.winners) == (len(top) > 1)
+    if rules.hands:
+        assert (game.hand_number, game.target) == (rules.hands, rules.target)
+    else:
+        assert len(top) == 1
+
+
+@examples(25)
+@given(any_table(), seeds)
+def test_the_clocks_move_is_always_legal(rules, seed):
+    for game, _ in random_game(rules, seed):
+        if game.turn is not None:
+            assert not isinstance(game.apply(game.view(game.turn).timeout_move()), Refusal)
+
+
+@examples(40)
+@given(steps(any_table()))
 def test_replaying_the_written_log_gives_the_live_state(step):
     [record] = read_records(json.dumps(write_record(step.record)))
     assert record == step.record
@@ -156,11 +187,18 @@ def test_replaying_the_written_log_gives_the_live_state(step):
 
 
 @examples(25)
-@given(rule_sets(), seeds, viewers)
-def test_shuffling_hidden_cards_leaves_a_view_unchanged(rules, seed, viewer):
+@given(any_table(), seeds)
+def test_shuffling_hidden_cards_leaves_a_view_unchanged(rules, seed):
     rng = random.Random(seed)
     for game, _ in random_game(rules, seed):
+        viewer = rng.choice([None, *range(rules.seats)])
         assert shuffle_hidden(game, viewer, rng).view(viewer) == game.view(viewer)
+
+
+def test_the_shuffler_brings_in_cards_that_were_set_aside():
+    game = next(random_game(replace(STANDARD, seats=2), 1)).game
+    shuffled = shuffle_hidden(game, 0, random.Random(1))
+    assert shuffled.hand.held[1].difference(*game.hand.held)
 
 
 def test_the_shuffler_moves_every_other_seats_cards():

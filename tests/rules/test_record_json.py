@@ -10,6 +10,7 @@ from games.rules import (
     Cause,
     MalformedRecordError,
     Reason,
+    Record,
     read_record,
     replay,
     write_record,
@@ -63,6 +64,12 @@ def test_the_golden_record_of_rules_version_1_replays_and_is_written_back_unchan
         (("rules", "target"), 0, Cause.BAD_TARGET),
         (("rules", "target"), True, Cause.BAD_TARGET),
         (("rules", "target"), float("nan"), Cause.BAD_TARGET),
+        (("rules", "seats"), 5, Cause.BAD_SEATS),
+        (("rules", "seats"), 4.0, Cause.BAD_SEATS),
+        (("rules", "seats"), 3, Cause.BAD_TEAMS),
+        (("rules", "hands"), -1, Cause.BAD_HANDS),
+        (("rules", "hands"), True, Cause.BAD_HANDS),
+        (("rules",), {"seats": 3}, Cause.BAD_PLAYERS),
         (("players",), "ABCD", Cause.BAD_PLAYERS),
         (("players", 0), None, Cause.BAD_PLAYERS),
         (("deal_proof", "seeds"), [1], Cause.WRONG_TYPE),
@@ -84,6 +91,21 @@ def test_what_is_not_a_record_is_refused_with_its_cause(path, value, cause):
 def test_the_error_names_the_hand_the_move_and_the_value():
     with pytest.raises(MalformedRecordError, match=r'^hand 2, move 3: "1H\?" is not a card'):
         read_record(changed(*MOVE, "cards", to=["1H\x1b"]))
+
+
+def test_names_and_seats_are_counted_against_the_records_own_table():
+    data = changed("rules", to={"seats": 2})
+    with pytest.raises(MalformedRecordError, match="a list of two names"):
+        read_record(data)
+    with pytest.raises(MalformedRecordError, match=r"the seat must be 0 or 1, not [23]$"):
+        read_record(data | {"players": ["Ana", "Beni"]})
+
+
+@pytest.mark.parametrize("switches", [{}, {"seats": 2}, {"hands": 3}, {"seats": 3, "hands": 1}])
+def test_seats_and_hands_are_written_only_away_from_their_defaults(switches):
+    rules = replace(STANDARD, **switches)
+    written = write_record(Record(rules, ("a",) * rules.seats))["rules"]
+    assert {key: written[key] for key in written.keys() - golden()["rules"]} == switches
 
 
 def test_a_missing_switch_takes_standards_value():

@@ -17,14 +17,14 @@ from games.ratings.models import Settlement
 from games.ratings.rebuilding import rebuild
 from games.ratings.settling import settle
 from games.reviews.decisions import decisions_of
-from games.rules import read_record, replay
+from games.rules import read_record, replay, write_record
 from games.rules.malformed import Cause
 from games.rules.scoring import side_scores
 from games.transfer import choosing, importing, views
 from games.transfer.faults import CAUSES
 from murlan_site.management.protocols import LARGEST_BODY
 from tests.play.games import together
-from tests.replays.logs import played, store
+from tests.replays.logs import drawn, played, store
 from tests.rules.samples import CASES, golden
 from tests.rules.strategies import examples
 
@@ -67,6 +67,19 @@ def test_a_record_comes_back_as_it_went_in_and_never_counts(client):
     settle(game)
     assert rebuild() == 0
     assert not Settlement.objects.exists()
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_a_small_tables_record_comes_back_as_it_went_in(client, seats):
+    data = write_record(played(3, fixed=True, seats=seats)) | {"bots": ["easy"] * seats}
+    back = exported(client, paste(client, data))
+    assert (gist(back), back["rules"], back["bots"]) == (gist(data), data["rules"], data["bots"])
+
+
+def test_a_draw_in_a_file_crowns_nobody(client):
+    page = client.get(upload(client, (json.dumps(write_record(drawn())) + "\n").encode() * 2).url)
+    assert page.text.count(">Draw<") == 2
+    assert "side won" not in page.text
 
 
 def test_an_unfinished_record_without_a_proof_replays_and_gains_none(client):
@@ -133,6 +146,11 @@ def test_each_faulty_case_is_refused_at_its_place():
         pytest.param(short(hands=[]), 422, "no hands", id="no hands"),
         pytest.param(short(hands=short()["hands"] * 101), 422, "100 hands", id="long"),
         pytest.param(short(rules={"target": 10**30}), 422, "9999", id="target"),
+        pytest.param(short(rules={"hands": 10**30}), 422, "100 hands", id="length"),
+        pytest.param(short(rules={"hands": -1}), 422, "0 or a positive", id="negative"),
+        pytest.param(short(rules={"seats": 5}), 422, "2, 3 or 4, not 5", id="seats"),
+        pytest.param(short(rules={"seats": 3}), 422, "list of 3 names", id="names"),
+        pytest.param(short(rules={"seats": 3}, players=[*"abc"]), 422, "0 to 2, not 3", id="seat"),
         pytest.param(
             short(deal_proof=golden()["deal_proof"] | {"secret": "a\0"}), 422, "null", id="null"
         ),

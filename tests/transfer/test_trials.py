@@ -9,6 +9,7 @@ from games.rooms.snapshots import load_room
 from games.rules import HandRecord, Record, read_record, replay
 from games.table.problems import RoomError
 from tests.play.games import NOW, new_game, play_until, row
+from tests.replays.logs import played, store
 from tests.rooms.rooms import guest_at, press
 from tests.rules.samples import golden
 
@@ -44,6 +45,17 @@ def test_a_trial_plays_one_hand_on_and_never_counts(path):
     with pytest.raises(RoomError):
         api.ask_rematch(code, guest.pk, NOW)
     assert load_room(code).game.id == game.id
+
+
+@pytest.mark.parametrize(("seats", "hand"), [(2, 1), (3, 1), (3, 2)])
+def test_a_small_table_is_tried_and_a_seat_that_it_lacks_is_passed_over(seats, hand):
+    origin = store(played(2, fixed=True, seats=seats))
+    _, guest, code = guest_at(f"/games/{origin.public_id}/try/", hand=hand, move=4, seat=3)
+    game = load_room(code).game
+    assert game.seat_of(guest.pk) == game.state.turn
+    game = play_until(game)
+    assert (game.ending, len(game.state.results)) == (Ending.TRIED, hand)
+    assert read_record(export_record(row(game))).rules.seats == seats
 
 
 def test_a_spectator_is_not_led_to_the_replay(client, path):
