@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from games.rules import DECK, STANDARD, Kind, classify, parse_cards
+from games.rules import DECK, STANDARD, Kind, Rules, classify, parse_cards
 from games.rules.combinations import LINE, SHORTEST_STRAIGHT
+from games.rules.dealing import hand_sizes
 from games.rules.ruleset import RULE_SETS
 from games.table.wording import SWITCHES
 
@@ -62,6 +63,12 @@ def test_the_pictured_round_is_a_legal_opening(html):
     assert parse_cards("3S")[0] in first.cards
     assert second.beats(first, STANDARD)
     assert third.beats(second, STANDARD)
+
+
+def test_small_tables_are_said_to_be_dealt_and_to_score_as_they_do(html):
+    cards, points, _ = re.findall(r"<li>(.*?)</li>", html.partition('id="small-tables"')[2])[:3]
+    assert {*map(int, re.findall(r"\d+", cards))} == {*hand_sizes(2), *hand_sizes(3)}
+    assert (*map(int, re.findall(r"\d+", points)),) == Rules(seats=3).points + Rules(seats=2).points
 
 
 @pytest.mark.parametrize("switch", SWITCHES)

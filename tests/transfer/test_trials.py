@@ -54,7 +54,8 @@ def test_a_small_table_is_tried_and_a_seat_that_it_lacks_is_passed_over(seats, h
     game = load_room(code).game
     assert game.seat_of(guest.pk) == game.state.turn
     game = play_until(game)
-    assert (game.ending, len(game.state.results)) == (Ending.TRIED, hand)
+    assert len(game.state.results) == hand
+    assert game.ending == (Ending.WON if hand == 2 else Ending.TRIED)
     assert read_record(export_record(row(game))).rules.seats == seats
 
 
