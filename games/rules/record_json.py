@@ -35,7 +35,7 @@ def read_record(data: object) -> Record:
     version = _required(data, "version")
     if type(version) is not int or version != VERSION:
         raise MalformedRecordError(Cause.UNKNOWN_VERSION, "version", quote(version))
-    rules = _read_rules(_typed(data.get("rules", {}), dict, "rules"))
+    rules = read_rules(data.get("rules", {}))
     players = _read_players(_required(data, "players"), rules.seats)
     hands = enumerate(_member(data, "hands", list), 1)
     return Record(
@@ -86,7 +86,8 @@ def write_move(move: Move) -> dict[str, Any]:
     return {"seat": move.seat, "action": move.action.value, "cards": cards}
 
 
-def _read_rules(data: dict[str, Any]) -> Rules:
+def read_rules(switches: object) -> Rules:
+    data = _typed(switches, dict, "rules")
     for switch, value in data.items():
         if switch not in _SWITCHES:
             raise MalformedRecordError(Cause.UNKNOWN_SWITCH, "rules", quote(switch))
