@@ -6,13 +6,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from games.rules import Card, Combination, Kind, Phase, Rank, Reason, Refusal
-from games.table.wording import card_list, rank_index
+from games.table.wording import card_list, card_name, rank_index
 
 _PLAIN: Final = {
     Reason.GAME_OVER: gettext_lazy("The game is over."),
     Reason.NOT_YOUR_TURN: gettext_lazy("It is not your turn."),
     Reason.MUST_LEAD: gettext_lazy("You lead this round, so you cannot pass."),
-    Reason.NEEDS_THREE_OF_SPADES: gettext_lazy("The first play must contain the 3 of spades."),
 }
 _WRONG_PHASE: Final = {
     Phase.EXCHANGE: gettext_lazy("Choose a card to give back first."),
@@ -39,6 +38,10 @@ def explain(refusal: Refusal) -> str:
             return _("Give back one card from 3 to 10.")
         case Reason.BAD_GIFT:
             return _("Give one of these: %(cards)s.") % {"cards": card_list(refusal.cards)}
+        case Reason.NEEDS_THREE_OF_SPADES:
+            assert refusal.needed is not None
+            card = card_name(refusal.needed)
+            return _("The first play must contain the %(card)s.") % {"card": card}
         case Reason.NOT_A_COMBINATION:
             return _why_nothing(refusal.cards)
         case Reason.DOES_NOT_BEAT:

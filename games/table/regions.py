@@ -6,7 +6,8 @@ from typing import Final, NamedTuple
 
 from django.utils import translation
 
-from games.rules import Action, Card, Combination, Move, Phase, Rank, View, classify
+from games.rules import DECK, Action, Card, Combination, Move, Phase, Rank, View, classify
+from games.rules.dealing import hand_sizes
 from games.table import faces, sheet
 from games.table.fragments import Region, Worded, region
 from games.table.scene import Scene
@@ -34,13 +35,15 @@ class Gift(NamedTuple):
 
 def table_regions(scene: Scene) -> dict[str, Region]:
     """Keyed by the names under which the table's template places them."""
+    rules = scene.view.rules
     return {
         **move_regions(scene),
         "score": sheet.score_region(scene),
         "standings": sheet.standings_region(scene),
         "sheet": sheet.sheet_region(scene),
-        "rules": region("table/rules.html", rules=scene.view.rules),
-        **{f"who_{scene.position(seat)}": _who(scene, seat) for seat in range(len(scene.labels))},
+        "rules": region("table/rules.html", rules=rules),
+        "aside": region("table/aside.html", count=len(DECK) - sum(hand_sizes(rules.seats))),
+        **{f"who_{scene.position(seat)}": _who(scene, seat) for seat in range(rules.seats)},
     }
 
 
@@ -93,6 +96,7 @@ def _status(scene: Scene) -> Region:
         my_turn=view.my_turn and not scene.closed,
         position=None if turn is None else scene.position(turn),
         prompt=prompt,
+        opening_card=view.opening_card,
     ).filled(
         seq=scene.seq,
         hand_number=view.hand_number,

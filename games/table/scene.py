@@ -9,6 +9,11 @@ _POSITIONS: Final = {2: (0, 2), 3: (0, 1, 3), 4: (0, 1, 2, 3)}
 """Those in use at a table of each size, in playing order."""
 
 
+def position(seat: int, bottom: int, seats: int) -> int:
+    """Where a seat is drawn: 0 at the bottom, 1 left, 2 opposite, 3 right."""
+    return _POSITIONS[seats][(seat - bottom) % seats]
+
+
 class Label(NamedTuple):
     """Who sits in a seat."""
 
@@ -56,9 +61,7 @@ class Scene(NamedTuple):
         return self.near if self.view.seat is None else self.view.seat
 
     def position(self, seat: int) -> int:
-        """Where a seat is drawn: 0 at the bottom, 1 left, 2 opposite, 3 right."""
-        seats = self.view.rules.seats
-        return _POSITIONS[seats][(seat - self.bottom) % seats]
+        return position(seat, self.bottom, self.view.rules.seats)
 
     def name(self, seat: int) -> str:
         return self.labels[seat].name

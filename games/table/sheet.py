@@ -32,16 +32,16 @@ def score_region(scene: Scene) -> Region:
     view = scene.view
     totals = side_scores(view.scores, view.rules)
     near = scene.bottom % 2
+    teams = view.rules.sides if view.rules.teams else ()
     return region(
         "table/score.html",
         hand_number=view.hand_number,
+        hands=view.rules.hands,
         target=view.target,
-        teams=(totals[near], totals[1 - near]) if view.rules.teams else None,
+        teams=(totals[near], totals[1 - near]) if teams else None,
         rated=scene.rated,
         seated=view.seat is not None,
-        initials=tuple(
-            "+".join(_initial(scene, seat) for seat in side) for side in view.rules.sides
-        ),
+        initials=tuple("+".join(_initial(scene, seat) for seat in side) for side in teams),
     )
 
 
@@ -54,16 +54,20 @@ def standings_region(scene: Scene) -> Region:
     view = scene.view
     if not view.results or view.phase not in (Phase.BETWEEN, Phase.OVER):
         return region("table/standings.html")
-    result = view.results[-1]
+    rules, result = view.rules, view.results[-1]
+    reached = not rules.hands and max(side_scores(result.scores, rules)) >= result.target
     return region(
         "table/standings.html",
         hand_number=view.hand_number,
+        hands=rules.hands,
         sides=_sides(scene, result),
-        teams=view.rules.teams,
+        teams=rules.teams,
         target=result.target,
         raised=result.raised,
-        tied=not view.winners and max(side_scores(result.scores, view.rules)) >= result.target,
+        tied=reached and not view.winners,
         winners=tuple(map(scene.name, view.winners)),
+        draw=rules.is_draw(view.winners),
+        all_level=len(view.winners) == rules.seats,
         i_won=view.seat in view.winners,
     )
 
@@ -104,5 +108,7 @@ def sheet_region(scene: Scene) -> Region:
         ),
         totals=side_scores(view.scores, view.rules),
         span=len(view.rules.sides[0]),
+        hands=view.rules.hands,
         target=view.target,
+        scoring=view.rules.points[:-1],
     )

@@ -67,6 +67,12 @@ SWITCHES: Final = {
         gettext_lazy("No exchange when first and last hold one joker each."),
     ),
 }
+SWITCHES_FOR_TWO: Final = SWITCHES | {
+    "forced_opening": (
+        SWITCHES["forced_opening"][0],
+        gettext_lazy("The first play must contain the lowest spade dealt."),
+    )
+}
 BOT_LEVELS: Final = {
     "easy": gettext_lazy("Easy"),
     "medium": gettext_lazy("Medium"),

@@ -6,17 +6,20 @@ from itertools import count
 
 from games import bots
 from games.rules import STANDARD, GameState, HandRecord, Phase, Record, deal_cards
+from games.rules.dealing import hand_sizes
 from tests.rules.tables import after, deal_with
 
 NAMES = ("South", "West", "North", "East")
 TEAMS = replace(STANDARD, teams=True)
+THREE = replace(STANDARD, seats=3, hands=3)
+TWO = replace(STANDARD, seats=2, hands=3)
 
 
 def first_hand(held, *moves, rules=TEAMS):
     """The seats hold at least these cards, and the seats to move have made these moves."""
     deal = tuple(map(tuple, deal_with(*held)))
     game = after(GameState(rules).deal(deal), *moves)
-    return Record(rules, NAMES, (HandRecord(deal, game.hand.moves),))
+    return Record(rules, NAMES[: rules.seats], (HandRecord(deal, game.hand.moves),))
 
 
 def first_where(wanted, rules=TEAMS):
@@ -25,14 +28,14 @@ def first_where(wanted, rules=TEAMS):
         game, hands = GameState(rules), []
         while game.phase is not Phase.OVER:
             if game.phase is Phase.BETWEEN:
-                deal = deal_cards(str(seed).encode(), game.hand_number + 1)
+                deal = deal_cards(str(seed).encode(), game.hand_number + 1, rules.seats)
                 game = game.deal(deal)
                 hands.append(HandRecord(deal))
             move = bots.choose("greedy", game.view(game.turn), random.Random(seed))
             following = game.apply(move)
             if wanted(game, following):
                 hands[-1] = HandRecord(deal, game.hand.moves)
-                return Record(rules, NAMES, tuple(hands)), move
+                return Record(rules, NAMES[: rules.seats], tuple(hands)), move
             hands[-1] = HandRecord(deal, following.hand.moves)
             game = following
     raise AssertionError
@@ -55,8 +58,9 @@ def codes(move):
     return " ".join(card.code for card in move.cards)
 
 
-def leading():
-    return first_hand(("3S 3H 4D 5C 6S 7H 10D JS QH KC AD 2S BJ RJ", "", "", ""))
+def leading(rules=TEAMS):
+    held = ("3S 3H 4D 5C 6S 7H 10D JS QH KC AD 2S BJ RJ", "", "", "")
+    return first_hand(held[: rules.seats], rules=rules)
 
 
 def following_a_straight():
@@ -65,15 +69,17 @@ def following_a_straight():
     return first_hand(held, "3S 4S 5D 6C 7C")
 
 
-def under_the_longest_straight():
+def under_the_longest_straight(rules=TEAMS):
     straight = "2H 3S 4H 5D 6C 7S 8H 9D 10C JS QH KD AC"
-    return first_hand(("", f"{straight} BJ", "", ""), straight, "pass", "pass")
+    held = ("", f"{straight} BJ", "", "")[: rules.seats]
+    return first_hand(held, straight, *["pass"] * (rules.seats - 2), rules=rules)
 
 
 def giving_back(rules=TEAMS):
-    """Seat 0 came first, and holds 15 cards."""
+    """Seat 0 came first, and holds one card more than anyone is dealt: 15, or 19."""
+    most = max(hand_sizes(rules.seats))
     return first_where(
-        lambda game, _: game.phase is Phase.EXCHANGE and len(game.view(0).cards) == 15, rules
+        lambda game, _: game.phase is Phase.EXCHANGE and len(game.view(0).cards) > most, rules
     )[0]
 
 

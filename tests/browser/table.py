@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from games.rules import STANDARD, classify, legal_plays, parse_cards
+from games.rules.cards import opening_card
 from tests.browser.chromium import DESKTOP
 from tests.live.tables import start
 from tests.staging import game_in, write_log
@@ -69,7 +70,7 @@ def choice(table, rules=STANDARD):
     pile = classify(parse_cards(" ".join(table["pile"])), rules)
     plays = legal_plays(hand, pile, rules)
     if table["prompt"] == "open":
-        plays = [play for play in plays if hand[0] in play.cards]
+        plays = [play for play in plays if opening_card(hand) in play.cards]
     best = max(plays, key=lambda play: (len(play.cards), -play.height), default=None)
     return [played.code for played in best.cards] if best else []
 
@@ -93,9 +94,9 @@ def play_until(page, done):
         take_turn(page)
 
 
-def scores(page):
+def scores(page, seats=4):
     rows = page.locator("#standings [data-score]")
-    expect(rows).to_have_count(4)
+    expect(rows).to_have_count(seats)
     expect(rows.first).to_be_visible()
     by_seat = rows.evaluate_all("(rows) => rows.map((r) => [r.dataset.seat, r.cells[2].innerText])")
     return [int(score) for _, score in sorted(by_seat)]
@@ -104,7 +105,8 @@ def scores(page):
 def seat_at(page, record, visitors, clock=0, names=()):
     """Start a game of four visitors, give it the record's log, and hand seat 0 to `page`.
 
-    Returns the sockets of seats 1 to 3, by seat. The database must be the server's.
+    Returns the sockets of seats 1 to 3, by seat; those beyond the record's seats watch. The
+    database must be the server's.
     """
     host, *guests = visitors
     code = host.post("/rooms/", mode="teams").code

@@ -28,14 +28,18 @@ SCROLLS = """() => {
   const page = document.scrollingElement;
   return page.scrollHeight > innerHeight || page.scrollWidth > innerWidth;
 }"""
-EXPOSED_WIDTHS = """() => [...document.querySelectorAll("#hand .card")].map((card) => {
+# For each card of the hand, the width and height of the part at its top left that a finger reaches.
+TAP_TARGETS = """() => [...document.querySelectorAll("#hand .card")].map((card) => {
   const box = card.getBoundingClientRect();
-  let width = 0;
-  for (let x = Math.ceil(box.left); x < box.right; x += 1) {
-    if (document.elementFromPoint(x, box.top + 40) === card) width += 1;
-  }
-  return width;
+  const reached = (length, point) => Array.from({length}, (_, n) => point(n + 0.5))
+    .filter(([x, y]) => document.elementFromPoint(x, y) === card).length;
+  return [
+    reached(box.width, (n) => [box.left + n, box.top + 20]),
+    reached(box.height, (n) => [box.left + 15, box.top + n]),
+  ];
 })"""
+PLACES = """() => [...document.querySelectorAll("#hand .card")].map(
+  (card) => [card.offsetLeft, card.offsetTop])"""
 FRAME = """() => [".holding", ".actions", ".middle"].map(
   (part) => JSON.stringify(document.querySelector(part).getBoundingClientRect()))"""
 
@@ -49,20 +53,14 @@ def test_the_fullest_tables_fit_without_scrolling(new_page, staged, screen, posi
     assert not page.evaluate(SCROLLS)
 
 
-def test_each_of_14_cards_shows_44_px_on_the_smallest_phone(page, staged):
-    staged(page, positions.leading())
-    widths = page.evaluate(EXPOSED_WIDTHS)
-    assert len(widths) == 14
-    assert min(widths) >= 44
-
-
-def test_nothing_jumps_as_cards_are_selected_and_played(new_page, staged):
+@pytest.mark.parametrize("rules", [positions.TEAMS, positions.THREE], ids=["four", "three"])
+def test_nothing_jumps_as_cards_are_selected_and_played(new_page, staged, rules):
     page = new_page(locale="it")
-    staged(page, positions.leading())
-    before = page.evaluate(FRAME)
+    staged(page, positions.leading(rules))
+    before, places = page.evaluate(FRAME), page.evaluate(PLACES)
     select(page, "3S 4D")
     expect(page.locator("#verdict")).to_have_attribute("data-ok", "false")
-    assert page.evaluate(FRAME) == before
+    assert (page.evaluate(FRAME), page.evaluate(PLACES)) == (before, places)
     select(page, "5C 6S 7H")
     press(button(page, "play"))
     expect(page.locator("#pile .card")).to_have_count(5)
@@ -130,24 +128,79 @@ def test_small_phones_fit_the_longest_pile_and_the_widest_names(new_page, staged
         assert page.evaluate(COLLISIONS, ["#pile > *, #score > *", SEATS]) == [], size
 
 
-def test_a_replay_on_a_small_phone_keeps_its_pile_and_its_score(
-    new_page, server, django_db_blocker
+def every_screen(page):
+    yield from small_screens(page)
+    for name in ("tablet", "desktop"):
+        page.set_viewport_size(SCREENS[name]["viewport"])
+        yield name
+
+
+def smallest_target(page, cards):
+    """The shortest side and the least area that any card of the hand offers a finger."""
+    targets = page.evaluate(TAP_TARGETS)
+    assert len(targets) == cards
+    return min(map(min, targets)), min(width * height for width, height in targets)
+
+
+def test_19_cards_are_as_easy_to_tap_as_14_on_every_screen(new_page, staged):
+    of_four, of_two = new_page(), new_page(locale="sq")
+    staged(of_four, positions.leading())
+    staged(of_two, positions.giving_back(positions.TWO), names=WIDE_NAMES)
+    assert smallest_target(of_four, 14)[0] >= 44
+    for size, _ in zip(every_screen(of_four), every_screen(of_two), strict=True):
+        side, area = smallest_target(of_two, 19)
+        usual_side, usual_area = smallest_target(of_four, 14)
+        # Edges fall between pixels, so either measure may be a pixel out.
+        assert side >= usual_side - 1, size
+        assert area >= usual_area * 0.97, size
+        assert of_two.evaluate(FAULTS, ESSENTIALS) == [], size
+        assert of_two.evaluate(COLLISIONS, ["#shown *", f"{SEATS}, .prompt"]) == [], size
+
+
+@pytest.mark.parametrize(("rules", "places"), [(positions.TWO, "2"), (positions.THREE, "13")])
+def test_a_small_table_has_no_empty_chair_and_fits_the_longest_pile(
+    new_page, staged, rules, places
 ):
+    page = new_page(locale="sq")
+    staged(page, positions.under_the_longest_straight(rules), names=WIDE_NAMES)
+    for size in every_screen(page):
+        felt = page.locator(".felt").bounding_box()
+        thirds = [
+            int(3 * (box["x"] + box["width"] / 2 - felt["x"]) / felt["width"]) + 1
+            for box in (seat.bounding_box() for seat in page.locator(".felt .seat").all())
+        ]
+        assert "".join(map(str, thirds)) == places, size
+        assert page.evaluate(FAULTS, ESSENTIALS) == [], size
+        for parts in (
+            ["#pile > *, #score > *, #aside, #hand, .prompt, .actions .big", SEATS],
+            ["#watchers", ".avatar, .name"],
+            ["#pile > *, #aside", ".prompt, #watchers, .bar button"],
+            [".table > .seat .avatar", ".felt .seat small"],
+        ):
+            assert page.evaluate(COLLISIONS, parts) == [], size
+
+
+@pytest.mark.parametrize("table", [{"teams": True}, {"seats": 3}, {"seats": 2}], ids=str)
+def test_a_replay_on_a_small_phone_keeps_its_pile_and_its_score(
+    new_page, server, django_db_blocker, table
+):
+    record = played(hands=3, target=6, fixed="seats" in table, **table)
     with database_of(server, django_db_blocker):
-        game = store(played(hands=3, target=6, teams=True), policies.QUICK.kind)
+        game = store(record, policies.QUICK.kind)
         game.seats.update(name="W" * 20)
-        Game.objects.filter(pk=game.pk).update(rated=True)
+        Game.objects.filter(pk=game.pk).update(rated=record.rules.teams)
     page = new_page(locale="sq")
     for view in ("", "&seat=1"):
         page.goto(f"/games/{game.public_id}/?hand=1&move=1{view}")
         for size in small_screens(page):
             assert page.locator("#pile .card").first.bounding_box()["width"] >= 40, size
             for parts in (
-                ["#pile > *", f"{SEATS}, .count .card, #status"],
+                ["#pile > *", f"{SEATS}, .count .card, #aside, #status"],
                 ["#score *", ".bar .round"],
                 ["#status", ".study, #hand, .steps"],
             ):
                 assert page.evaluate(COLLISIONS, parts) == [], size
+            assert page.evaluate(FAULTS, ".holding #hand, .felt .fan") == [], size
     page.set_viewport_size({"width": 320, "height": 568})
     page.goto(f"/games/{game.public_id}/?hand=99&move=999")
     assert page.evaluate(FAULTS, "#standings h2 bdi, #standings .won .total") == []

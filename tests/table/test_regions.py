@@ -3,6 +3,7 @@ import re
 from dataclasses import replace
 
 import pytest
+from django.utils.html import strip_tags
 from hypothesis import given
 
 from games.play import policies
@@ -10,10 +11,12 @@ from games.play.models import Attendance
 from games.play.snapshots import GameSnapshot, SeatSnapshot
 from games.rooms.screens import render_stage, screen_for
 from games.rooms.snapshots import RoomSnapshot, Sitter
-from games.rules import CLASSIC, STANDARD, DealProof, parse_cards
+from games.rules import CLASSIC, DECK, STANDARD, DealProof, GameState, deal_cards, parse_cards
+from games.rules.scoring import score_hand
+from games.table.refusals import explain
 from tests.play.games import NOW
 from tests.rules.strategies import PLAYERS, examples, game_states, seeds, shuffle_hidden
-from tests.rules.tables import after, endgame, second_hand
+from tests.rules.tables import after, endgame, refusal, second_hand
 from tests.table.cards import cards_in, may_know
 
 VIEWERS = (0, 1, 2, 3, None)
@@ -32,7 +35,7 @@ def page(state, viewer):
             attendance=Attendance.PRESENT,
             timeouts=0,
         )
-        for seat, name in enumerate(PLAYERS)
+        for seat, name in enumerate(PLAYERS[: state.rules.seats])
     )
     game = GameSnapshot(
         id=1,
@@ -88,7 +91,7 @@ def part(html, name):
 @examples(50)
 @given(game_states(), seeds)
 def test_shuffling_hidden_cards_changes_nobodys_html(state, seed):
-    for viewer in VIEWERS:
+    for viewer in (*range(state.rules.seats), None):
         html = page(state, viewer)
         assert page(shuffle_hidden(state, viewer, random.Random(seed)), viewer) == html
         assert cards_in(html) <= may_know(state, viewer)
@@ -97,15 +100,15 @@ def test_shuffling_hidden_cards_changes_nobodys_html(state, seed):
 @examples(25)
 @given(game_states())
 def test_the_page_shows_ones_cards_the_pile_the_counts_and_the_turn(state):
-    hand = state.hand
-    for seat in range(4):
+    hand, seats = state.hand, state.rules.seats
+    for seat in range(seats):
         html = page(state, seat)
         assert cards_in(part(html, "hand")) == hand.held[seat]
         assert cards_in(part(html, "pile")) == set(hand.pile.cards if hand.pile else ())
         assert f'data-phase="{state.phase}"' in html
         assert ('data-my-turn="true"' in html) == (state.turn == seat)
-        for position in range(4):
-            count = len(hand.held[(seat + position) % 4])
+        for later, position in enumerate({2: "02", 3: "013", 4: "0123"}[seats]):
+            count = len(hand.held[(seat + later) % seats])
             assert f'data-count="{count}"' in part(html, f"count-{position}")
 
 
@@ -152,3 +155,74 @@ def test_the_standings_give_each_seats_score_and_are_final_only_at_the_end():
     scores = re.findall(r'data-seat="(\d)" data-score="(\d)"', standings(21))
     assert scores == [("0", "3"), ("3", "2"), ("1", "1"), ("2", "0")]
     assert ("data-final" in standings(21), "data-final" in standings(3)) == (False, True)
+
+
+TWO, THREE = replace(STANDARD, seats=2), replace(STANDARD, seats=3)
+
+
+@pytest.mark.parametrize(
+    ("rules", "viewer", "seating"),
+    [
+        (TWO, 1, {"0": "Besnik", "2": "Ana"}),
+        (TWO, None, {"0": "Ana", "2": "Besnik"}),
+        (THREE, 2, {"0": "Çelik", "1": "Ana", "3": "Besnik"}),
+    ],
+)
+def test_a_small_table_seats_only_its_players_clockwise(rules, viewer, seating):
+    html = page(GameState(rules).deal(deal_cards(b"key", 1, rules.seats)), viewer)
+    assert dict(re.findall(r'class="seat" data-at="(\d)".*?class="name">(\w+)', html)) == seating
+    assert html.count('class="seat"') == rules.seats
+    assert ("18 cards are set aside" in html) == (rules is TWO)
+
+
+def test_with_two_only_its_holder_is_told_the_opening_card():
+    # One after the other, so that a region cached for the first would show in the second.
+    for opening in ("5S", "JS"):
+        spades = {card for card in DECK if card.suit == "S"}
+        rest = sorted(set(DECK) - spades)
+        state = GameState(TWO).deal(((*parse_cards(opening), *rest[:17]), tuple(rest[17:35])))
+        assert cards_in(part(page(state, 0), "status")) == set(parse_cards(opening))
+        assert cards_in(explain(refusal(state, "3H"))) == set(parse_cards(opening))
+        assert cards_in(explain(refusal(state, rest[17].code, seat=1))) == set()
+        for viewer in (1, None):
+            assert cards_in(page(state, viewer)) <= may_know(state, viewer)
+            assert "3 of spades" not in page(state, viewer)
+
+
+def finished(rules, *hands):
+    """A game after hands that ended in these places."""
+    results, scores = [], (0,) * rules.seats
+    for number, places in enumerate(hands, 1):
+        results.append(score_hand(places, scores, rules.target, rules, number))
+        scores = results[-1].scores
+    last = endgame("4S", "5S", *[""] * (rules.seats - 2), rules=rules)
+    return after(last, "4S")._replace(hand_number=len(hands), results=tuple(results))
+
+
+def test_a_game_of_fixed_length_counts_its_hands_and_names_no_target():
+    html = page(finished(replace(THREE, hands=3, target=1), (0, 1, 2), (1, 0, 2)), 0)
+    assert "Hand 2 of 3" in part(html, "score")
+    assert "After hand 2 of 3" in part(html, "standings")
+    assert "after 3 hands wins. The places score 2, 1 and 0." in part(html, "sheet")
+    assert not re.search(r"target|\bto 1\b", strip_tags(html))
+
+
+@pytest.mark.parametrize(
+    ("rules", "hands", "sharing", "others_read"),
+    [
+        (TWO, [(0, 1), (1, 0)], (0, 1, None), ""),
+        (replace(STANDARD, teams=True), [(0, 1, 3, 2)], VIEWERS, ""),
+        (THREE, [(0, 1, 2), (1, 0, 2)], (0, 1), "Ana and Besnik draw"),
+        (
+            STANDARD,
+            [(0, 1, 2, 3), (1, 2, 0, 3), (2, 0, 1, 3)],
+            (0, 1, 2),
+            "Ana, Besnik and Çelik draw",
+        ),
+    ],
+)
+def test_a_draw_is_nobodys_win(rules, hands, sharing, others_read):
+    state = finished(replace(rules, hands=len(hands)), *hands)
+    for viewer in (*range(rules.seats), None):
+        heading = re.search("<h2>(.*?)</h2>", part(page(state, viewer), "standings"))[1]
+        assert strip_tags(heading).strip() == ("It is a draw" if viewer in sharing else others_read)

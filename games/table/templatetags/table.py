@@ -53,9 +53,10 @@ def place_name(place: int) -> str:
 
 @register.filter
 def switches(rules: Rules) -> list[dict[str, object]]:
+    described = wording.SWITCHES_FOR_TWO if rules.seats == 2 else wording.SWITCHES
     return [
         {"name": name, "label": label, "help": text, "on": getattr(rules, name)}
-        for name, (label, text) in wording.SWITCHES.items()
+        for name, (label, text) in described.items()
     ]
 
 

@@ -4,6 +4,7 @@ import { $, on, status } from "./page.js";
 import { sound } from "./sound.js";
 
 const ANNOUNCED = [
+  "#aside",
   "#shown.exchange",
   "#status",
   "#verdict",

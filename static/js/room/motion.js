@@ -58,10 +58,12 @@ function deal() {
   const width = 44;
   const left = middle.left + (middle.width - width) / 2;
   const pack = new DOMRect(left, middle.top + middle.height / 2 - 31, width, width * 1.4);
-  for (const [place, card] of cards().entries()) arrive(card, pack, place * 35, 0);
+  const mine = cards();
+  for (const [place, card] of mine.entries()) arrive(card, pack, (place * 490) / mine.length, 0);
+  const others = $$(".felt .avatar, #aside .card").map(box);
   for (let turn = 0; turn < 15; turn += 1) {
     const frames = {
-      transform: ["none", over(pack, seat(1 + (turn % 3)), 0.5)],
+      transform: ["none", over(pack, others[turn % others.length], 0.5)],
       opacity: [1, 1, 0],
     };
     ghost("card back", null, pack, frames, { duration: 260, delay: turn * 35 });

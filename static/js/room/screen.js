@@ -10,6 +10,8 @@ const MARKS = {
   stuck: '#status[data-prompt="stuck"]',
   partnered: ".partner",
   fifteen: "#hand > :nth-child(15)",
+  "of-few": ".few",
+  "of-three": ".for-three",
   judged: "#verdict:not([hidden])",
   refused: '#verdict[data-ok="false"]',
   "stood-in": "#away:not([hidden])",
