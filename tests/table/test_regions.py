@@ -15,7 +15,7 @@ from games.rules import CLASSIC, DECK, STANDARD, DealProof, GameState, deal_card
 from games.rules.scoring import score_hand
 from games.table.refusals import explain
 from tests.play.games import NOW
-from tests.rules.strategies import PLAYERS, examples, game_states, seeds, shuffle_hidden
+from tests.rules.strategies import PLAYERS, any_table, examples, game_states, seeds, shuffle_hidden
 from tests.rules.tables import after, endgame, refusal, second_hand
 from tests.table.cards import cards_in, may_know
 
@@ -89,7 +89,7 @@ def part(html, name):
 
 @pytest.mark.slow
 @examples(50)
-@given(game_states(), seeds)
+@given(game_states(any_table()), seeds)
 def test_shuffling_hidden_cards_changes_nobodys_html(state, seed):
     for viewer in (*range(state.rules.seats), None):
         html = page(state, viewer)
@@ -98,7 +98,7 @@ def test_shuffling_hidden_cards_changes_nobodys_html(state, seed):
 
 
 @examples(25)
-@given(game_states())
+@given(game_states(any_table()))
 def test_the_page_shows_ones_cards_the_pile_the_counts_and_the_turn(state):
     hand, seats = state.hand, state.rules.seats
     for seat in range(seats):
@@ -178,8 +178,7 @@ def test_a_small_table_seats_only_its_players_clockwise(rules, viewer, seating):
 def test_with_two_only_its_holder_is_told_the_opening_card():
     # One after the other, so that a region cached for the first would show in the second.
     for opening in ("5S", "JS"):
-        spades = {card for card in DECK if card.suit == "S"}
-        rest = sorted(set(DECK) - spades)
+        rest = [card for card in DECK if card.suit != "S"]
         state = GameState(TWO).deal(((*parse_cards(opening), *rest[:17]), tuple(rest[17:35])))
         assert cards_in(part(page(state, 0), "status")) == set(parse_cards(opening))
         assert cards_in(explain(refusal(state, "3H"))) == set(parse_cards(opening))
