@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 from websockets.sync.client import connect
 
 from games.rules import classify, legal_plays, parse_cards
+from games.rules.cards import opening_card
 
 PATIENCE_SECONDS = 20
 
@@ -95,6 +96,8 @@ class Line:
         if self.status["phase"] == "exchange":
             return self.move("play", self.hand[:1])
         plays = legal_plays(held, classify(parse_cards(" ".join(self.pile)), rules), rules)
+        if self.status["prompt"] == "open":
+            plays = [play for play in plays if opening_card(held) in play.cards]
         if not plays:
             return self.move("pass")
         best = min(plays, key=lambda play: (min(play.cards), -len(play.cards)))

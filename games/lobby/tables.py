@@ -12,17 +12,26 @@ from django.utils.crypto import salted_hmac
 
 from accounts.models import Player
 from games.play.copying import Position
+from games.play.lengths import QUICK_HANDS
 from games.play.lifecycle import DEFAULT_BOT
 from games.play.pacing import paced
 from games.play.policies import PRACTICE, PRIVATE, QUICK, TRIAL, Policy
 from games.ratings.strength import ratings_of
 from games.rooms import api
 from games.rooms.models import Room
-from games.rules import STANDARD, DealProof
+from games.rules import STANDARD, DealProof, Rules
+from games.rules.ruleset import MOST_SEATS, TABLE_SIZES
 
 QUICK_WAIT_SECONDS: Final = 8
 FAR: Final = 200
 """Rating points from a table's mean."""
+PRACTICE_TABLES: Final = {
+    f"{seats}-{length}": replace(STANDARD, seats=seats, hands=hands)
+    for seats in reversed(TABLE_SIZES)
+    for length, hands in (("quick", QUICK_HANDS), ("full", 0))
+}
+"""By the value of the form's field."""
+USUAL_PRACTICE: Final = f"{MOST_SEATS}-full"
 
 
 @dataclass(frozen=True)
@@ -33,14 +42,17 @@ class Press:
     now: datetime
     teams: bool
     level: str = DEFAULT_BOT
+    table: str = USUAL_PRACTICE
     give_up: str = ""
     offer: str = ""
     seed: str = ""
 
-    def _open(self, policy: Policy, rather: Any = None, **details: Any) -> str:
+    def _open(
+        self, policy: Policy, rather: Any = None, rules: Rules = STANDARD, **details: Any
+    ) -> str:
         spec = api.TableSpec(
             policy=policy,
-            rules=replace(STANDARD, teams=self.teams),
+            rules=replace(rules, teams=self.teams and rules.seats == MOST_SEATS),
             reserved={0: self.player},
             secret=offered_secret(self.offer),
             **details,
@@ -51,7 +63,8 @@ class Press:
         return self._open(QUICK, self._nearest, wait=paced(QUICK_WAIT_SECONDS))
 
     def practise(self) -> str:
-        return self._open(PRACTICE, clock=None, bot_level=self.level, at_once=True)
+        rules = PRACTICE_TABLES[self.table]
+        return self._open(PRACTICE, rules=rules, clock=None, bot_level=self.level, at_once=True)
 
     def create_room(self) -> str:
         return self._open(PRIVATE)
@@ -77,7 +90,7 @@ class Press:
             rules__teams=self.teams,
             game__started_at__gt=self.now - paced(QUICK_WAIT_SECONDS),
         )
-        just_filled = just_started.alias(taken=Count("seats")).filter(taken=4).count()
+        just_filled = just_started.alias(taken=Count("seats")).filter(taken=MOST_SEATS).count()
         return None if just_filled > 2 * len(gaps) else nearest
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import wraps
 from typing import Any, Concatenate, Final, ParamSpec
 
@@ -11,25 +12,26 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts import players
 from games.conduct import cooldowns
 from games.lobby.calls import call_for
-from games.lobby.tables import Press, new_offer
+from games.lobby.tables import PRACTICE_TABLES, USUAL_PRACTICE, Press, new_offer
+from games.play.lengths import span_of_minutes
 from games.play.lifecycle import DEFAULT_BOT
 from games.rooms import api
 from games.rooms.models import Room, read_code
 from games.rooms.snapshots import room_asked_for
+from games.rules import STANDARD
+from games.rules.ruleset import MOST_SEATS
 from games.table.problems import Problem, RoomError
 from games.table.wording import BOT_LEVELS
 
-MODES: Final = (("teams", gettext_lazy("2 vs 2"), 15), ("solo", gettext_lazy("Free-for-all"), 25))
-"""With their usual minutes. docs/playing.md says how those were measured."""
+MODES: Final = {"teams": replace(STANDARD, teams=True), "solo": STANDARD}
 SEATING_ROUTES: Final = {"quick_play", "practice", "create_room", "join", "join_by_code", "try_it"}
-QUESTION_FIELDS: Final = ("mode", "level", "seat", "code", "offer", "seed", "hand", "move")
+QUESTION_FIELDS: Final = ("mode", "level", "table", "seat", "code", "offer", "seed", "hand", "move")
 """What a form that sits down may carry, and must carry again after a warning."""
 
 _P = ParamSpec("_P")
@@ -88,7 +90,12 @@ def _home_page(request: HttpRequest, status: int = 200, **extra: Any) -> HttpRes
         "level": chosen_level(request),
         "levels": BOT_LEVELS,
         "offer": new_offer(),
-        "modes": MODES,
+        "modes": [(name, rules, span_of_minutes(rules)) for name, rules in MODES.items()],
+        "table": _table(request),
+        "tables": [
+            (name, rules, span_of_minutes(rules, replace(rules, teams=rules.seats == MOST_SEATS)))
+            for name, rules in PRACTICE_TABLES.items()
+        ],
         **extra,
     }
     return render(request, "lobby/home.html", context, status=status)
@@ -99,6 +106,11 @@ def _mode(request: HttpRequest) -> str:
     return "solo" if mode == "solo" else "teams"
 
 
+def _table(request: HttpRequest) -> str:
+    table = request.POST.get("table") or request.COOKIES.get("table", "")
+    return table if table in PRACTICE_TABLES else USUAL_PRACTICE
+
+
 def chosen_level(request: HttpRequest) -> str:
     level = request.POST.get("level") or request.COOKIES.get("level", "")
     return level if level in BOT_LEVELS else DEFAULT_BOT
@@ -106,12 +118,11 @@ def chosen_level(request: HttpRequest) -> str:
 
 @warns_of_other_seat
 def press(request: HttpRequest, button: Callable[[Press], str]) -> HttpResponse:
-    choices = {"mode": _mode(request), "level": chosen_level(request)}
+    choices = {"mode": _mode(request), "level": chosen_level(request), "table": _table(request)}
     fields = {name: request.POST.get(name, "") for name in ("give_up", "offer", "seed")}
     player, teams = players.require_player(request), choices["mode"] == "teams"
-    response = redirect(
-        "room", button(Press(player, timezone.now(), teams, choices["level"], **fields))
-    )
+    pressed = Press(player, timezone.now(), teams, choices["level"], choices["table"], **fields)
+    response = redirect("room", button(pressed))
     for name, choice in choices.items():
         response.set_cookie(
             name,
@@ -152,7 +163,7 @@ def _sit_down(request: HttpRequest, code: str) -> HttpResponse:
             code,
             players.require_player(request),
             timezone.now(),
-            number=int(wanted) if wanted in {"0", "1", "2", "3"} else None,
+            number=int(wanted) if wanted in map(str, range(MOST_SEATS)) else None,
             give_up=request.POST.get("give_up", ""),
         )
     except RoomError as error:

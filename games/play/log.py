@@ -12,13 +12,12 @@ from django.db.models import IntegerField, Model
 
 from games import rules
 from games.play.models import Game, Mover, Seat
-from games.rules.ruleset import MOST_SEATS
+from games.rules import record_json
 
 logger = logging.getLogger(__name__)
 
 UNREADABLE: Final = "unreadable"
 MISSING: Final = "missing"
-_NO_GAME: Final = rules.write_record(rules.Record(rules.STANDARD, ()))
 
 
 class DamagedError(Exception):
@@ -83,11 +82,8 @@ def proof_of(game: Game) -> rules.DealProof | None:
 
 
 def read_rules(switches: object) -> rules.Rules:
-    """Checked as a record's are, since `Rules` itself takes any value."""
-    seats = switches.get("seats", MOST_SEATS) if isinstance(switches, dict) else None
-    players = [""] * min(seats, MOST_SEATS) if isinstance(seats, int) and seats > 0 else []
     try:
-        return rules.read_record(_NO_GAME | {"rules": switches, "players": players}).rules
+        return record_json.read_rules(switches)
     except rules.MalformedRecordError:
         raise DamagedError("the rules cannot be read") from None
 

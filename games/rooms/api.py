@@ -28,6 +28,7 @@ from games.play.snapshots import lock_game
 from games.rooms import lifecycle, seats
 from games.rooms.models import Happening, Room, RoomSeat, SpentOffer, new_code
 from games.rules import DealProof, Rules
+from games.rules.ruleset import TABLE_SIZES
 from games.table.problems import Problem, RoomError
 
 NEW_ROOMS: Final = Limit("new-rooms", most=120, seconds=3600)
@@ -135,7 +136,7 @@ def _waiting_like(spec: TableSpec, player: Player) -> list[seats.Approach]:
     for one in seats.approach(player, waiting.order_by("starts_at")):
         with suppress(DamagedError):  # Whoever reads that room next sets it aside.
             require_sound(one.room, *one.taken)
-            if read_rules(one.room.rules).teams == spec.rules.teams:
+            if read_rules(one.room.rules).sides == spec.rules.sides:
                 alike.append(one)
     return alike
 
@@ -300,7 +301,7 @@ def change_setting(code: str, player_id: int, name: str, value: object, now: dat
 
 def add_bot(code: str, player_id: int, number: int, now: datetime) -> None:
     with _hosting(code, player_id, now) as room:
-        if room.seats.filter(number=number).exists():
+        if number >= room.size or room.seats.filter(number=number).exists():
             raise RoomError(Problem.SEAT_TAKEN)
         room.seats.create(number=number, bot_level=room.bot_level, seen_at=now)
 
@@ -338,7 +339,7 @@ def change_seat(code: str, player_id: int, number: int, now: datetime) -> None:
             raise RoomError(Problem.NOT_WAITING)
         if not room.policy.by_invitation:
             raise RoomError(Problem.BAD_SETTING)
-        if room.seats.filter(number=number).exclude(pk=seat.pk).exists():
+        if number >= room.size or room.seats.filter(number=number).exclude(pk=seat.pk).exists():
             raise RoomError(Problem.SEAT_TAKEN)
         seat.number, room.active_at = number, now
         seat.save()
@@ -355,17 +356,24 @@ def add_seed(code: str, player_id: int, commitment: str, seed: str) -> None:
         room.seats.filter(player=player_id).update(seed=seed)
 
 
-def start(code: str, player_id: int, now: datetime) -> None:
-    """The host's Start, or anyone's "start now" among strangers."""
+def start(code: str, player_id: int, now: datetime, *, size: int = 0) -> None:
+    """The host's Start, or anyone's "start now" among strangers. Bots fill the free seats.
+
+    With a `size`, the host starts without them, if just that many seats are still taken.
+    """
     with editing(code) as room:
         room.seat_of(player_id)
         if not room.policy.matched and room.host_id != player_id:
             raise RoomError(Problem.NOT_HOST)
         if not room.is_waiting:
             raise RoomError(Problem.UNDER_WAY)
+        if size and not (room.policy.by_invitation and size in TABLE_SIZES):
+            raise RoomError(Problem.BAD_SETTING)
+        if size and size != room.seats.count():
+            raise RoomError(Problem.MOVED_ON)
         cooldowns.refuse_if_barred(room.policy, player_id, now)
         room.hear_from(player_id, now)
-        lifecycle.begin(room, now)
+        lifecycle.begin(room, now, size=size)
 
 
 def start_if_due(code: str, now: datetime) -> None:

@@ -1,6 +1,7 @@
 """A locked room is set up, its game begins and is played again, and it closes."""
 
 import logging
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Final
 
@@ -9,6 +10,7 @@ from django.db import transaction
 from games.conduct.blocks import unwelcome
 from games.play.attendance import set_attendance
 from games.play.copying import Position, start_trial
+from games.play.lengths import OTHER_HANDS, OTHER_TARGETS, QUICK_HANDS
 from games.play.lifecycle import start_game
 from games.play.log import DamagedError, read_rules
 from games.play.models import Attendance, Ending, Seat, new_secret
@@ -16,8 +18,8 @@ from games.play.saving import end_game
 from games.play.snapshots import lock_game
 from games.ratings.strength import bot_level_for
 from games.rooms.models import Happening, Room, RoomSeat
-from games.rules import DealProof
-from games.rules.ruleset import RULE_SETS
+from games.rules import STANDARD, DealProof, Rules
+from games.rules.ruleset import MOST_SEATS, RULE_SETS
 from games.table.problems import Problem, RoomError
 from games.table.wording import BOT_LEVELS, SWITCHES
 
@@ -29,16 +31,29 @@ FIRST_LOAD: Final = timedelta(seconds=12)
 FRIENDS_WAIT: Final = timedelta(seconds=40)
 """Then the deal goes to a stand-in, and the host's role to someone who is there."""
 _LOOK_AGAIN: Final = timedelta(seconds=1)
-TARGETS: Final = (7, 11, 21)
 CLOCKS: Final = (15, 30, 60, 0)
 """Seconds for a move; 0 is no clock."""
 
 
-def begin(room: Room, now: datetime, position: Position | None = None) -> None:
-    """Every game starts here, after a roll call. Bots fill the empty seats."""
+def at_size(rules: Rules, size: int) -> Rules:
+    """A room keeps its own rules, so its teams come back with the fourth player."""
+    return replace(rules, seats=size, teams=rules.teams and size == MOST_SEATS)
+
+
+def begin(room: Room, now: datetime, position: Position | None = None, *, size: int = 0) -> None:
+    """Every game starts here, after a roll call. Bots fill the empty seats.
+
+    Without a `size`, it has the room's; a rematch has the last game's, or more if more have come.
+    """
     policy, rules, level = room.policy, read_rules(room.rules), room.bot_level
-    seats = {seat.number: seat for seat in room.seats.select_related("player")}
-    people = [seat for seat in seats.values() if seat.player_id]
+    taken = list(room.seats.select_related("player"))
+    if room.game is not None:
+        size = max(read_rules(room.game.rules).seats, len(taken))
+    rules = at_size(rules, size or rules.seats)
+    if any(seat.number >= rules.seats for seat in taken):
+        _close_up(taken)
+    seats = {seat.number: seat for seat in taken}
+    people = [seat for seat in taken if seat.player_id]
     if policy.matched:
         seats = {seat.number: seat for seat in _call_strangers(room, people, now)}
         if not seats:
@@ -63,6 +78,13 @@ def begin(room: Room, now: datetime, position: Position | None = None) -> None:
     room.seats.update(wants_rematch=False, seed="")
     room.secret, room.seeds = new_secret(), None
     room.game_id, room.starts_at, room.active_at = game.id, None, now
+
+
+def _close_up(taken: list[RoomSeat]) -> None:
+    """They keep their order, so each moves down into a seat that is free by then."""
+    for number, seat in enumerate(taken):
+        seat.number = number
+        seat.save(update_fields=["number"])
 
 
 def has_gone(seat: RoomSeat, now: datetime) -> bool:
@@ -149,10 +171,12 @@ def set_up(room: Room, name: str, value: object) -> None:
     match name, value:
         case "rule_set", str() if value in RULE_SETS:
             room.rules |= {switch: getattr(RULE_SETS[value], switch) for switch in SWITCHES}
-        case _, bool() if name == "teams" or name in SWITCHES:
+        case _, bool() if name in SWITCHES or (name == "teams" and room.size == MOST_SEATS):
             room.rules[name] = value
-        case "target", int() if value in TARGETS:
-            room.rules[name] = value
+        case "target", int() if value in (STANDARD.target, *OTHER_TARGETS):
+            room.rules |= {"target": value, "hands": 0}
+        case "hands", int() if value is not True and value in (QUICK_HANDS, *OTHER_HANDS):
+            room.rules |= {"target": STANDARD.target, "hands": value}
         case "clock", int() if value in CLOCKS:
             room.turn_seconds = value or None
         case "bots", str() if value in BOT_LEVELS:

@@ -1,4 +1,4 @@
-"""A room holds four seats, and the game that they are playing or have just played."""
+"""A room holds up to four seats, and the game that they are playing or have just played."""
 
 import re
 import secrets
@@ -11,9 +11,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import Player
+from games.play.log import DamagedError, read_rules
 from games.play.models import Ending, Game, new_secret
 from games.play.policies import Policy, kind_choices, policy_of
 from games.rules import DealProof
+from games.rules.ruleset import MOST_SEATS
 from games.table.broadcast import announce
 from games.table.problems import Problem, RoomError
 
@@ -105,6 +107,14 @@ class Room(models.Model):
     @property
     def commitment(self) -> str:
         return DealProof(secret=self.secret).commitment
+
+    @property
+    def size(self) -> int:
+        """Its number of seats. A game in it may have fewer."""
+        try:
+            return read_rules(self.rules).seats
+        except DamagedError:  # Whoever reads the room next sets it aside.
+            return MOST_SEATS
 
     @property
     def is_waiting(self) -> bool:

@@ -1,19 +1,22 @@
 """What one viewer's page of a room consists of."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
 from accounts.handles import handle_of
+from games.play import lengths
 from games.play.attendance import PATIENCE
 from games.play.models import Attendance, Ending
 from games.play.policies import Policy
 from games.play.snapshots import GameSnapshot
 from games.rooms import lifecycle
 from games.rooms.snapshots import RoomSnapshot
-from games.rules import Phase
+from games.rules import STANDARD, Phase, Rules
+from games.rules.ruleset import TABLE_SIZES
 from games.table.fragments import Region, region, render_all, render_compact
 from games.table.regions import move_regions, table_regions
 from games.table.scene import Label, Scene
@@ -131,6 +134,7 @@ def _around_the_table(
     away = number is not None and not game.seats[number].person_plays and not game.ending
     me = room.sitter(player_id)
     expelled, lost = player_id in room.expelled, room.seat_lost(player_id)
+    may_join = None in room.seats and not (expelled or room.locked)
     if game.ending and game.branch:
         after = region("rooms/after_trial.html", branch=game.branch if me else None)
     elif game.ending:
@@ -147,7 +151,8 @@ def _around_the_table(
             in_company=room.policy.by_invitation or sum(not s.bot_level for s in game.seats) > 1,
             policy=room.policy,
             is_host=me is not None and room.host_id == player_id,
-            may_join=None in room.seats and not (expelled or room.locked),
+            may_join=may_join,
+            grows_to=room.taken if room.taken > len(game.seats) else 0,
             lost=lost,
             unrated=_why_unrated(room.policy, game, number),
             chore_failed=room.chore_failed,
@@ -164,7 +169,12 @@ def _around_the_table(
         "after": after,
     }
     if number is None:
-        regions["watching"] = region("rooms/watching.html", lost=lost, matched=room.policy.matched)
+        regions["watching"] = region(
+            "rooms/watching.html",
+            lost=lost,
+            matched=room.policy.matched,
+            seat_waits=may_join and room.policy.by_invitation,
+        )
     return regions | _watchers(room)
 
 
@@ -189,6 +199,7 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
     is_host = me is not None and me is host
     quick = room.policy.matched
     may_sit = room.policy.open_seats and not (room.locked or player_id in room.expelled)
+    smaller = _smaller_table(room)
     regions = {
         "heading": region(
             "rooms/heading.html",
@@ -197,6 +208,7 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             host=host.name if host else None,
             rules=room.rules,
             clock=room.turn_seconds,
+            unrated=not room.policy.rated,
         ),
         "seats": region(
             "rooms/seats.html",
@@ -216,6 +228,10 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             seated=me is not None,
             may_start=is_host or (quick and me is not None),
             quick=quick,
+            smaller=smaller and smaller.seats,
+            smaller_minutes=smaller and lengths.usual_minutes(smaller),
+            minutes=lengths.usual_minutes(room.rules),
+            teams=room.rules.teams,
             free=room.seats.count(None) if room.policy.open_seats else 0,
             may_sit=may_sit,
             locked=room.locked,
@@ -228,17 +244,48 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
         ),
     }
     if room.policy.by_invitation:
-        regions["settings"] = region(
-            "rooms/settings.html",
-            rules=room.rules,
-            rule_set=rule_set_of(room.rules),
-            clock=room.turn_seconds or 0,
-            bot_level=room.bot_level,
-            editable=is_host,
-            levels=tuple(BOT_LEVELS),
-            targets=lifecycle.TARGETS,
-            clocks=lifecycle.CLOCKS,
-        )
+        regions |= _settings(room, smaller, editable=is_host)
     countdown = Countdown(room.starts_at) if room.starts_at else None
     stage = "locked" if room.locked else "waiting"
     return Screen(stage, "rooms/waiting.html", regions | _watchers(room), countdown)
+
+
+def _smaller_table(room: RoomSnapshot) -> Rules | None:
+    """The game that those who are seated could play without filling the room."""
+    offered = room.policy.by_invitation and None in room.seats and room.taken in TABLE_SIZES
+    return lifecycle.at_size(room.rules, room.taken) if offered else None
+
+
+def _settings(room: RoomSnapshot, smaller: Rules | None, *, editable: bool) -> dict[str, Region]:
+    rules = room.rules
+    tables = [replace(one, target=STANDARD.target) for one in (rules, smaller) if one]
+    quick, full = (
+        lengths.span_of_minutes(*(replace(one, hands=hands) for one in tables))
+        for hands in (lengths.QUICK_HANDS, 0)
+    )
+    target = 0 if rules.hands else rules.target
+    return {
+        "settings": region(
+            "rooms/settings.html",
+            editable=editable,
+            rules=rules,
+            target=target,
+            quick_hands=lengths.QUICK_HANDS,
+            quick_minutes=quick,
+            full_target=STANDARD.target,
+            full_minutes=full,
+            clock=room.turn_seconds or 0,
+            clocks=lifecycle.CLOCKS,
+            bot_level=room.bot_level,
+            levels=tuple(BOT_LEVELS),
+        ),
+        "house_rules": region(
+            "rooms/house_rules.html",
+            editable=editable,
+            rules=rules,
+            target=target,
+            rule_set=rule_set_of(rules),
+            other_hands=lengths.OTHER_HANDS,
+            other_targets=lengths.OTHER_TARGETS,
+        ),
+    }

@@ -14,7 +14,6 @@ from games.play.attendance import refresh_seats, set_attendance
 from games.play.models import Attendance, Ending
 from games.rooms import lifecycle
 from games.rooms.models import Happening, Removal, Room, RoomSeat
-from games.rules.ruleset import SEATS
 from games.table.problems import Problem
 
 REMOVAL_LASTS: Final = timedelta(minutes=1)
@@ -38,8 +37,12 @@ class Approach(NamedTuple):
     def people(self) -> list[Player]:
         return [seat.player for seat in self.taken if seat.player]
 
+    @property
+    def free(self) -> list[int]:
+        return sorted(set(range(self.room.size)) - {seat.number for seat in self.taken})
+
     def refusal(self, now: datetime) -> Problem | None:
-        room, policy, full = self.room, self.room.policy, len(self.taken) == len(SEATS)
+        room, policy, full = self.room, self.room.policy, not self.free
         reasons = {
             Problem.CLOSED: room.closed_at,
             Problem.LOCKED: room.locked,
@@ -55,8 +58,7 @@ class Approach(NamedTuple):
 
     def sit(self, wanted: int | None, seed: str, now: datetime) -> None:
         """In seat `wanted` if that is free, or else in the first that is."""
-        room, player = self.room, self.player
-        free = [number for number in SEATS if all(seat.number != number for seat in self.taken)]
+        room, player, free = self.room, self.player, self.free
         if self.removed_at:
             room.removals.filter(player=player).delete()
         room.let_in(player.pk, now)

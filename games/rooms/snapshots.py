@@ -92,6 +92,7 @@ class RoomSnapshot:
     damaged: bool
     host_id: int | None
     rules: Rules
+    """With every seat filled. A game may be of fewer: see `rules_in_play`."""
     turn_seconds: int | None
     bot_level: str
     commitment: str
@@ -122,6 +123,14 @@ class RoomSnapshot:
     @property
     def people(self) -> list[Sitter]:
         return [seat for seat in self.seats if seat and seat.player_id is not None]
+
+    @property
+    def taken(self) -> int:
+        return len(self.seats) - self.seats.count(None)
+
+    @property
+    def rules_in_play(self) -> Rules:
+        return self.game.state.rules if self.game else self.rules
 
     def sitter(self, player_id: int | None) -> Sitter | None:
         return next((seat for seat in self.people if seat.player_id == player_id), None)
@@ -273,6 +282,7 @@ def _read(room: Room, *, has_removals: bool, has_chat: bool, has_events: bool) -
     seats = list(room.seats.select_related("player"))
     if not room.damaged:
         require_sound(room, *seats)
+    rules = STANDARD if room.damaged else read_rules(room.rules)
     ended = game if game and game.ended_at else None
     sitters = {
         seat.number: Sitter(
@@ -296,12 +306,12 @@ def _read(room: Room, *, has_removals: bool, has_chat: bool, has_events: bool) -
         closed_for=room.closed_for,
         damaged=room.damaged,
         host_id=room.host_id,
-        rules=STANDARD if room.damaged else read_rules(room.rules),
+        rules=rules,
         turn_seconds=room.turn_seconds,
         bot_level=room.bot_level,
         commitment=room.commitment,
         starts_at=room.starts_at,
-        seats=tuple(map(sitters.get, range(4))),
+        seats=tuple(map(sitters.get, range(rules.seats))),
         locked=room.locked,
         removed={player: name for player, name, by_moderator in removed if not by_moderator},
         expelled=frozenset(player for player, _, by_moderator in removed if by_moderator),

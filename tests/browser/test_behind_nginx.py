@@ -24,6 +24,7 @@ def test_a_game_over_tls_through_the_shipped_proxy_outlasts_a_restart(new_page, 
         cookies = {cookie["name"]: cookie["secure"] for cookie in page.context.cookies()}
         assert cookies["sessionid"]
         assert all(cookies.values())
+        page.locator("#settings summary").click()
         page.locator("#set-target-7").check()
         page.locator("#set-clock-0").check()
         press(button(page, "start"))

@@ -19,6 +19,7 @@ def test_four_people_join_by_link_play_to_the_end_and_replay(new_page, server):
         friend.goto(link)
         press(button(friend, "join"))
         expect(friend.locator("#seats .mine")).to_be_visible()
+    press(host.locator("#settings summary"))
     host.locator("#set-target-7").check()
     host.locator("#set-clock-0").check()
     expect(pages[3].locator("#set-clock-0")).to_be_checked()

@@ -9,12 +9,12 @@ def gather(visit, count):
     return [host, *(visit().post(f"/r/{host.code}/join/") for _ in range(count - 1))]
 
 
-def start(host, **settings):
-    """The host sets the room up and starts. Returns the host's socket."""
+def start(host, seats=0, **settings):
+    """The host sets the room up and starts, with just these `seats` if given. Returns the socket."""
     line = host.connect()
     for name, value in settings.items():
         line.send("set", setting=name, value=value)
-    line.send("start")
+    line.send("start", seats=seats)
     line.reach(0)
     return line
 

@@ -1,4 +1,4 @@
-"""Everything that five browsers are sent, held against the games' own records."""
+"""Everything that a table's browsers are sent, held against the games' own records."""
 
 import json
 import math
@@ -13,20 +13,22 @@ from games.rules import Rules, positions, read_record
 from tests.live.tables import game_id, gather
 from tests.table.cards import cards_in, may_know
 
-VIEWERS = (0, 1, 2, 3, None)
+LONG_ENOUGH = "5e" * 32
+"""A secret whose game of four has an exchange."""
+SETS_ASIDE_LOW_SPADES = "10" * 32
 
 
 class Table:
-    """Four players and a spectator, who keep every page and frame."""
+    """The players and a spectator, who keep every page and frame."""
 
     def __init__(self, visit, rules):
         self.rules = rules
-        self.people = [*gather(visit, 4), visit()]
+        self.people = [*gather(visit, rules.seats), visit()]
         self.code = self.people[0].code
         self.lines = [person.connect(self.code) for person in self.people]
         for line in self.lines:
             line.send("show-plays")
-        self.pages = [[] for _ in VIEWERS]
+        self.pages = [[] for _ in self.people]
         self.load_pages()
 
     def load_pages(self):
@@ -50,11 +52,24 @@ class Table:
     def play(self, moves=math.inf):
         while (phase := self.settle()) != "over" and self.lines[0].seq < moves:
             mover = next(line for line in self.lines if line.my_turn)
+            if mover.status["prompt"] == "open":
+                self.pry()
             assert "data-reason" not in mover.take_turn(self.rules)
             if phase == "exchange":
                 self.settle()
                 self.load_pages()
         self.load_pages()
+
+    def pry(self):
+        """Before the opening, every seat asks all that could be answered with the opening card."""
+        for line in self.lines[:-1]:
+            line.send("select", cards=line.hand)
+            line.send("select", cards=line.hand[-1:])
+            line.send("hint")
+            line.send("select", cards=[])
+            line.send("pass", seq=line.seq, tap=1)
+            line.until("<!--1-->")
+            assert not any('data-reason="malformed"' in frame for frame in line.frames)
 
     def record(self, public_id):
         return read_record(json.loads(self.people[0].get(f"/games/{public_id}/record.json").html))
@@ -72,30 +87,40 @@ def positions_by_moment(record):
     return found
 
 
-@pytest.mark.parametrize("open_exchange", [True, False], ids=["open exchange", "closed exchange"])
+@pytest.mark.parametrize(
+    ("rules", "secret"),
+    [
+        (Rules(target=5), LONG_ENOUGH),
+        (Rules(target=5, open_exchange=False), LONG_ENOUGH),
+        (Rules(seats=2, hands=2), SETS_ASIDE_LOW_SPADES),
+    ],
+    ids=["open exchange", "closed exchange", "two seats"],
+)
 def test_no_page_or_frame_of_a_game_and_its_rematch_holds_a_hidden_card(
-    visit, in_database, open_exchange
+    visit, in_database, rules, secret
 ):
-    rules = Rules(target=5, open_exchange=open_exchange)
     table = Table(visit, rules)
-    with in_database():  # With a secret whose game is long enough to have an exchange.
+    with in_database():
         room = Room.objects.filter(code=table.code)
-        room.update(rules=asdict(rules), turn_seconds=None, secret="5e" * 32)
+        room.update(rules=asdict(rules), turn_seconds=None, secret=secret)
         api.start(table.code, room.get().host_id, timezone.now())
     table.lines[0].send("return")
     first = table.await_game()
     table.play()
-    for line in table.lines[:4]:
+    for line in table.lines[:-1]:
         line.send("rematch")
     rematch = table.await_game()
     table.play(moves=8)
-    for person in table.people[:4]:
+    for person in table.people[:-1]:
         person.post("/rooms/", give_up=table.code)
     records = {public_id: table.record(public_id) for public_id in (first, rematch)}
     games = {public_id: positions_by_moment(record) for public_id, record in records.items()}
     assert any(state.phase == "exchange" for state in games[first].values())
+    dealt = {card.code for cards in records[first].hands[0].deal for card in cards}
+    assert ("3S" in dealt) == (rules.seats > 2)
 
-    for viewer, line, pages in zip(VIEWERS, table.lines, table.pages, strict=True):
+    viewers = (*range(rules.seats), None)
+    for viewer, line, pages in zip(viewers, table.lines, table.pages, strict=True):
         for received in (pages, line.history):
             public_id, shown = None, 0
             for html, status in received:

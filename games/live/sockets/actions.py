@@ -23,6 +23,7 @@ from games.play.snapshots import GameSnapshot, lock_game
 from games.rooms import api
 from games.rooms.snapshots import RoomSnapshot
 from games.rules import Action, Move, Phase
+from games.rules.ruleset import MOST_SEATS
 from games.table.broadcast import announce_player
 from games.table.problems import Problem, RoomError
 
@@ -59,23 +60,29 @@ def _acknowledge(_code: str, player_id: int, sent: Message, now: datetime) -> No
     announce_player(player_id)
 
 
+def _start(code: str, player_id: int, sent: Message, now: datetime) -> None:
+    api.start(code, player_id, now, size=sent.number("seats") if "seats" in sent.fields else 0)
+
+
+def _seat(sent: Message) -> int:
+    return sent.number("seat", MOST_SEATS)
+
+
 _RoomAction = Callable[[str, int, Message, datetime], None]
 _ROOM_ACTIONS: Final[dict[str, _RoomAction]] = {
     "say": _say,
     "avoid": _avoid,
     "welcome": _welcome,
     "acknowledge": _acknowledge,
-    "start": lambda code, who, _, now: api.start(code, who, now),
+    "start": _start,
     "rematch": lambda code, who, _, now: api.ask_rematch(code, who, now),
     "reopen": lambda code, who, _, now: api.reopen(code, who, now),
     "return": lambda code, who, _, now: presence.take_over(code, who, now),
     "stand-in": lambda code, who, sent, now: api.hand_to_bot(code, who, sent.number("seq"), now),
-    "sit": lambda code, who, sent, now: api.change_seat(code, who, sent.number("seat", 4), now),
-    "add-bot": lambda code, who, sent, now: api.add_bot(code, who, sent.number("seat", 4), now),
+    "sit": lambda code, who, sent, now: api.change_seat(code, who, _seat(sent), now),
+    "add-bot": lambda code, who, sent, now: api.add_bot(code, who, _seat(sent), now),
     "remove": lambda code, who, sent, now: api.remove(code, who, sent.player(), now),
-    "remove-bot": lambda code, who, sent, now: api.remove_bot(
-        code, who, sent.number("seat", 4), now
-    ),
+    "remove-bot": lambda code, who, sent, now: api.remove_bot(code, who, _seat(sent), now),
     "seed": lambda code, who, sent, _: api.add_seed(
         code, who, sent.text("commitment"), sent.text("seed")
     ),

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Final
 
 from accounts.handles import player_id_of
-from games.rules import Card
+from games.rules import Card, dealing
 
 LONGEST_MESSAGE: Final = 4096
-MOST_CARDS: Final = 15
+MOST_CARDS: Final = dealing.MOST_CARDS + 1
+"""A whole hand, in the middle of an exchange."""
 MESSAGES_PER_SECOND: Final = 20
 BURST: Final = 200
 ACTION_COST: Final = 4
