@@ -17,6 +17,7 @@ from .processes import allow_open_files
 from .profiling import find_py_spy
 from .runs import Plan, run_floor, run_site
 from .rush import ARRIVING_SECONDS, queries_per_newcomer
+from .table import PEOPLE
 
 SECONDS_PER_MOVE: Final = 3
 HAND_MOVES: Final = 70
@@ -106,7 +107,7 @@ def main() -> None:
         parser.error("--warm-up and --newcomers must be 0 or more")
     if plan.profile and not find_py_spy():
         parser.error("--profile needs py-spy: .venv/bin/python -m pip install py-spy")
-    allow_open_files(4 * plan.tables + 2 * plan.newcomers + SPARE_FILES)
+    allow_open_files(PEOPLE * plan.tables + 2 * plan.newcomers + SPARE_FILES)
     gc.disable()  # The client's collections would be counted as the server's latency.
     try:
         found = asyncio.run(_benchmark(plan))

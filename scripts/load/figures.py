@@ -22,11 +22,12 @@ import math
 
 from .runs import Plan, Run
 from .rush import Rush
+from .table import PEOPLE
 from .window import Window
 
 
 def figures(plan: Plan, site: Run, floor: Run) -> dict[str, object]:
-    window, sockets = site.window, 4 * plan.tables
+    window, sockets = site.window, PEOPLE * plan.tables
     cpu, floor_cpu = _cpu_ms_per_move(window), _cpu_ms_per_move(floor.window)
     idle_kb = site.rss_kb_connected - site.rss_kb_without_sockets
     return {

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from .line import Line
-from .table import PATIENCE_SECONDS, Outcome
+from .table import PATIENCE_SECONDS, PEOPLE, Outcome
 
 
 class FloorTable:
     def __init__(self, server: str, number: int, sizes: Iterator[list[int]]) -> None:
-        self.lines = [Line([server], f"/{number}/", on_frame=self._hear) for _ in range(4)]
+        self.lines = [Line([server], f"/{number}/", on_frame=self._hear) for _ in range(PEOPLE)]
         self.counts: Counter[str] = Counter()
         self._sizes = sizes
         self._moves = self._unheard = 0

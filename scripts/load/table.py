@@ -12,6 +12,8 @@ from .line import Line
 from .player import Player
 from .session import Session
 
+PEOPLE: Final = STANDARD.seats
+"""At each table: a full one is the most work for a move."""
 LANGUAGES: Final = ("sq", "en", "it")
 CLOCK_SECONDS: Final = 60
 PATIENCE_SECONDS: Final = 30
@@ -110,7 +112,7 @@ async def seat_table(servers: Sequence[str], number: int, rules: Rules) -> Table
     """Four new guests sit down through the site's forms. Players take the servers in turn."""
     players: list[Player] = []
     room = ""
-    for person in range(4 * number, 4 * number + 4):
+    for person in range(PEOPLE * number, PEOPLE * (number + 1)):
         first = person % len(servers)
         session, own = Session(), [*servers[first:], *servers[:first]]
         if room:
