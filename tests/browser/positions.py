@@ -97,9 +97,9 @@ def before_the_last_move_of_a_hand():
     return first_where(wanted)
 
 
-def waiting_for_others():
+def waiting_for_others(rules=TEAMS):
     """Seat 1 opens; seat 0 holds a pair of 9s."""
-    return first_hand(("9S 9H", "3S", "", ""))
+    return first_hand(("9S 9H", "3S", "", "")[: rules.seats], rules=rules)
 
 
 def jokers_shown():

@@ -19,8 +19,11 @@ def test_a_tap_with_3_px_of_jitter_selects_and_does_not_drag(page, staged):
     assert (read(page)["selected"], read(page)["hand"]) == (["9S"], before)
 
 
-def test_a_card_dragged_across_the_hand_while_an_opponent_moves_lands_where_dropped(page, staged):
-    others = staged(page, positions.waiting_for_others())
+@pytest.mark.parametrize("rules", [positions.TEAMS, positions.TWO], ids=["two rows", "three rows"])
+def test_a_card_dragged_across_the_hand_while_an_opponent_moves_lands_where_dropped(
+    page, staged, rules
+):
+    others = staged(page, positions.waiting_for_others(rules))
     before = read(page)["hand"]
     finger, goal = Finger(page), corner(page, before[-1])
     finger.down(corner(page, before[0]))
