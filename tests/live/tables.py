@@ -10,7 +10,7 @@ def gather(visit, count):
 
 
 def start(host, seats=0, **settings):
-    """The host sets the room up and starts, with just these `seats` if given. Returns the socket."""
+    """The host sets the room up and starts, with just `seats` if given. Returns the socket."""
     line = host.connect()
     for name, value in settings.items():
         line.send("set", setting=name, value=value)

@@ -23,6 +23,7 @@ from games.play.snapshots import SeatSnapshot
 from games.rooms.snapshots import RoomSnapshot, Said, Sitter, Watching
 from games.table.fragments import Region, region, render
 from games.table.problems import Problem
+from games.table.scene import position
 from games.table.scene import Line
 
 _MOST_NAMED: Final = 8
@@ -155,7 +156,8 @@ def _position(room: RoomSnapshot, viewer_id: int | None, speaker_id: int) -> int
         sitter = room.sitter(speaker_id)
         return room.seats.index(sitter) if sitter else None
     seat = room.game.seat_of(speaker_id)
-    return None if seat is None else (seat - (room.game.seat_of(viewer_id) or 0)) % 4
+    bottom = room.game.seat_of(viewer_id) or 0
+    return None if seat is None else position(seat, bottom, len(room.game.seats))
 
 
 def _voice(room: RoomSnapshot, viewer: Viewer | None) -> Region:
