@@ -187,3 +187,12 @@ def test_closing_a_rated_game_moves_no_rating_and_blames_nobody():
     assert "This room has closed." in desk.post("lock", code).text
     assert address("close", code) not in desk.read("room", code)
     assert logged() == ["close"]
+
+
+def test_a_rooms_page_names_the_game_being_played_not_the_largest_that_it_could_hold():
+    desk, (code, (host, *_)) = Desk(), waiting_room(3)
+    api.change_setting(code, host.pk, "hands", 3, NOW)
+    api.start(code, host.pk, NOW, size=3)
+    page = desk.read("room", code)
+    assert "3 players · Standard · 3 hands" in page
+    assert page.count('class="seat"') == 3

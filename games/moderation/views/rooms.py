@@ -44,7 +44,7 @@ def room_page(request: HttpRequest, moderator: User, code: str) -> HttpResponse:
     seated = people.filter(roomseat__room=room).annotate(online=F("roomseat__online"))
     context = {
         "room": room,
-        "rules": snapshot.rules,
+        "rules": snapshot.rules_in_play,
         "r": render_all(screen.regions, translation.get_language()) if screen.scene else None,
         "conflict": conflict,
         "may_act": not conflict and moderator.has_perm(roles.ACT_ON_ROOMS),
