@@ -90,7 +90,7 @@ async def assemble(urls: Sequence[str], count: int, clock: int, target: int) -> 
     notes = Notes()
     with_bots = [await _against_bots(urls, n, "expert", notes) for n in range(0, count, 5)]
     idle = await _against_bots(urls, 0, "medium", notes)
-    members = [await _sign_up(urls[0], n) for n in range(count - len(with_bots))]
+    members = [await _sign_up(urls[0], n) for n in range(2 * (count - len(with_bots)))]
     rated = await _quick_tables(urls, members, notes)
     await asyncio.to_thread(_shorten, clock, target)
     await asyncio.gather(*(table.start() for table in (*with_bots, idle)))
@@ -121,9 +121,10 @@ async def _against_bots(urls: Sequence[str], number: int, level: str, notes: Not
 
 
 async def _quick_tables(urls: Sequence[str], members: list[Session], notes: Notes) -> list[Table]:
-    """A member and three guests press Play, each on the next server."""
+    """Two members, whose meeting is rated, and two guests press Play, each on the next server."""
     seated: dict[str, list[Player]] = defaultdict(list)
-    sessions = [one for member in members for one in (member, Session(), Session(), Session())]
+    rivals = zip(members[::2], members[1::2], strict=True)
+    sessions = [one for pair in rivals for one in (*pair, Session(), Session())]
     for number, session in enumerate(sessions):
         own = _rotated(urls, number)
         code = (await session.post(own[0], "/play/", mode="teams")).split("/")[2]
