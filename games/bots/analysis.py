@@ -8,7 +8,7 @@ import numpy as np
 
 from games.rules import Card, Kind, Move, View, legal_plays
 
-from .learned import networks, sampling, shapes
+from .learned import endgames, networks, sampling, shapes, stakes
 from .learned.packing import Array
 from .learned.rollouts import roll_out
 
@@ -26,6 +26,14 @@ class Estimate(NamedTuple):
     smaller than their errors suggest."""
 
 
+class Outcomes(NamedTuple):
+    """For the seat's side, by move and sampled deal."""
+
+    points: Array
+    worth: Array
+    """Like points, except that near the end of a game it follows the chance of winning."""
+
+
 def analyse(view: View, rng: random.Random, *, deals: int = 96) -> list[Estimate]:
     """The seat's moves, best first. Of moves that differ only in their suits, one is listed.
 
@@ -40,7 +48,7 @@ def analyse(view: View, rng: random.Random, *, deals: int = 96) -> list[Estimate
     if deals < 2:
         raise ValueError("an estimate needs at least two deals")
     moves = candidates(view)
-    points = outcomes(view, moves, rng, deals, _EFFORT_PER_ROLL_OUT * deals * len(moves))
+    points = outcomes(view, moves, rng, deals, _EFFORT_PER_ROLL_OUT * deals * len(moves)).points
     means = points.mean(axis=1)
     errors, gap_errors = (
         np.std(values, axis=1, ddof=1) / np.sqrt(deals)
@@ -66,12 +74,24 @@ def _flushes(view: View) -> list[tuple[Card, ...]]:
 @networks.on_one_thread()
 def outcomes(
     view: View, moves: Sequence[Move], rng: random.Random, deals: int, effort: int
-) -> Array:
-    """The points of the seat's side, by move and sampled deal."""
+) -> Outcomes:
+    numbers = shapes.of_moves(moves, view.rules)
+    if (wins := endgames.solve(view, numbers)) is not None:
+        points = np.array([[_last_points(view, wins=each)] * deals for each in wins])
+        return Outcomes(points, points)
     tables = sampling.sample(view, deals, np.random.default_rng(rng.getrandbits(64)))
-    points = roll_out(networks.trained(), tables, shapes.of_moves(moves, view.rules), effort)
-    side = next(side for side in view.rules.sides if view.seat in side)
-    return np.asarray(points[:, :, side].sum(axis=2))
+    chances = roll_out(networks.trained(), tables, numbers, effort)
+    both = stakes.for_points(view.rules), stakes.of(view)
+    return Outcomes(*(np.tensordot(chances, each[view.seat]) for each in both))
+
+
+def _last_points(view: View, *, wins: bool) -> float:
+    """The side's, when the seat is one of the last two."""
+    assert view.seat is not None
+    partner = view.rules.partner(view.seat)
+    if partner in view.places:
+        return float(wins + view.rules.points[view.places.index(partner)])
+    return float(wins or partner is not None)
 
 
 @networks.on_one_thread()

@@ -2,17 +2,18 @@
 
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import inf, sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 from games.rules import GameState, Move, Rules, View
-from games.rules.ruleset import SEATS
 
 from .levels import choose
 from .simulation import play_hand
+
+Chooser = Callable[[str, View, random.Random], Move]
 
 
 class Match(NamedTuple):
@@ -29,19 +30,21 @@ class Board:
 
     points: list[float] = field(default_factory=list)
     """A seat's, for each hand."""
-    wins: list[bool] = field(default_factory=list)
+    wins: list[float] = field(default_factory=list)
+    """A draw is a share of a win."""
     seconds: list[float] = field(default_factory=list)
     """CPU time for each of the bot's decisions in which it had a choice."""
 
 
-def play_board(match: Match, seed: str) -> Board:
+def play_board(match: Match, seed: str, rival: Chooser = choose) -> Board:
+    """`rival` chooses for the other seats, where they are not today's bots."""
     board = Board()
     for side in match.rules.sides:
         rng = random.Random(f"{seed}:{side}")
 
         def decide(view: View, side: tuple[int, ...] = side, rng: random.Random = rng) -> Move:
             if view.seat not in side:
-                return choose(match.against, view, rng)
+                return rival(match.against, view, rng)
             started = time.process_time()
             move = choose(match.bot, view, rng)
             spent = time.process_time() - started
@@ -53,7 +56,7 @@ def play_board(match: Match, seed: str) -> Board:
         while match.whole_games and not game.winners:
             game, _ = play_hand(game, seed, decide)
         board.points.append(fmean(game.scores[seat] for seat in side) / game.hand_number)
-        board.wins.append(game.winners == side)
+        board.wins.append(len(side) / len(game.winners) if side[0] in game.winners else 0)
     return board
 
 
@@ -61,7 +64,7 @@ def warm_up(match: Match) -> None:
     """Load whatever the bot needs, so that no decision is charged for it."""
 
     def decide(view: View) -> Move:
-        return choose(match.bot if view.seat == SEATS[0] else "greedy", view, random.Random(0))
+        return choose(match.bot if view.seat == 0 else "greedy", view, random.Random(0))
 
     play_hand(GameState(match.rules), "warm-up", decide)
 

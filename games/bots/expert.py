@@ -1,31 +1,22 @@
-"""The strongest player: a learned policy picks a few moves, and a search chooses among them."""
+"""The strongest player: a learned policy, exact endgames, and manners."""
 
 import random
 from typing import Final
 
 import numpy as np
 
-from games.rules import Move, Phase, View
+from games.rules import Action, Move, Phase, View
 
 from .analysis import candidates, opinion_of, outcomes
-from .learned.packing import Array
-from .manners import is_courteous
+from .learned import endgames, shapes
+from .manners import is_courteous, partner_has_won
 
-MOST_CANDIDATES: Final = 4
-SCREENING: Final = (24, 2400)
-DECIDING: Final = (96, 5000)
-"""Sampled deals, and choices weighed. Counted, never timed, so that a seed reproduces its move."""
-
-_HOPELESS: Final = -20
-"""A move that the policy thinks this much less of, in logits, is not searched."""
-_POINTS_PER_LOGIT: Final = 0.02
-"""The policy's opinion, against the noise of a short search."""
-_MOST_DOUBT: Final = -5
-"""The policy is too sure of itself, so its opinion counts down to this many logits only."""
 _GROAN: Final = 2.0
 """In logits: a move that would annoy the table needs this much of a reason."""
-_CLEAR: Final = 0.1
-"""Points by which the policy's choice must lead the screening for the search to end there."""
+_PROOF: Final = (96, 5000)
+"""Sampled deals, and choices weighed. Counted, never timed, so that a seed reproduces its move."""
+CLEAR_POINTS: Final = 0.15
+_CLEAR_ERRORS: Final = 3
 
 
 def expert_move(view: View, rng: random.Random) -> Move:
@@ -35,23 +26,19 @@ def expert_move(view: View, rng: random.Random) -> Move:
     going_out = (move for move in moves if len(move.cards) == len(view.cards))
     if view.phase is Phase.PLAY and (last := next(going_out, None)):
         return last
-    groans = _GROAN * ~np.array(is_courteous(view, moves))
-    opinion = opinion_of(view, moves)
-    ranked = np.argsort(groans - opinion)[:MOST_CANDIDATES]
-    picked = ranked[opinion[ranked] - opinion[ranked[0]] > _HOPELESS]
-    leanings = _POINTS_PER_LOGIT * (np.maximum(opinion, _MOST_DOUBT) - groans)
-    return _search(view, [moves[i] for i in picked], leanings[picked], rng)
+    wins = endgames.solve(view, shapes.of_moves(moves, view.rules))
+    # Where every move loses to the best defence, the policy knows which one tempts a slip.
+    if wins and any(wins):
+        moves = [move for move, sure in zip(moves, wins, strict=True) if sure]
+    liking = opinion_of(view, moves) - _GROAN * ~np.array(is_courteous(view, moves))
+    best = moves[int(liking.argmax())]
+    if best.action is Action.PLAY and partner_has_won(view):
+        passing = Move(best.seat, Action.PASS)
+        return best if _clearly_better(view, best, passing, rng) else passing
+    return best
 
 
-def _search(view: View, moves: list[Move], leanings: Array, rng: random.Random) -> Move:
-    """A short look at every move, then a longer one at the policy's, the first, and its rival."""
-    if len(moves) == 1:
-        return moves[0]
-    screened = outcomes(view, moves, rng, *SCREENING)
-    scores = screened.mean(axis=1) + leanings
-    if scores[0] - scores[1:].max() >= _CLEAR:
-        return moves[0]
-    finalists = [0, 1 + int(scores[1:].argmax())]
-    decided = outcomes(view, [moves[i] for i in finalists], rng, *DECIDING)
-    scores = np.hstack([screened[finalists], decided]).mean(axis=1) + leanings[finalists]
-    return moves[finalists[int(scores.argmax())]]
+def _clearly_better(view: View, move: Move, other: Move, rng: random.Random) -> bool:
+    gains = np.subtract(*outcomes(view, [move, other], rng, *_PROOF).worth)
+    error = gains.std(ddof=1) / np.sqrt(len(gains))
+    return bool(gains.mean() >= max(CLEAR_POINTS, _CLEAR_ERRORS * error))

@@ -12,6 +12,7 @@ from games.rules import Move, View
 
 from .analysis import candidates, opinion_of, outcomes
 from .learned import shapes
+from .learned.packing import Array
 
 MISTAKE_POINTS: Final = 0.3
 MISTAKE_ERRORS: Final = 3
@@ -49,15 +50,22 @@ def judge(view: View, made: Move, seed: str) -> Verdict:
     moves = candidates(view)
     others = np.flatnonzero(shapes.of_moves(moves, view.rules) != shapes.of_move(made, view.rules))
     rivals = [moves[i] for i in others[np.argsort(-opinion_of(view, moves)[others])[:_RIVALS]]]
-    points = outcomes(view, [made, *rivals], rng, *_SCREENING)
-    best = int(points.mean(axis=1).argmax())
-    own, rival = points[0], points[best]
-    if (rival - own).mean() >= _WORTH_CONFIRMING:
+    points, worth = outcomes(view, [made, *rivals], rng, *_SCREENING)
+    best = int(_losses(points, worth).argmax())
+    pair = [0, best]
+    points, worth = points[pair], worth[pair]
+    if _losses(points, worth)[1] >= _WORTH_CONFIRMING:
         # The best of several noisy estimates is flattered, so it is measured again on new deals.
-        own, rival = outcomes(view, [made, rivals[best - 1]], rng, *_CONFIRMING)
-    loss = max(0.0, float((rival - own).mean()))
+        points, worth = outcomes(view, [made, rivals[best - 1]], rng, *_CONFIRMING)
+    own, rival = points
+    loss = max(0.0, float(_losses(points, worth)[1]))
     error = float((rival - own).std(ddof=1)) / sqrt(len(own))
     return Verdict(float(own.mean()), loss, error, rivals[best - 1] if loss else None)
+
+
+def _losses(points: Array, worth: Array) -> Array:
+    """The first move's, against each. Points that are given up to win the game are no loss."""
+    return np.asarray(np.minimum(*((of - of[0]).mean(axis=1) for of in (points, worth))))
 
 
 def accuracy(losses: Sequence[float]) -> float:

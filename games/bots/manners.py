@@ -6,6 +6,8 @@ from typing import Final, NamedTuple
 from games.rules import Action, Combination, Kind, Move, Phase, View
 
 from .appraisal import Appraisal
+from .odds import Odds
+from .splitting import shape_of
 
 SURE: Final = 0.85
 """A chance that is good enough to act on."""
@@ -35,6 +37,14 @@ def is_courteous(view: View, moves: Sequence[Move]) -> list[bool]:
         may_pass if move.action is Action.PASS else tuple(c.rank for c in move.cards) in fine
         for move in moves
     ]
+
+
+def partner_has_won(view: View) -> bool:
+    """The partner's play is on the pile, and no opponent is left to beat it, or likely to."""
+    if view.pile is None or view.pile_seat != _partner(view):
+        return False
+    odds = Odds(view)
+    return view.passed.issuperset(odds.opponents) or odds.stands(shape_of(view.pile)) >= SURE
 
 
 def leads(view: View, plays: list[Combination], appraisal: Appraisal) -> list[Combination]:

@@ -5,11 +5,11 @@ import random
 from games import bots
 from games.rules import Action, Card, Phase, View
 
-HINT_BOT = "medium"
+HINT_BOT = "expert"
 
 
 def bot_choice(view: View) -> tuple[Card, ...]:
-    """What a bot would play or give in this seat; nothing if it would pass."""
+    """What the strongest bot would play or give in this seat; nothing if it would pass."""
     move = bots.choose(HINT_BOT, view, random.Random(len(view.moves)))
     return () if move.action is Action.PASS else move.cards
 

@@ -1,113 +1,210 @@
-"""Hands played by the policy against itself, with what training needs of each decision."""
+"""Hands played by the policy against itself, with what training needs of its decisions."""
 
+import random
 from collections.abc import Mapping
-from typing import Final, NamedTuple
+from functools import cache
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 
-from games.bots.learned import features, shapes
+from games.bots.learned import features, shapes, stakes
 from games.bots.learned.features import Features
-from games.bots.learned.networks import Networks, best_of_each, by_seat
-from games.bots.learned.packing import Array, bits
-from games.bots.learned.tables import Tables
+from games.bots.learned.networks import Networks, best_of_each
+from games.bots.learned.packing import Array, counts
+from games.bots.learned.tables import SEATS, Tables
+from games.rules import DECK, GameState, Rules
+from games.rules.dealing import hand_sizes
+from games.rules.scoring import score_hand
 
-LAMBDA: Final = 0.93
-QUIRKY: Final = 0.2
+TABLES: Final = {
+    Rules(): 0.52,
+    Rules(teams=True): 0.2,
+    Rules(seats=3): 0.19,
+    Rules(seats=2): 0.09,
+}
+"""With their shares of the hands."""
+FOR_THE_GAME: Final = 0.25
+"""The share of hands that are played near the end of a game, for its score."""
+QUIRKY: Final = 0.12
 """The share of seats that play carelessly, or pass far more or less than they should, so that
 the policy meets more kinds of player than itself. Their moves are not learned from."""
+RUDENESS: Final = 0.15
+"""Points that it costs to take a round that the partner has won."""
+LAMBDA: Final = 0.7
+_SELDOM: Final = 0.1
+"""Two decisions in three are all but certain, and teach little. This share of them is kept."""
+_NEGLIGIBLE: Final = 0.001
+"""A choice with less of a chance is left out of the lesson."""
 
 
 class Decisions(NamedTuple):
+    """What the policy learns from."""
+
     situation: Features
-    table: Features
     choices: Features
     options: Array
     """How many of the choices belong to each decision."""
     chosen: Array
     """Counted within the decision's own choices."""
     log_chance: Array
-    own: Array
-    """The policy decided, not a quirk."""
+    weight: Array
+    """How many decisions this one stands for."""
     advantage: Array
+
+
+class Positions(NamedTuple):
+    """What the critic learns from."""
+
+    seats: Features
+    playing: Array
     returns: Array
 
 
-def deal(size: int, rng: np.random.Generator) -> Tables:
-    """First and later hands, of both rule sets, in teams and not."""
-    owners = rng.permuted(np.tile(np.arange(54) % 4, (size, 1)), axis=1)
-    owners = (owners + rng.integers(4, size=(size, 1))) % 4
-    standard = rng.random(size) < 0.8
-    later = rng.random(size) < 0.45
+@cache
+def _stakes(rules: Rules) -> Array:
+    """Every seat's stakes: first for points, then at scores that random games have come to."""
+    rng, seats = random.Random(0), range(rules.seats)
+    found = [stakes.for_points(rules)]
+    while len(found) < 400 and rules.seats > 2:
+        length = Rules(seats=rules.seats, teams=rules.teams, hands=rng.choice([0, 3]))
+        game = GameState(length, hand_number=1)
+        while not game.winners:
+            at_stake = stakes.of(game.view(None))
+            if not np.array_equal(at_stake, found[0]):
+                found.append(at_stake)
+            order, number = tuple(rng.sample(seats, len(seats))), game.hand_number
+            result = score_hand(order, game.scores, game.target, length, number)
+            game = GameState(length, None, number + 1, (result,))
+    return np.array(found)
+
+
+def deal(kinds: list[Rules], rng: np.random.Generator, *, later: float, close: float) -> Tables:
+    """A hand for each of these tables, of either rule set. `later` ones start with an exchange,
+    and `close` ones are played for the game."""
+    size, seats = len(kinds), np.array([rules.seats for rules in kinds])
+    shares = {n: np.repeat(range(n), hand_sizes(n)) for n in set(seats)}
+    owners = np.full((size, len(DECK)), len(SEATS))
+    at_stake = []
+    for row, rules in zip(owners, kinds, strict=True):
+        share, pool = shares[rules.seats], _stakes(rules)
+        row[: len(share)] = (share + rng.integers(rules.seats)) % rules.seats
+        at_stake.append(pool[rng.integers(len(pool)) if rng.random() < close else 0])
+    owners = rng.permuted(owners, axis=1)
+    by_claim = np.array(sorted(DECK[:-2], key=lambda card: (card % 4, card)))
+    opener = by_claim[(owners[:, by_claim] < len(SEATS)).argmax(axis=1)]
+    standard, exchanges = rng.random(size) < 0.85, rng.random(size) < later
     tables = Tables.dealt(
         *shapes.from_owners(owners),
-        turn=owners[:, 0],
-        teams=rng.random(size) < 0.35,
-        stepped=standard ^ (rng.random(size) < 0.05),
-        flushes=standard ^ (rng.random(size) < 0.05),
-        opening=~later & (rng.random(size) < 0.9),
+        turn=owners[np.arange(size), opener],
+        teams=np.array([rules.teams for rules in kinds]),
+        stepped=standard ^ (rng.random(size) < 0.03),
+        flushes=standard ^ (rng.random(size) < 0.03),
+        opening=(~exchanges & (rng.random(size) < 0.95)) << opener // 4 * 4,
+        stakes=np.array(at_stake),
     )
-    last = rng.integers(4, size=size)
-    first = (last + rng.integers(1, 4, size=size)) % 4
-    tables.turn[later] = first[later]
-    rows = np.flatnonzero(later & ~(owners[:, -2:] == last[:, None]).all(axis=1))
+    last = rng.integers(seats)
+    first = (last + rng.integers(1, seats)) % seats
+    tables.turn[exchanges] = first[exchanges]
+    rows = np.flatnonzero(exchanges & ~(owners[:, -2:] == last[:, None]).all(axis=1))
     giver, receiver = (rows, last[rows]), (rows, first[rows])
-    highest = 1 << 4 * (np.log2(tables.held[giver]).astype(np.int64) // 4)
+    rank = (counts(tables.held[giver]).cumsum(axis=0)).argmax(axis=0)
+    highest = 1 << 4 * rank
     tables.held[giver] -= highest
     tables.suited[giver] &= ~highest
     tables.held[receiver] += highest
     tables.known[receiver] = highest * standard[rows]
+    tables.ceiling[giver] = np.where(standard[rows], rank, tables.ceiling[giver])
     tables.receiver[rows] = last[rows]
-    assert (bits(highest) == 1).all()
     return tables
 
 
-def play(weights: Mapping[str, Array], size: int, seed: tuple[int, int]) -> Decisions:
+def play(
+    weights: Mapping[str, Array], size: int, seed: tuple[int, int]
+) -> tuple[Decisions, Positions]:
     rng = np.random.default_rng(seed)
-    networks, tables = Networks(weights), deal(size, rng)
-    teams, live = tables.teams, np.arange(size)
-    quirky = rng.random((size, 4)) < QUIRKY
-    pass_bias = quirky * rng.normal(-2, 5, (size, 4))
-    sharpness = np.where(quirky, rng.uniform(0.25, 1, (size, 4)), 1)
-    final = np.zeros((size, 4))
+    kinds = [rules for rules, share in TABLES.items() for _ in range(round(share * size))]
+    dealt = deal(kinds, rng, later=0.4, close=FOR_THE_GAME)
+    networks, live = Networks(weights), np.arange(len(dealt))
+    tables = dealt.take(live)
+    quirky = rng.random(dealt.held.shape) < QUIRKY
+    pass_bias = quirky * rng.normal(-4, 5, quirky.shape)
+    sharpness = np.where(quirky, rng.uniform(0.3, 1, quirky.shape), 1)
+    ahead = np.zeros((*quirky.shape, len(SEATS)))
     steps = []
     while len(live):
         legal = tables.legal()
         moves = legal.argmax(axis=1)
-        open_ = np.flatnonzero(legal.sum(axis=1) > 1)
+        open_ = np.flatnonzero(np.count_nonzero(legal, axis=1) > 1)
         if len(open_):
-            deciding, lanes = tables.take(open_), live[open_]
-            at = lanes, deciding.turn
+            deciding = tables.take(open_)
+            at = live[open_], deciding.turn
             rows, options = np.nonzero(legal[open_])
-            seen = features.situation(deciding), features.open_table(deciding)
-            choices = features.choices(deciding, rows, options)
-            logits = networks.preferences(seen[0], choices, rows)
+            seen = features.situation(deciding), features.choices(deciding, rows, options)
+            logits = networks.preferences(*seen, rows)
             bent = logits * sharpness[at][rows] + pass_bias[at][rows] * (options == shapes.PASS)
             chosen = best_of_each(bent + rng.gumbel(size=len(rows)), rows)
             moves[open_] = options[chosen]
-            starts = np.flatnonzero(np.diff(rows, prepend=-1))
-            logits -= np.maximum.reduceat(logits, starts)[rows]
-            log_chance = logits[chosen] - np.log(np.add.reduceat(np.exp(logits), starts))
-            facts = (*seen, choices, np.bincount(rows), chosen - starts, log_chance, ~quirky[at])
-            steps.append((facts, at, by_seat(deciding, networks.forecast(seen[1]))))
+            noted, fair, learned, lesson = _select(seen, logits, rows, chosen, ~quirky[at], rng)
+            if len(noted):
+                judged = deciding.take(noted)
+                seats = features.open_table(judged)
+                rude = judged.partner_has_won() & (options[chosen[noted]] != shapes.PASS)
+                forecast = networks.forecast(judged, seats)
+                steps.append((at[0][noted], judged, seats, forecast, rude, fair, learned, lesson))
         tables.step(moves)
         over = tables.over
         if over.any():
-            final[live[over]] = tables.points[over]
+            ahead[live[over]] = tables.taken()[over]
             tables, live = tables.take(~over), live[~over]
 
-    decisions = []
-    ahead = final
-    for facts, (lanes, seat), forecast in reversed(steps):
-        around = np.arange(len(lanes))[:, None], (seat[:, None] + np.arange(4)) % 4
+    decisions, positions = [], []
+    for lanes, judged, seats, forecast, rude, fair, learned, lesson in reversed(steps):
         returns = ahead[lanes]
-        gain = (returns - forecast)[around]
-        decisions.append((*facts, gain[:, 0] + teams[lanes] * gain[:, 2], returns[around]))
+        gain = (returns - forecast) * judged.stakes[np.arange(len(lanes)), judged.turn]
+        decisions.append((*lesson, (gain.sum(axis=(1, 2)) - RUDENESS * rude)[learned]))
+        playing = (judged.held != 0).sum(axis=1)
+        shown = seats.take(np.repeat(fair, len(SEATS)))
+        positions.append((shown, playing[fair], returns[features.around(judged)][fair]))
         ahead[lanes] = LAMBDA * returns + (1 - LAMBDA) * forecast
-    return Decisions(*map(_join, zip(*decisions, strict=True)))
+    return Decisions(*_join(decisions)), Positions(*_join(positions))
 
 
-def _join(parts: tuple[Array, ...] | tuple[Features, ...]) -> Array | Features:
-    if isinstance(parts[0], Features):
-        masks, numbers = zip(*parts, strict=True)
-        return Features(np.concatenate(masks), np.concatenate(numbers))
-    return np.concatenate(parts)
+def _select(
+    seen: tuple[Features, Features],
+    logits: Array,
+    rows: Array,
+    chosen: Array,
+    own: Array,
+    rng: np.random.Generator,
+) -> tuple[Array, Array, Array, tuple[Any, ...]]:
+    """The decisions that the critic is to judge. Of those, the ones that were picked whatever
+    their move, and the ones that the policy learns from. Last, the start of their `Decisions`."""
+    starts = np.flatnonzero(np.diff(rows, prepend=-1))
+    odds = np.exp(logits - np.maximum.reduceat(logits, starts)[rows])
+    total = np.add.reduceat(odds, starts)
+    share = np.clip(4 * (1 - 1 / total), _SELDOM, 1)
+    fair, surprising = rng.random(len(starts)) < share, odds[chosen] < 1
+    noted = np.flatnonzero(fair | surprising)
+    serious = odds > _NEGLIGIBLE * total[rows]
+    serious[chosen] = True
+    options = np.add.reduceat(serious, starts, dtype=int)
+    learned = (fair | surprising) & own & (options > 1)
+    before = serious.cumsum() - serious
+    lesson = (
+        seen[0].take(learned),
+        seen[1].take(serious & learned[rows]),
+        options[learned],
+        (before[chosen] - before[starts])[learned],
+        np.log(odds[chosen][learned] / np.add.reduceat(odds * serious, starts)[learned]),
+        np.where(surprising, 1, 1 / share)[learned],
+    )
+    return noted, fair[noted], learned[noted], lesson
+
+
+def _join(steps: list[tuple[Any, ...]]) -> list[Any]:
+    return [
+        Features(*map(np.concatenate, zip(*parts, strict=True)))
+        if isinstance(parts[0], Features)
+        else np.concatenate(parts)
+        for parts in zip(*steps, strict=True)
+    ]

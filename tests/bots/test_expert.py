@@ -6,14 +6,14 @@ from hypothesis import given
 from games.bots import analyse, choose
 from games.bots.arena import Match, interval, play_board
 from games.bots.learned.networks import WEIGHTS
-from games.rules import STANDARD, Phase, parse_cards
-from tests.rules.strategies import examples, game_states, random_game, rule_sets, seeds
+from games.rules import Phase, Rules, parse_cards
+from tests.rules.strategies import any_table, examples, game_states, random_game, seeds
 from tests.rules.tables import after, endgame, second_hand
 
 
 @pytest.mark.slow
 @examples(12)
-@given(rule_sets(), seeds)
+@given(any_table(), seeds)
 def test_expert_has_a_legal_move_under_any_rules_and_in_any_phase(rules, seed):
     for count, (game, _) in enumerate(random_game(rules, seed)):
         if game.turn is not None and (count % 17 == 0 or game.phase is Phase.EXCHANGE):
@@ -22,7 +22,7 @@ def test_expert_has_a_legal_move_under_any_rules_and_in_any_phase(rules, seed):
 
 
 @examples(15)
-@given(game_states())
+@given(game_states(any_table()))
 def test_a_seed_reproduces_an_analysis_whose_moves_are_legal_and_in_order(game):
     if game.turn is None:
         return
@@ -61,10 +61,11 @@ def test_only_the_seat_to_move_is_analysed():
 
 
 @pytest.mark.slow
-def test_the_levels_are_in_order_on_the_same_deals():
+@pytest.mark.parametrize(("seats", "boards"), [(4, 20), (3, 20)])
+def test_the_levels_are_in_order_on_the_same_deals(seats, boards):
     def points(level):
-        match = Match(level, "greedy", STANDARD, whole_games=False)
-        return interval([play_board(match, f"order {n}").points for n in range(12)])[0]
+        match = Match(level, "greedy", Rules(seats=seats), whole_games=False)
+        return interval([play_board(match, f"order {n}").points for n in range(boards)])[0]
 
     assert points("easy") + 0.3 < points("medium") < points("expert")
 

@@ -5,14 +5,14 @@ from hypothesis import given
 
 from games.bots import LEVELS, UnknownLevelError, choose
 from games.rules import STANDARD
-from tests.rules.strategies import examples, random_game, rule_sets, seeds
+from tests.rules.strategies import any_table, examples, random_game, seeds
 from tests.rules.tables import endgame
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("level", [level for level in LEVELS if level != "expert"])
 @examples(8)
-@given(rule_sets(), seeds)
+@given(any_table(), seeds)
 def test_a_bot_has_a_legal_move_in_any_position(level, rules, seed):
     for game, _ in random_game(rules, seed):
         if game.turn is not None:

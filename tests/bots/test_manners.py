@@ -40,3 +40,10 @@ def test_it_wastes_no_bomb_on_a_low_card(level, rules):
 def test_it_goes_out_when_it_can(level, rules):
     game = endgame("9S 9H", LONG_2, LONG_3, "4S 4H", rules=rules, turn=3)
     assert {len(move.cards) for move in moves(level, after(game, "4S 4H"))} == {2}
+
+
+def test_it_leaves_its_partner_a_round_that_no_opponent_can_contest(level, rules):
+    game = endgame(LONG_1, LONG_2, LONG_3, "", rules=replace(rules, teams=True))
+    game = after(game, LONG_1.split()[0], "pass")
+    assert game.view(2).legal_plays()
+    assert {move.action for move in moves(level, game)} == {Action.PASS}

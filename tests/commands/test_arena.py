@@ -21,6 +21,22 @@ def test_a_seed_gives_the_same_figures_on_any_number_of_cores(run):
     assert alone[2].startswith("Games won")
 
 
-@pytest.mark.parametrize("options", [("--hands", 0), ("--hands", 4, "--games", 2), ("--jobs", "x")])
+@pytest.mark.parametrize(
+    "options",
+    [
+        ("--seats", 5),
+        ("--seats", 3, "--teams"),
+        ("--hands", 0),
+        ("--hands", 4, "--games", 2),
+        ("--jobs", "x"),
+    ],
+)
 def test_bad_options_are_refused(run, options):
     assert run("arena", "--bot", "easy", *options).status == 2
+
+
+@pytest.mark.parametrize(("seats", "par"), [(2, "0.5"), (3, "1.0")])
+def test_a_bot_against_itself_scores_par_at_a_small_table(run, seats, par):
+    outcome = run("arena", "--bot", "greedy", "--hands", 12, "--seats", seats, "--jobs", 1)
+    assert f"12 hands, Standard rules, {seats} seats" in figures(outcome)[0]
+    assert figures(outcome)[1] == f"Points a hand: {par}00 ± 0.000 (95%; par is {par})"

@@ -19,3 +19,8 @@ def test_a_bots_choice_comes_first_and_is_not_repeated():
     assert hints(view, choice)[0] == choice
     kings = hints(view)[2]
     assert codes(hints(view, kings)) == ["KS KH", "6S 6H", "9S 9H", "6S 6H 6D 6C"]
+
+
+def test_the_first_hint_is_experts_move_which_finds_a_forced_win():
+    # The 4 would let the last card out; nothing beats the joker.
+    assert codes([bot_choice(endgame("4S RJ", "9H", "", "").view(0))]) == ["RJ"]

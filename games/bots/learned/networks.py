@@ -12,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 from . import features
 from .features import Features
 from .packing import Array
-from .tables import NOBODY, Tables
+from .tables import NOBODY, SEATS, Tables
 
 WEIGHTS: Final = Path(__file__).with_name("weights.npz")
 
@@ -31,28 +31,25 @@ class Networks:
 
     def preferences(self, situation: Features, choices: Features, rows: Array) -> Array:
         """The policy: a logit for each choice, which belongs to the situation in `rows`."""
-        context = self._layer("context", self._hidden("situation", situation.dense()))
+        seen = self._hidden("situation", situation.dense())
         joined = self._layer("choice", choices.dense())
-        joined += context[rows]
-        return self._layer("preference", self._hidden("weighing", _rectify(joined)))[:, 0]
+        joined += self._layer("context", seen)[rows]
+        merits = self._hidden("merits", _rectify(joined))
+        return np.asarray(np.einsum("ij,ij->i", merits, self._layer("priorities", seen)[rows]))
 
-    def forecast(self, table: Features) -> Array:
-        """The critic: the points that each seat can expect, counted from the one to move."""
-        hidden = self._hidden("outlook", self._hidden("table", table.dense()))
-        return self._layer("points", hidden) + 1.5
+    def forecast(self, tables: Tables, seats: Features) -> Array:
+        """The critic: by table, seat and points, the chance that the seat takes them."""
+        hands = self._hidden("seat", seats.dense()).reshape(len(tables), -1)
+        logits = self._layer("points", self._hidden("outlook", self._hidden("table", hands)))
+        left = (tables.held != 0).sum(axis=1)[:, None, None] > SEATS
+        odds = np.exp(logits.reshape(-1, len(SEATS), len(SEATS)).clip(-30, 30)) * left
+        chances = np.empty_like(odds)
+        chances[features.around(tables)] = odds / odds.sum(axis=2, keepdims=True)
+        return np.where(tables.points[..., None] == NOBODY, chances, tables.taken())
 
     def logits(self, tables: Tables, rows: Array, moves: Array) -> Array:
         choices = features.choices(tables, rows, moves)
         return self.preferences(features.situation(tables), choices, rows)
-
-    def points(self, tables: Tables) -> Array:
-        return by_seat(tables, self.forecast(features.open_table(tables)))
-
-
-def by_seat(tables: Tables, forecast: Array) -> Array:
-    """Turn a forecast to the real seats; a seat that is out has its points already."""
-    turned = np.take_along_axis(forecast, (np.arange(4) - tables.turn[:, None]) % 4, axis=1)
-    return np.where(tables.points == NOBODY, turned, tables.points)
 
 
 def best_of_each(scores: Array, rows: Array) -> Array:

@@ -48,5 +48,5 @@ def bits(masks: Array) -> Array:
 
 
 def counts(cards: Array) -> Array:
-    """Unpack into a last axis of ranks."""
-    return np.asarray((cards[..., None] >> SHIFTS) & 7)
+    """Unpack into a first axis of ranks."""
+    return np.asarray((cards >> SHIFTS[:, None]) & 7, dtype=np.int8)

@@ -4,6 +4,7 @@ from typing import Final
 
 import numpy as np
 
+from . import features
 from .networks import Networks, best_of_each
 from .packing import Array
 from .tables import Tables
@@ -12,20 +13,20 @@ MOST_TURNS: Final = 28
 
 
 def roll_out(networks: Networks, deals: Tables, moves: Array, effort: int) -> Array:
-    """Each seat's points, by move, deal and seat.
+    """By move, deal, seat and points: the chance that the seat takes them.
 
     Every seat plays the policy on what it could know. Once the policy has weighed `effort`
     choices, the critic values the hands that have not ended.
     """
     tables = deals.take(np.tile(np.arange(len(deals)), len(moves)))
-    points = np.zeros((len(tables), 4))
+    chances = np.zeros(tables.taken().shape)
     live = np.arange(len(tables))
     next_moves = np.repeat(moves, len(deals))
     for _ in range(MOST_TURNS):
         tables.step(next_moves)
         over = tables.over
         if over.any():
-            points[live[over]] = tables.points[over]
+            chances[live[over]] = tables.taken()[over]
             tables, live = tables.take(~over), live[~over]
         if effort <= 0 or not len(live):
             break
@@ -38,5 +39,5 @@ def roll_out(networks: Networks, deals: Tables, moves: Array, effort: int) -> Ar
             next_moves[deciding] = options[best_of_each(logits, rows)]
             effort -= len(rows)
     if len(live):
-        points[live] = np.clip(networks.points(tables), 0, 3)
-    return points.reshape(len(moves), len(deals), 4)
+        chances[live] = networks.forecast(tables, features.open_table(tables))
+    return chances.reshape(len(moves), len(deals), *chances.shape[1:])

@@ -7,11 +7,12 @@ import numpy as np
 
 from games.rules import DECK, Action, Card, Phase, View
 
-from . import shapes
+from . import shapes, stakes
 from .packing import ONES, Array, at_least, pack
-from .tables import NOBODY, Tables
+from .tables import NOBODY, SEATS, Tables
 
-_GONE: Final = 4
+GONE: Final = len(SEATS)
+"""The owner of a card that has been played, or set aside."""
 # People often let a play go rather than break up a set, or spend an ace or better.
 _PASS_WITH_ANSWER: Final = 0.6
 _PASS_WITH_EASY_ANSWER: Final = 0.15
@@ -27,7 +28,7 @@ class _Pass(NamedTuple):
 
 
 def _passes(view: View) -> Iterator[_Pass]:
-    pile, owner, played = shapes.PASS, NOBODY, [0] * 4
+    pile, owner, played = shapes.PASS, NOBODY, [0] * len(SEATS)
     for move in view.moves:
         if move.action is Action.PLAY:
             pile, owner = shapes.of_move(move, view.rules), move.seat
@@ -48,12 +49,12 @@ def _shown(view: View) -> dict[Card, int]:
 def _owners(view: View, size: int, rng: np.random.Generator) -> Array:
     assert view.seat is not None
     fixed = _shown(view) | dict.fromkeys(view.cards, view.seat)
-    fixed |= {card: _GONE for m in view.moves if m.action is Action.PLAY for card in m.cards}
+    fixed |= {card: GONE for m in view.moves if m.action is Action.PLAY for card in m.cards}
     hidden = [card for card in DECK if card not in fixed]
     room = [count - list(fixed.values()).count(seat) for seat, count in enumerate(view.counts)]
-    owners = np.tile([fixed.get(card, _GONE) for card in DECK], (size, 1))
+    owners = np.tile([fixed.get(card, GONE) for card in DECK], (size, 1))
     aside = len(hidden) - sum(room)
-    dealt = np.tile(np.repeat([*range(len(room)), _GONE], [*room, aside]), (size, 1))
+    dealt = np.tile(np.repeat([*range(len(room)), GONE], [*room, aside]), (size, 1))
     exchange = view.exchange
     if not (exchange and exchange.gifts and (gift := exchange.gifts[0])):
         owners[:, hidden] = rng.permuted(dealt, axis=1)
@@ -78,7 +79,8 @@ def tables_for(view: View, owners: Array) -> Tables:
         teams=np.full(size, rules.teams),
         stepped=np.full(size, rules.stepped_straights),
         flushes=np.full(size, rules.flushes),
-        opening=np.full(size, view.opening),
+        opening=np.full(size, pack([view.opening_card]) if view.opening_card else 0),
+        stakes=np.tile(stakes.of(view), (size, 1, 1, 1)),
     )
     if view.phase is Phase.EXCHANGE and view.exchange:
         tables.receiver[:] = view.exchange.last
@@ -87,13 +89,14 @@ def tables_for(view: View, owners: Array) -> Tables:
     tables.passed[:, sorted(view.passed)] = True
     for place, seat in enumerate(view.places):
         tables.points[:, seat] = rules.points[place]
-    tables.points[:, rules.seats :] = 0
     plays = [move for move in view.moves if move.action is Action.PLAY]
-    tables.played[:] = [sum(pack(m.cards) for m in plays if m.seat == seat) for seat in range(4)]
+    tables.played[:] = [sum(pack(m.cards) for m in plays if m.seat == seat) for seat in SEATS]
     gone = {card for move in plays for card in move.cards}
     for card, seat in _shown(view).items():
         if card not in gone:
             tables.known[:, seat] = pack([card])
+    if view.exchange and view.exchange.gifts and (gift := view.exchange.gifts[0]):
+        tables.ceiling[:, view.exchange.last] = gift.rank
     for seat, pile, _ in _passes(view):
         declined = tables.declined[:, seat, shapes.KIND[pile]]
         np.minimum(declined, shapes.HEIGHT[pile], out=declined)
@@ -103,7 +106,7 @@ def tables_for(view: View, owners: Array) -> Tables:
 def _likelihood(view: View, tables: Tables) -> Array:
     """How well each deal fits the passes. A seat's habit is the same throughout, so of its passes
     on one kind only the least likely counts."""
-    fit = np.ones((4, 3, len(tables)))
+    fit = np.ones((len(SEATS), 3, len(tables)))
     for seat, pile, played_before in _passes(view):
         kind = shapes.KIND[pile]
         then = tables.held[:, seat] + tables.played[:, seat] - played_before

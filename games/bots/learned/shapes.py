@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Final
+from typing import Final, cast
 
 import numpy as np
 
 from games.rules import DECK, STANDARD, Action, Combination, Kind, Move, Rules, classify
+from games.rules.masks import along_line, fifth_in_a_row
 from games.rules.plays import legal_plays
+from games.rules.ruleset import MOST_SEATS
 
 from .packing import CARD_BITS, RANKS, Array, pack
 
@@ -46,7 +48,6 @@ CARDS: Final = np.array([*(pack(p.cards) for p in _PLAYS), 0, *(1 << 4 * r for r
 
 STRAIGHTS: Final = np.flatnonzero(KIND == STRAIGHT)
 FLUSHES: Final = np.flatnonzero(KIND == FLUSH)
-FIVES: Final = CARDS[(KIND == STRAIGHT) & (SIZE == 5)]
 
 
 def _answers(rules: Rules) -> Array:
@@ -58,6 +59,9 @@ def _answers(rules: Rules) -> Array:
 
 ANSWERS: Final = np.stack([_answers(replace(STANDARD, stepped_straights=s)) for s in (False, True)])
 """By stepped straights, then pile: the shapes that may follow it."""
+
+NEXT_STEP: Final = ANSWERS[1].argmax(axis=1)
+"""By pile: the weakest shape that beats it."""
 
 _SUITS: Final = np.array([[card.suit == suit for suit in "SHDC"] for card in DECK])
 
@@ -78,11 +82,12 @@ def of_moves(moves: Iterable[Move], rules: Rules) -> Array:
 
 
 def has_run(ranks: Array) -> Array:
-    return np.asarray(((ranks[..., None] & FIVES) == FIVES).any(axis=-1))
+    # The rules' own masks take a whole array as well as one number.
+    return np.asarray(fifth_in_a_row(along_line(cast(int, ranks))) != 0)
 
 
 def from_owners(owners: Array) -> tuple[Array, Array]:
     """From each card's seat, by table: the seats' cards, and their ranks in a suit with a flush."""
-    mine = owners[:, None, :] == np.arange(4)[:, None]
+    mine = owners[:, None, :] == np.arange(MOST_SEATS)[:, None]
     by_suit = (mine * CARD_BITS) @ _SUITS.astype(np.int64)
     return mine @ CARD_BITS, (by_suit * has_run(by_suit)).max(axis=-1)

@@ -1,7 +1,7 @@
 """Many hands in play at once, for training and roll-outs. A property test holds it to the rules.
 
 It knows suits only as far as flushes need: each seat has at most one suit with a flush in it, and
-spends that suit's cards last.
+spends that suit's cards last. A seat that a smaller table lacks is out from the start.
 """
 
 from dataclasses import dataclass, fields
@@ -9,11 +9,21 @@ from typing import Final
 
 import numpy as np
 
+from games.rules.ruleset import MOST_SEATS
+
 from . import shapes
 from .packing import RANKS, Array, at_least, bits, holds, thermometer
 
 NOBODY: Final = -1
-_ROUND: Final = np.arange(1, 5)
+SEATS: Final = np.arange(MOST_SEATS)
+
+
+def _seating(start: int, playing: int) -> list[int]:
+    seats = np.roll(SEATS, -start).tolist()
+    return sorted(seats, key=lambda seat: not playing >> seat & 1)
+
+
+_SEATING: Final = np.array([[_seating(s, bits) for bits in range(1 << MOST_SEATS)] for s in SEATS])
 
 
 @dataclass(slots=True)
@@ -29,6 +39,7 @@ class Tables:
     stepped: Array
     flushes: Array
     opening: Array
+    """A card of the rank that the next play must contain, or 0."""
     receiver: Array
     """Whom the seat to move must give a card back to, or NOBODY."""
     pile: Array
@@ -41,8 +52,12 @@ class Tables:
     played: Array
     known: Array
     """The card that the exchange is known to have put in this hand."""
+    ceiling: Array
+    """The highest rank that the exchange is known to have left in this hand."""
     declined: Array
     """By seat, then single, pair and triple: the lowest of an opponent's that it let pass."""
+    stakes: Array
+    """By seat: what it plays for (see `stakes.py`)."""
 
     @staticmethod
     def dealt(held: Array, suited: Array, turn: Array, **switches: Array) -> "Tables":
@@ -54,11 +69,12 @@ class Tables:
             receiver=np.full(size, NOBODY),
             pile=np.full(size, shapes.PASS),
             owner=np.full(size, NOBODY),
-            passed=np.zeros((size, 4), dtype=bool),
-            points=np.full((size, 4), NOBODY),
+            passed=np.zeros(held.shape, dtype=bool),
+            points=np.where(held, NOBODY, 0),
             played=np.zeros_like(held),
             known=np.zeros_like(held),
-            declined=np.full((size, 4, 3), RANKS),
+            ceiling=np.full(held.shape, RANKS - 1, dtype=np.int8),
+            declined=np.full((*held.shape, 3), RANKS, dtype=np.int8),
             **switches,
         )
 
@@ -72,6 +88,25 @@ class Tables:
     @property
     def over(self) -> Array:
         return np.asarray(self.points.min(axis=1) >= 0)
+
+    def taken(self) -> Array:
+        """By table, seat and points: whether the seat has taken them."""
+        return np.asarray(self.points[..., None] == SEATS)
+
+    def seating(self, start: Array) -> Array:
+        """By table: the seats in playing order from `start`, those that are out last."""
+        playing = np.packbits(self.held != 0, axis=1, bitorder="little")[:, 0]
+        return np.asarray(_SEATING[start % MOST_SEATS, playing])
+
+    def pass_ends_round(self) -> Array:
+        following = self.seating(self.turn + 1)[:, 0]
+        return np.asarray((following == self.owner) | self.passed[np.arange(len(self)), following])
+
+    def partner_has_won(self) -> Array:
+        """Whether a pass would give the lead to the partner, whose play is on the pile."""
+        partner = self.teams & (self.owner == self.turn ^ 2)
+        still_in = self.held[np.arange(len(self)), self.owner] != 0
+        return np.asarray(partner & still_in & self.pass_ends_round())
 
     def legal(self) -> Array:
         """By table and shape: whether the seat to move may make it."""
@@ -95,7 +130,8 @@ class Tables:
             alone = suit & ~at_least(cards[with_flush, None], 2)
             legal[np.ix_(with_flush, shapes.STRAIGHTS)] &= (alone & runs) != runs
         if self.opening.any():
-            legal[self.opening] &= (shapes.CARDS & 7) > 0
+            opens = self.opening != 0
+            legal[opens] &= (shapes.CARDS & 7 * self.opening[opens, None]) > 0
         return np.asarray(legal)
 
     def step(self, moves: Array) -> None:
@@ -103,6 +139,7 @@ class Tables:
         rows, seat = np.arange(len(self)), self.turn
         cards = shapes.CARDS[moves]
         plays, passes, gives = moves < shapes.PASS, moves == shapes.PASS, moves > shapes.PASS
+        round_ends = passes & self.pass_ends_round()
         left, suited = spend(self.held[rows, seat], self.suited[rows, seat], moves)
         self.held[rows, seat], self.suited[rows, seat] = left, suited
         self.played[rows, seat] += cards * plays
@@ -115,13 +152,11 @@ class Tables:
         self.pile = np.where(plays, moves, self.pile)
         self.owner = np.where(plays, seat, self.owner)
         self._place(np.flatnonzero(left == 0))
-        following = self._next_with_cards(seat)
-        round_ends = passes & ((following == self.owner) | self.passed[rows, following])
-        leader = self._next_with_cards(self.owner - 1)
-        self.turn = np.where(gives, self.receiver, np.where(round_ends, leader, following))
+        following = self.seating(np.where(round_ends, self.owner, seat + 1))[:, 0]
+        self.turn = np.where(gives, self.receiver, following)
         self.pile[round_ends], self.owner[round_ends] = shapes.PASS, NOBODY
         self.passed[round_ends] = False
-        self.receiver[:], self.opening[:] = NOBODY, False
+        self.receiver[:], self.opening[:] = NOBODY, 0
 
     def _hand_over(self, rows: Array, cards: Array) -> None:
         self.held[rows, self.receiver[rows]] += cards
@@ -129,7 +164,7 @@ class Tables:
 
     def _note_passes(self, rows: Array) -> None:
         self.passed[rows, self.turn[rows]] = True
-        to_partner = self.teams[rows] & ((self.owner[rows] - self.turn[rows]) % 4 == 2)
+        to_partner = self.teams[rows] & (self.owner[rows] == self.turn[rows] ^ 2)
         rows = rows[(shapes.KIND[self.pile[rows]] <= shapes.TRIPLE) & ~to_partner]
         at = rows, self.turn[rows], shapes.KIND[self.pile[rows]]
         self.declined[at] = np.minimum(self.declined[at], shapes.HEIGHT[self.pile[rows]])
@@ -140,11 +175,6 @@ class Tables:
             self.points[rows, self.turn[rows]] = still_in - 1
             ended = rows[still_in == 2]
             self.points[ended] = np.maximum(self.points[ended], 0)
-
-    def _next_with_cards(self, seat: Array) -> Array:
-        rows = np.arange(len(self))
-        seats = (seat[:, None] + _ROUND) % 4
-        return np.asarray(seats[rows, (self.held[rows[:, None], seats] != 0).argmax(axis=1)])
 
     def sizes(self) -> Array:
         return bits(thermometer(self.held))

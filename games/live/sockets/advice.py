@@ -25,6 +25,7 @@ class Advice:
         self._shows_plays = False
         self._hinted = (-1, 0)
         """The position of the last hint, and how many have been given there."""
+        self._first: tuple[Card, ...] = ()
 
     def note(self, message: Message) -> None:
         if message.action == "select":
@@ -55,14 +56,15 @@ class Advice:
 
     def hint(self, scene: Scene, language: str, *, rated: bool) -> str:
         """The next legal play. In a rated game no bot helps, so they come weakest first."""
-        first = () if rated else bot_choice(scene.view)
-        options = hints(scene.view, first)
+        given = self._hinted[1] if self._hinted[0] == scene.seq else 0
+        if not given:
+            self._first = () if rated else bot_choice(scene.view)
+        options = hints(scene.view, self._first)
         if not options:
             return render_notice(Remark.NOTHING_BEATS, language)
-        given = self._hinted[1] if self._hinted[0] == scene.seq else 0
         self._hinted = (scene.seq, given + 1)
         codes = " ".join(card.code for card in options[given % len(options)])
         html = format_html('<i id="hint" data-cards="{}" hidden></i>', codes)
-        if not (rated or first or given):
+        if not (rated or self._first or given):
             return html + render_notice(Remark.BOT_WOULD_PASS, language)
         return html

@@ -3,14 +3,14 @@ from functools import partial
 from statistics import fmean
 from typing import Any
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
 from tqdm import tqdm
 
 from games.bots import LEVELS
 from games.bots.arena import Board, Match, interval, play_board, warm_up
 from games.bots.workers import cores, start_workers
 from games.management.offline import OfflineCommand, bot_name, positive
-from games.rules.ruleset import RULE_SETS
+from games.rules.ruleset import MOST_SEATS, RULE_SETS, TABLE_SIZES
 
 
 class Command(OfflineCommand):
@@ -32,10 +32,18 @@ class Command(OfflineCommand):
             "--rules", choices=RULE_SETS, default="standard", help="standard unless given"
         )
         parser.add_argument("--teams", action="store_true", help="a pair against a pair")
+        parser.add_argument(
+            "--seats", type=int, choices=TABLE_SIZES, default=MOST_SEATS, help="4 unless given"
+        )
         parser.add_argument("--jobs", default=cores(), help="all cores unless given", **count)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        rules = replace(RULE_SETS[options["rules"]], teams=options["teams"])
+        if options["teams"] and options["seats"] != MOST_SEATS:
+            raise CommandError("--teams needs four seats", returncode=2)
+        rules = replace(RULE_SETS[options["rules"]], teams=options["teams"], seats=options["seats"])
+        table = "2 vs 2" if rules.teams else "free-for-all"
+        if rules.seats != MOST_SEATS:
+            table = f"{rules.seats} seats"
         match = Match(options["bot"], options["against"], rules, bool(options["games"]))
         unit, sides = "game" if match.whole_games else "hand", len(rules.sides)
         count = -(-(options["games"] or options["hands"]) // sides)
@@ -48,14 +56,15 @@ class Command(OfflineCommand):
             workers.shutdown(cancel_futures=True)
         self.say(
             f"{match.bot} against {match.against}: {count * sides} {unit}s, "
-            f"{options['rules'].title()} rules, {'2 vs 2' if rules.teams else 'free-for-all'}, "
+            f"{options['rules'].title()} rules, {table}, "
             f"seed {options['seed']}"
         )
         self._report(boards, match)
 
     def _report(self, boards: list[Board], match: Match) -> None:
         points, margin = interval([board.points for board in boards])
-        self.say(f"Points a hand: {points:.3f} ± {margin:.3f} (95%; par is 1.5)")
+        par = fmean(match.rules.points)
+        self.say(f"Points a hand: {points:.3f} ± {margin:.3f} (95%; par is {par})")
         if match.whole_games:
             share, margin = interval([board.wins for board in boards])
             self.say(f"Games won: {share:.1%} ± {margin:.1%} (95%)")
