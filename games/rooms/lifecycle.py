@@ -1,18 +1,21 @@
-"""A locked room is set up, its game begins and is played again, and it closes."""
+"""A room is locked and set up, its game begins and is played again, and it closes."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Final
 
 from django.db import transaction
+from django.utils import timezone
 
 from games.conduct.blocks import unwelcome
 from games.play.attendance import set_attendance
 from games.play.copying import Position, start_trial
 from games.play.lengths import OTHER_HANDS, OTHER_TARGETS, QUICK_HANDS
 from games.play.lifecycle import start_game
-from games.play.log import DamagedError, read_rules
+from games.play.log import DamagedError, read_rules, require_sound
 from games.play.models import Attendance, Ending, Seat, new_secret
 from games.play.saving import end_game
 from games.play.snapshots import lock_game
@@ -33,6 +36,22 @@ FRIENDS_WAIT: Final = timedelta(seconds=40)
 _LOOK_AGAIN: Final = timedelta(seconds=1)
 CLOCKS: Final = (15, 30, 60, 0)
 """Seconds for a move; 0 is no clock."""
+
+
+@contextmanager
+def editing(code: str) -> Iterator[Room]:
+    """Lock an open room, and save it as its next revision. A damaged one is set aside."""
+    try:
+        with transaction.atomic():
+            room = Room.objects.select_for_update().get(code=code)
+            if room.closed_at:
+                raise RoomError(Problem.CLOSED)
+            require_sound(room)
+            yield room
+            room.revise()
+    except DamagedError as damage:
+        set_aside(code, damage, timezone.now())
+        raise RoomError(Problem.CLOSED) from None
 
 
 def at_size(rules: Rules, size: int) -> Rules:

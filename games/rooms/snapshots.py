@@ -1,10 +1,7 @@
-"""A room at one revision: all that is needed to draw it, with no further query."""
+"""Finding a room by its code, and reading its snapshot."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property
-from typing import Final, NamedTuple
+from collections.abc import Sequence
+from typing import Final
 
 from django.db import connection
 from django.db.models import Exists, OuterRef
@@ -16,195 +13,40 @@ from accounts.models import Player
 from games.play.lifecycle import BOT_NAMES
 from games.play.log import DamagedError, read_rules, require_sound
 from games.play.models import Game
-from games.play.policies import Policy
-from games.play.snapshots import GameSnapshot, load_game
+from games.play.snapshots import load_game
 from games.ratings.models import Outcome, Rating, Result
 from games.ratings.reading import movers_of, overused_stand_in
 from games.rooms import lifecycle
-from games.rooms.log import LINES_SHOWN, lines_of_game, lines_of_room
+from games.rooms.log import lines_of_room
 from games.rooms.models import (
     ChatMessage,
     Event,
-    Happening,
     Removal,
     Room,
     RoomSeat,
     Visit,
     read_code,
 )
-from games.rules import STANDARD, Rules
-from games.table.scene import Line
+from games.rooms.state import Came, NewRating, RoomSnapshot, Said, Sitter, Watching
+from games.rules import STANDARD
+
+__all__ = [
+    "CHAT_SHOWN",
+    "WRONG_CODES",
+    "RoomSnapshot",
+    "Said",
+    "Sitter",
+    "Watching",
+    "find_room",
+    "is_in_room",
+    "load_room",
+    "revisions_of",
+    "room_asked_for",
+]
 
 CHAT_SHOWN: Final = 50
-_UNCHOSEN: Final = (Happening.ABSENT, Happening.SILENT, Happening.EXPELLED, Happening.ONE_SEAT)
 WRONG_CODES: Final = Limit("wrong-codes", most=500, seconds=3600)
 """Different ones. A dozen typing errors for each of forty phones in a café."""
-
-
-class Sitter(NamedTuple):
-    name: str
-    player_id: int | None
-    guest: bool
-    bot_level: str
-    online: bool
-    connected: bool
-    wants_rematch: bool
-
-
-class Said(NamedTuple):
-    """A chat message."""
-
-    id: int
-    player_id: int | None
-    name: str
-    phrase: str
-    text: str
-    aside_in: int | None
-    at: datetime | None
-
-
-class Came(NamedTuple):
-    after: int
-    """The last message from before."""
-    at: datetime | None
-
-
-class Watching(NamedTuple):
-    player_id: int | None
-    name: str
-
-
-class NewRating(NamedTuple):
-    rating: int
-    change: int
-    provisional: bool
-    abandoned: bool
-    capped: bool
-
-
-@dataclass(frozen=True, kw_only=True)
-class RoomSnapshot:
-    code: str
-    policy: Policy
-    revision: int
-    closed: bool
-    closed_for: str
-    damaged: bool
-    host_id: int | None
-    rules: Rules
-    """With every seat filled. A game may be of fewer: see `rules_in_play`."""
-    turn_seconds: int | None
-    bot_level: str
-    commitment: str
-    """To the next game's secret, which itself stays in the database."""
-    starts_at: datetime | None
-    seats: tuple[Sitter | None, ...]
-    locked: bool
-    removed: Mapping[int, str]
-    """By the host; with their names."""
-    expelled: frozenset[int]
-    """Removed by a moderator."""
-    chat: tuple[Said, ...]
-    """Not for everyone: see `reads_after`."""
-    events: tuple[Line, ...]
-    """Not for everyone: see `log_for`."""
-    visits: Mapping[int, Came]
-    """By player. Empty in a public room."""
-    watching: Mapping[str, Watching]
-    """By socket. Empty in a public room."""
-    game: GameSnapshot | None
-    ratings: Mapping[int | None, NewRating]
-    """By player, after a rated game."""
-    long_absent: frozenset[int]
-    """In a rated game, the seats that would count as abandoned if it ended now."""
-    chore_failed: bool
-    """Something that should have followed the game has been set aside."""
-
-    @property
-    def people(self) -> list[Sitter]:
-        return [seat for seat in self.seats if seat and seat.player_id is not None]
-
-    @property
-    def taken(self) -> int:
-        return len(self.seats) - self.seats.count(None)
-
-    @property
-    def rules_in_play(self) -> Rules:
-        return self.game.state.rules if self.game else self.rules
-
-    def sitter(self, player_id: int | None) -> Sitter | None:
-        return next((seat for seat in self.people if seat.player_id == player_id), None)
-
-    @property
-    def last_said(self) -> int:
-        return self.chat[-1].id if self.chat else 0
-
-    @cached_property
-    def watchers(self) -> tuple[Watching, ...]:
-        """Each person once, in the order of their names; then each visitor without a name."""
-        seated = {seat.player_id for seat in self.people}
-        named = {one for one in self.watching.values() if one.player_id not in (None, *seated)}
-        nameless = (one for one in self.watching.values() if one.player_id is None)
-        return (*sorted(named, key=lambda one: (one.name.casefold(), one.player_id)), *nameless)
-
-    def overlooks(self, socket: str, player_id: int | None) -> bool:
-        """This socket has a room open that is not public, and the people in it do not know."""
-        if self.policy.public or self.closed or self.sitter(player_id):
-            return False
-        if socket not in self.watching or self.watching[socket].player_id != player_id:
-            return True
-        # They were kept waiting by a removal that has since ended.
-        return player_id is not None and player_id not in self.visits and not self.is_guarded
-
-    @property
-    def is_guarded(self) -> bool:
-        """Someone has been removed, so strangers join the chat only by a seat or the host."""
-        return not self.policy.public and bool(self.removed or self.expelled)
-
-    def reads_after(self, player_id: int | None, listening_after: int) -> int | None:
-        """The last message that is not for this person; None if no message is.
-
-        Someone without a name has only what was said while their socket was `listening`.
-        """
-        if player_id in self.removed or player_id in self.expelled:
-            return None
-        if self.policy.public:
-            return 0
-        if player_id is None:
-            return None if self.closed or self.is_guarded else listening_after
-        return self.visits[player_id].after if player_id in self.visits else None
-
-    def log_for(self, player_id: int | None) -> list[Line]:
-        """Outside public rooms, nobody learns who came and went before they did."""
-        visit = self.visits.get(player_id or 0)
-        came = visit.at if visit else None
-        lines = [
-            line
-            for line in self.events
-            if self.policy.public
-            or line.player_id in (None, player_id)
-            or (came and came < line.at)
-        ]
-        lines += lines_of_game(self.game) if self.game else []
-        return sorted(lines, key=lambda line: line.at)[-LINES_SHOWN:]
-
-    def seat_lost(self, player_id: int | None) -> str:
-        """Why someone has no seat, if that was not their choice: a `Happening`."""
-        if player_id is None or self.sitter(player_id):
-            return ""
-        if player_id in self.expelled:
-            return Happening.EXPELLED
-        if player_id in self.removed:
-            return Happening.SHOWN_OUT
-        last = next((one.kind for one in reversed(self.events) if one.player_id == player_id), "")
-        return last if last in _UNCHOSEN else ""
-
-    def is_open_to(self, player_id: int | None) -> bool:
-        return self.policy.watchable or self.closed or self.sitter(player_id) is not None
-
-    def is_behind(self, revision: int, game_revision: int | None) -> bool:
-        shown = self.game.revision if self.game else 0
-        return not self.damaged and (revision, game_revision or 0) > (self.revision, shown)
 
 
 def room_asked_for(request: HttpRequest, typed: str, player: Player | None) -> RoomSnapshot | None:

@@ -13,8 +13,7 @@ from games.play.log import require_sound
 from games.play.models import Attendance, Ending, Seat
 from games.play.policies import kinds
 from games.rooms import lifecycle
-from games.rooms.api import editing
-from games.rooms.lifecycle import FRIENDS_WAIT
+from games.rooms.lifecycle import FRIENDS_WAIT, editing
 from games.rooms.models import OFFLINE_AFTER, Room, RoomSeat, Watcher
 from games.rooms.seats import pass_on_host
 from games.table.problems import RoomError

@@ -23,8 +23,7 @@ from games.play.snapshots import SeatSnapshot
 from games.rooms.snapshots import RoomSnapshot, Said, Sitter, Watching
 from games.table.fragments import Region, region, render
 from games.table.problems import Problem
-from games.table.scene import position
-from games.table.scene import Line
+from games.table.scene import Line, position
 
 _MOST_NAMED: Final = 8
 _LONG_AGO: Final = datetime.min.replace(tzinfo=UTC)

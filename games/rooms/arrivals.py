@@ -1,0 +1,213 @@
+"""Opening a table, sitting down and giving a seat up: all that takes the seating lock."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+from typing import Final
+
+from django.db import connection, transaction
+from django.db.models import Q
+
+from accounts import locks
+from accounts.limits import Limit
+from accounts.models import Player
+from games.conduct import cooldowns
+from games.play.copying import Position
+from games.play.lifecycle import DEFAULT_BOT
+from games.play.log import DamagedError, read_rules, require_sound
+from games.play.models import Game, new_secret
+from games.play.policies import Policy
+from games.rooms import lifecycle, seats
+from games.rooms.lifecycle import editing
+from games.rooms.models import Happening, Room, RoomSeat, SpentOffer, new_code
+from games.rules import DealProof, Rules
+from games.table.problems import Problem, RoomError
+
+NEW_ROOMS: Final = Limit("new-rooms", most=120, seconds=3600)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableSpec:
+    policy: Policy
+    rules: Rules
+    reserved: Mapping[int, Player]
+    """By seat. They are seated as the room opens, and bots fill what is free as its game begins."""
+    clock: int | None = 15
+    """Seconds for a move."""
+    bot_level: str = DEFAULT_BOT
+    wait: timedelta | None = None
+    """Before the game begins by itself. None leaves it to the host."""
+    at_once: bool = False
+    secret: str = ""
+    """The first game's, if a page has committed to one. The browsers add their seeds."""
+    proof: DealProof | None = None
+    """Gives the first game exactly these deals."""
+    position: Position | None = None
+    """The first game plays on from there, at once."""
+    reveal_at: datetime | None = None
+    """Until then, the cards of its games stay hidden even once they have ended."""
+
+
+class SeatedElsewhereError(Exception):
+    """Sitting down would give up a live seat, and the player has not agreed to that."""
+
+    def __init__(self, room: Room) -> None:
+        super().__init__(room.code)
+        self.room = room
+
+
+def hold(*player_ids: int, code: str = "") -> None:
+    """Until the transaction ends, nobody else sits down and these people's tables stand still.
+
+    So does the room with this `code`.
+    """
+    locks.take(locks.Lock.SEATING)
+    if not connection.features.has_select_for_update:
+        return
+    seated = RoomSeat.objects.filter(player__in=player_ids).values_list("room", flat=True)
+    # A game that they have left still bears their name, and will be counted for them.
+    running = Game.objects.filter(seats__player__in=player_ids, ended_at=None)
+    rooms = Room.objects.filter(
+        Q(code=code)
+        | Q(pk__in=list(seated))
+        | Q(game__in=list(running.values_list("pk", flat=True)))
+    )
+    game_ids = list(rooms.select_for_update().order_by("pk").values_list("game", flat=True))
+    list(Game.objects.filter(pk__in=game_ids).select_for_update().order_by("pk").values_list("pk"))
+
+
+def open_table(
+    spec: TableSpec,
+    now: datetime,
+    *,
+    give_up: str = "",
+    seed: str = "",
+    rather: Callable[[dict[Room, list[Player]]], Room | None] | None = None,
+) -> str:
+    """The only way to make a room. Returns its code. `give_up` is as for `join`.
+
+    With `rather`, the spec's one person instead joins the table that it picks. It is offered those
+    of its kind and sides that wait to begin and would have them, oldest first, with their people.
+    """
+    players = list(spec.reserved.values())
+    with _seating(players):
+        waiting = _waiting_like(spec, players[0]) if rather else []
+        if own := next((one.room for one in waiting if one.player in one.people), None):
+            return own.code
+        for player in players:
+            _make_way(player, spec.policy, give_up, now)
+        welcoming = {one.room: one for one in waiting if not (one.removed_at or one.refusal(now))}
+        if rather and (room := rather({room: one.people for room, one in welcoming.items()})):
+            welcoming[room].sit(None, seed, now)
+        else:
+            room = _new_room(spec, now, seed)
+        room.revise()
+    return room.code
+
+
+def _waiting_like(spec: TableSpec, player: Player) -> list[seats.Approach]:
+    waiting = Room.objects.filter(kind=spec.policy.kind, starts_at__isnull=False, game=None)
+    alike = []
+    for one in seats.approach(player, waiting.order_by("starts_at")):
+        with suppress(DamagedError):  # Whoever reads that room next sets it aside.
+            require_sound(one.room, *one.taken)
+            if read_rules(one.room.rules).sides == spec.rules.sides:
+                alike.append(one)
+    return alike
+
+
+def _new_room(spec: TableSpec, now: datetime, seed: str) -> Room:
+    for player in spec.reserved.values():
+        NEW_ROOMS.spend(str(player.pk))
+    room = Room.objects.create(
+        code=new_code(),
+        kind=spec.policy.kind,
+        rules=asdict(spec.rules),
+        turn_seconds=spec.clock,
+        bot_level=spec.bot_level,
+        secret=spec.proof.secret if spec.proof else SpentOffer.spend(spec.secret) or new_secret(),
+        seeds=spec.proof and list(spec.proof.seeds),
+        reveal_at=spec.reveal_at,
+        starts_at=None if spec.wait is None else now + spec.wait,
+        active_at=now,
+    )
+    taken: list[RoomSeat] = []
+    for number, player in spec.reserved.items():
+        seats.Approach(room, player, taken).sit(number, seed, now)
+    if room.is_waiting and (spec.at_once or spec.position):
+        lifecycle.begin(room, now, spec.position)
+    return room
+
+
+def join(
+    code: str,
+    player: Player,
+    now: datetime,
+    *,
+    number: int | None = None,
+    give_up: str = "",
+    seed: str = "",
+) -> None:
+    """Sit down, in seat `number` if that is free.
+
+    A live seat in the same slot is given up only if `give_up` is its room's code, which shows that
+    the player was warned. A game that is running there counts as abandoned.
+    """
+    with _seating([player], code):
+        (approach,) = seats.approach(player, Room.objects.filter(code=code))
+        if player in approach.people:
+            return
+        if problem := approach.refusal(now):
+            raise RoomError(problem)
+        _make_way(player, approach.room.policy, give_up, now)
+        approach.sit(number, seed, now)
+        approach.room.revise()
+
+
+class _CooledDownError(Exception):
+    """Earned by giving up the old seat. That stands, though the new one is refused."""
+
+
+@contextmanager
+def _seating(players: list[Player], code: str = "") -> Iterator[None]:
+    with transaction.atomic(), suppress(_CooledDownError):
+        hold(*(player.pk for player in players), code=code)
+        yield
+        return
+    raise RoomError(Problem.COOLING_DOWN)
+
+
+def _make_way(player: Player, policy: Policy, give_up: str, now: datetime) -> None:
+    cooldowns.refuse_if_barred(policy, player.pk, now)
+    old = Room.objects.filter(seats__player=player, seats__slot=policy.slot).first()
+    if old is None:
+        return
+    if (old.is_waiting or old.is_playing) and give_up != old.code:
+        raise SeatedElsewhereError(old)
+    if _give_up(old, player, now) and policy.matched:
+        raise _CooledDownError
+
+
+def _give_up(room: Room, player: Player, now: datetime) -> bool:
+    """A game that is running there counts as abandoned. Says whether that earns a cool-down."""
+    abandoned = room.game if room.is_playing else None
+    unseat(room.code, player.pk, now)
+    if abandoned is None:
+        return False
+    abandoned.refresh_from_db()  # It may have turned out damaged.
+    return cooldowns.strike(player, abandoned, now) is not None
+
+
+@transaction.atomic
+def leave_for_good(code: str, player: Player, now: datetime) -> None:
+    hold(player.pk)
+    if room := Room.objects.filter(code=code, seats__player=player).first():
+        _give_up(room, player, now)
+
+
+def unseat(code: str, player_id: int, now: datetime, why: Happening = Happening.LEFT) -> None:
+    """Take a seat away for good, if they have one there."""
+    with suppress(RoomError), editing(code) as room:
+        room.seat_of(player_id)
+        seats.vacate(room, player_id, why, now)
