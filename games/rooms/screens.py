@@ -173,7 +173,7 @@ def _around_the_table(
             "rooms/watching.html",
             lost=lost,
             matched=room.policy.matched,
-            seat_waits=may_join and room.policy.by_invitation,
+            seat_waits=may_join and room.policy.by_invitation and not game.ending,
         )
     return regions | _watchers(room)
 

@@ -35,3 +35,10 @@ def test_three_people_start_as_three_and_finish_a_short_game(new_page):
     for page in pages:
         expect(page.locator("#standings [data-score]")).to_have_count(3)
         expect(button(page, "rematch")).to_be_visible()
+
+    late = new_page()
+    late.goto(host.url)
+    press(button(late, "join"))
+    for page in (host, late):
+        expect(button(page, "rematch")).to_be_visible()
+        expect(button(page, "rematch")).to_contain_text("4 players")
