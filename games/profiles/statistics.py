@@ -40,11 +40,11 @@ class Totals:
     def places(self) -> list[tuple[object, int, int]]:
         """Each place's name, the hands finished in it, and their percentage."""
         tally = self.tally
-        counts = (tally.firsts, tally.seconds, tally.thirds, tally.fourths)
+        counts = (tally.firsts, tally.seconds, tally.thirds, tally.fourths)[: tally.seats]
         return [
             (name, count, _percent(count, tally.hands))
-            for name, count in zip(PLACE_NAMES, counts, strict=True)
-        ][: tally.seats]
+            for name, count in zip(PLACE_NAMES, counts, strict=False)
+        ]
 
 
 def _percent(part: int, whole: int) -> int:
