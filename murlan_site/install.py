@@ -32,7 +32,7 @@ _keep_an_hour: Final = cache_control(max_age=3600)
 def manifest(request: HttpRequest) -> JsonResponse:
     language = _language(request)
     with translation.override(language):
-        description = _("The Albanian card game for four")
+        description = _("The Albanian card game")
     fields = {
         "id": reverse("home"),
         "name": "Murlan",

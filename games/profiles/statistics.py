@@ -1,5 +1,6 @@
 """A profile's figures, read from the running totals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
@@ -37,7 +38,7 @@ class Totals:
         return self.tally.points / self.tally.hands if self.tally.hands else 0
 
     @property
-    def places(self) -> list[tuple[object, int, int]]:
+    def places(self) -> Sequence[tuple[object, int, int]]:
         """Each place's name, the hands finished in it, and their percentage."""
         tally = self.tally
         counts = (tally.firsts, tally.seconds, tally.thirds, tally.fourths)[: tally.seats]

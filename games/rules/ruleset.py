@@ -7,7 +7,6 @@ from typing import Final
 RULES_VERSION: Final = 1
 """Stored with each game. A change to how a legal log plays out needs a new version."""
 
-SEATS: Final = (0, 1, 2, 3)
 TABLE_SIZES: Final = (2, 3, 4)
 MOST_SEATS: Final = max(TABLE_SIZES)
 

@@ -32,7 +32,8 @@ _BAND_SIZE: Final = np.array([size - 1 for size, _ in _BANDS])
 _BAND_MOST: Final = np.array([most for _, most in _BANDS], dtype=np.int8)[:, None]
 _UNBEATEN: Final = np.flatnonzero(_BAND_MOST == 0)
 _HIGH: Final = 0xFFFF << 44
-_HALF, _THIRD, _QUARTER, _SEVENTH = np.float32([1 / 2, 1 / 3, 1 / 4, 1 / 7])
+# Dividing by a plain number would make doubles, which take longer.
+_HALF, _THIRD, _QUARTER, _SEVENTH = (np.float32(1 / parts) for parts in (2, 3, 4, 7))
 
 
 class Features(NamedTuple):

@@ -18,12 +18,16 @@ NOBODY: Final = -1
 SEATS: Final = np.arange(MOST_SEATS)
 
 
-def _seating(start: int, playing: int) -> list[int]:
-    seats = np.roll(SEATS, -start).tolist()
-    return sorted(seats, key=lambda seat: not playing >> seat & 1)
-
-
-_SEATING: Final = np.array([[_seating(s, bits) for bits in range(1 << MOST_SEATS)] for s in SEATS])
+_SEATING: Final = np.array(
+    [
+        [
+            order[np.argsort(~playing >> order & 1, kind="stable")]
+            for playing in range(1 << MOST_SEATS)
+        ]
+        for order in (np.roll(SEATS, -start) for start in SEATS)
+    ]
+)
+"""By first seat, then by a bit for each seat that is still in."""
 
 
 @dataclass(slots=True)
