@@ -93,11 +93,12 @@ def test_the_host_sets_the_room_up_and_everyone_sees_it(page, new_page):
     friend.goto(f"/r/{code}/")
     press(button(friend, "join"))
     connected(friend)
+    press(page.locator("#settings summary"))
     page.get_by_label("Classic").check()
     page.get_by_label("Free-for-all").check()
     page.get_by_label("60").check()
     expect(friend.locator("#heading p")).to_have_text(
-        "Free-for-all · Classic · to 21 · 60 s a move"
+        "Free-for-all · Classic · to 21 · 60 s a move · unrated"
     )
     page.get_by_label("Split jokers").check()
     expect(friend.locator("#heading p")).to_contain_text("House rules")

@@ -60,7 +60,7 @@ REFUSED = [
             opening(cards={"3S": 1}),
             opening(cards=["1S"]),
             opening(cards=["\ud800"]),
-            opening(cards=["3S"] * 16),
+            opening(cards=["3S"] * 20),
             opening(padding="x" * LONGEST_MESSAGE),
             opening(padding="x" * 200_000),
         )
