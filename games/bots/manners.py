@@ -80,6 +80,8 @@ def answers(view: View, plays: list[Combination], appraisal: Appraisal) -> Optio
         if shuts_out or view.pile_seat != partner:
             return Options(blocks + [play for play in plays if play.power], may_pass=False)
     if view.pile_seat == partner:
+        most_kept = _NEARLY_OUT if partner_has_won(view) else len(view.cards)
+        plays = [play for play in plays if len(view.cards) - len(play.cards) <= most_kept]
         plays = [play for play in plays if appraisal.runs_out(play) >= SURE]
     return Options(plays, may_pass=True)
 

@@ -12,6 +12,7 @@ from django.db import transaction
 from django.db.models import Case, F, Value, When
 
 from games import bots
+from games.bots.expert import quick_move
 from games.play.lifecycle import DEFAULT_BOT, deal_next_hand
 from games.play.models import Game, Mover
 from games.play.moves import record_move
@@ -103,11 +104,12 @@ def _checked(game: GameSnapshot, found: Move | None) -> Move:
     seat = game.state.turn
     assert seat is not None
     view = game.state.view(seat)
-    level = game.seats[seat].bot_level
-    if not level or level in SEARCHING_BOTS:
-        level = DEFAULT_BOT
+    level = game.seats[seat].bot_level or DEFAULT_BOT
     try:
-        move = found or bots.choose(level, view, _randomness(game))
+        if level in SEARCHING_BOTS:
+            move = found or quick_move(view)
+        else:
+            move = bots.choose(level, view, _randomness(game))
         verdict = game.state.apply(move)
     except Exception:
         logger.exception("A bot failed in game %s at %d", game.public_id, game.seq)

@@ -1,16 +1,12 @@
 """The plays that Hint goes through."""
 
-import random
-
-from games import bots
+from games.bots.expert import quick_move
 from games.rules import Action, Card, Phase, View
-
-HINT_BOT = "expert"
 
 
 def bot_choice(view: View) -> tuple[Card, ...]:
     """What the strongest bot would play or give in this seat; nothing if it would pass."""
-    move = bots.choose(HINT_BOT, view, random.Random(len(view.moves)))
+    move = quick_move(view)
     return () if move.action is Action.PASS else move.cards
 
 

@@ -47,3 +47,8 @@ def test_it_leaves_its_partner_a_round_that_no_opponent_can_contest(level, rules
     game = after(game, LONG_1.split()[0], "pass")
     assert game.view(2).legal_plays()
     assert {move.action for move in moves(level, game)} == {Action.PASS}
+
+
+def test_it_lets_its_partner_finish_once_both_opponents_are_out(level, rules):
+    game = after(endgame(LONG_1, "", LONG_2, "", rules=replace(rules, teams=True)), "3H")
+    assert {move.action for move in moves(level, game)} == {Action.PASS}

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -8,6 +9,7 @@ from itertools import pairwise
 import pytest
 
 from games import bots
+from games.bots.expert import quick_move
 from games.live.thinking import WAITING_PER_WORKER, Pool
 from games.play import log, policies
 from games.play.deadlines import move_for_bot, search_for, serve_deadline
@@ -56,13 +58,13 @@ def test_a_worker_that_dies_is_replaced(pool):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_an_experts_turn_waits_for_its_search_and_falls_back_to_medium():
+def test_an_experts_turn_waits_for_its_search_and_falls_back_to_its_quick_move():
     game = start_game(policies.PRACTICE, STANDARD, ["expert"] * 4, None, NOW)
     while not search_for(game):
         game = serve_deadline(game.id, game.deadline, may_search=True)
     assert serve_deadline(game.id, game.deadline, may_search=True) == game
-    medium = bots.choose("medium", game.state.view(game.state.turn), None)
-    assert move_for_bot(game, NOW, None).state == game.state.apply(medium)
+    quick = quick_move(game.state.view(game.state.turn))
+    assert move_for_bot(game, NOW, None).state == game.state.apply(quick)
 
 
 def test_experts_play_a_practice_game_with_their_own_moves(visit, server, django_db_blocker):
@@ -84,3 +86,4 @@ def test_experts_play_a_practice_game_with_their_own_moves(visit, server, django
         and after != before.apply(bots.choose("medium", before.view(before.turn), None))
     ]
     assert len(unlike_medium) > 1
+    assert re.search(r'searches_total{outcome="done"} [1-9]', player.get("/metrics").html)
