@@ -16,8 +16,8 @@ from .manners import is_courteous, partner_has_won
 _GROAN: Final = 4.0
 """In logits: a move that would annoy the table needs this much of a reason."""
 
-_SMALL_ENDGAME: Final = 15
-"""Cards at the table."""
+_SMALL_ENDGAME: Final = 23
+"""Cards at the table. With more, or between two seats, sampling deals gains nothing measurable."""
 _MOST_RIVALS: Final = 2
 _HOPELESS: Final = -15
 """A move that the policy thinks this much less of, in logits, is not searched."""

@@ -1,7 +1,7 @@
 """Hands played by the policy against itself, with what training needs of its decisions."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, Final, NamedTuple
 
@@ -35,6 +35,23 @@ _SELDOM: Final = 0.1
 """Two decisions in three are all but certain, and teach little. This share of them is kept."""
 _NEGLIGIBLE: Final = 0.001
 """A choice with less of a chance is left out of the lesson."""
+
+
+class Turn(NamedTuple):
+    """One move at every table whose seat has a choice."""
+
+    hands: Array
+    """Which of the hands that were dealt these are."""
+    tables: Tables
+    situation: Features
+    choices: Features
+    rows: Array
+    """By choice, as are the logits: its table."""
+    logits: Array
+    chosen: Array
+    moves: Array
+    own: Array
+    """The policy decided, not a quirk."""
 
 
 class Decisions(NamedTuple):
@@ -118,19 +135,14 @@ def deal(kinds: list[Rules], rng: np.random.Generator, *, later: float, close: f
     return tables
 
 
-def play(
-    weights: Mapping[str, Array], size: int, seed: tuple[int, int]
-) -> tuple[Decisions, Positions]:
-    rng = np.random.default_rng(seed)
+def turns(networks: Networks, size: int, rng: np.random.Generator, ends: Array) -> Iterator[Turn]:
+    """Play so many hands side by side. `ends` gets the points that each one's seats took."""
     kinds = [rules for rules, share in TABLES.items() for _ in range(round(share * size))]
-    dealt = deal(kinds, rng, later=0.4, close=FOR_THE_GAME)
-    networks, live = Networks(weights), np.arange(len(dealt))
-    tables = dealt.take(live)
-    quirky = rng.random(dealt.held.shape) < QUIRKY
+    tables = deal(kinds[:size], rng, later=0.4, close=FOR_THE_GAME)
+    live = np.arange(len(tables))
+    quirky = rng.random(tables.held.shape) < QUIRKY
     pass_bias = quirky * rng.normal(-4, 5, quirky.shape)
     sharpness = np.where(quirky, rng.uniform(0.3, 1, quirky.shape), 1)
-    ahead = np.zeros((*quirky.shape, len(SEATS)))
-    steps = []
     while len(live):
         legal = tables.legal()
         moves = legal.argmax(axis=1)
@@ -144,18 +156,27 @@ def play(
             bent = logits * sharpness[at][rows] + pass_bias[at][rows] * (options == shapes.PASS)
             chosen = best_of_each(bent + rng.gumbel(size=len(rows)), rows)
             moves[open_] = options[chosen]
-            noted, fair, learned, lesson = _select(seen, logits, rows, chosen, ~quirky[at], rng)
-            if len(noted):
-                judged = deciding.take(noted)
-                seats = features.open_table(judged)
-                rude = judged.partner_has_won() & (options[chosen[noted]] != shapes.PASS)
-                forecast = networks.forecast(judged, seats)
-                steps.append((at[0][noted], judged, seats, forecast, rude, fair, learned, lesson))
+            yield Turn(at[0], deciding, *seen, rows, logits, chosen, moves[open_], ~quirky[at])
         tables.step(moves)
         over = tables.over
         if over.any():
-            ahead[live[over]] = tables.taken()[over]
+            ends[live[over]] = tables.taken()[over]
             tables, live = tables.take(~over), live[~over]
+
+
+def play(
+    weights: Mapping[str, Array], size: int, seed: tuple[int, int]
+) -> tuple[Decisions, Positions]:
+    rng, networks = np.random.default_rng(seed), Networks(weights)
+    ahead, steps = np.zeros((size, len(SEATS), len(SEATS))), []
+    for turn in turns(networks, size, rng, ahead):
+        noted, fair, learned, lesson = _select(turn, rng)
+        if len(noted):
+            judged = turn.tables.take(noted)
+            seats = features.open_table(judged)
+            rude = judged.partner_has_won() & (turn.moves[noted] != shapes.PASS)
+            forecast = networks.forecast(judged, seats)
+            steps.append((turn.hands[noted], judged, seats, forecast, rude, fair, learned, lesson))
 
     decisions, positions = [], []
     for lanes, judged, seats, forecast, rude, fair, learned, lesson in reversed(steps):
@@ -166,19 +187,13 @@ def play(
         shown = seats.take(np.repeat(fair, len(SEATS)))
         positions.append((shown, playing[fair], returns[features.around(judged)][fair]))
         ahead[lanes] = LAMBDA * returns + (1 - LAMBDA) * forecast
-    return Decisions(*_join(decisions)), Positions(*_join(positions))
+    return Decisions(*join(decisions)), Positions(*join(positions))
 
 
-def _select(
-    seen: tuple[Features, Features],
-    logits: Array,
-    rows: Array,
-    chosen: Array,
-    own: Array,
-    rng: np.random.Generator,
-) -> tuple[Array, Array, Array, tuple[Any, ...]]:
+def _select(turn: Turn, rng: np.random.Generator) -> tuple[Array, Array, Array, tuple[Any, ...]]:
     """The decisions that the critic is to judge. Of those, the ones that were picked whatever
     their move, and the ones that the policy learns from. Last, the start of their `Decisions`."""
+    _, _, situation, choices, rows, logits, chosen, _, own = turn
     starts = np.flatnonzero(np.diff(rows, prepend=-1))
     odds = np.exp(logits - np.maximum.reduceat(logits, starts)[rows])
     total = np.add.reduceat(odds, starts)
@@ -191,8 +206,8 @@ def _select(
     learned = (fair | surprising) & own & (options > 1)
     before = serious.cumsum() - serious
     lesson = (
-        seen[0].take(learned),
-        seen[1].take(serious & learned[rows]),
+        situation.take(learned),
+        choices.take(serious & learned[rows]),
         options[learned],
         (before[chosen] - before[starts])[learned],
         np.log(odds[chosen][learned] / np.add.reduceat(odds * serious, starts)[learned]),
@@ -201,7 +216,7 @@ def _select(
     return noted, fair[noted], learned[noted], lesson
 
 
-def _join(steps: list[tuple[Any, ...]]) -> list[Any]:
+def join(steps: list[tuple[Any, ...]]) -> list[Any]:
     return [
         Features(*map(np.concatenate, zip(*parts, strict=True)))
         if isinstance(parts[0], Features)

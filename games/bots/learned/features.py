@@ -10,8 +10,12 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from . import shapes
-from .packing import ONES, PACK, RANKS, Array, at_least, bits, counts, thermometer
+from .packing import ONES, PACK, RANKS, SHIFTS, Array, at_least, bits, counts, thermometer
 from .tables import NOBODY, SEATS, Tables, spend
+
+_COPIES: Final = 5
+"""A seat holds from none to four of a rank."""
+HOLDINGS: Final = (len(SEATS) - 1) * RANKS * _COPIES
 
 _RUNS: Final = np.append(0, shapes.CARDS[shapes.STRAIGHTS])
 _KINDS: Final = np.eye(shapes.FLUSH + 3, dtype=np.float32)
@@ -218,3 +222,9 @@ def open_table(tables: Tables) -> Features:
     numbers += [column.reshape(held.size, -1) for column in (*_of_seats(tables), *by_seat)]
     shared = _features([held], _of_table(tables)).numbers
     return _features([cards.ravel()], [*numbers, np.repeat(shared, len(SEATS), axis=0)])
+
+
+def holdings(others: Array) -> Array:
+    """A number for each of the other seats' ranks, and for how many of it that seat holds."""
+    held = ((others[..., None] >> SHIFTS) & 7).reshape(*others.shape[:-1], -1)
+    return np.asarray(np.arange(0, HOLDINGS, _COPIES) + held)

@@ -1,4 +1,4 @@
-"""The two small networks, run with NumPy. `scripts/train-expert` makes their weights."""
+"""The three small networks, run with NumPy. `scripts/train-expert` makes their weights."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -46,6 +46,13 @@ class Networks:
         chances = np.empty_like(odds)
         chances[features.around(tables)] = odds / odds.sum(axis=2, keepdims=True)
         return np.where(tables.points[..., None] == NOBODY, chances, tables.taken())
+
+    def plausibility(self, tables: Tables) -> Array:
+        """For deals of one position: the log of how much likelier the play so far makes each."""
+        seen = self._hidden("clues", features.situation(tables.take(np.arange(1))).dense())
+        rows, seats = features.around(tables)
+        slots = features.holdings(tables.held[rows, seats[:, 1:]])
+        return np.asarray(self._layer("hunches", seen)[0, slots].sum(axis=1))
 
     def logits(self, tables: Tables, rows: Array, moves: Array) -> Array:
         choices = features.choices(tables, rows, moves)

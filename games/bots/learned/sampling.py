@@ -1,40 +1,31 @@
 """Tables that agree with all that one seat knows, with the hidden cards dealt at random."""
 
 from collections.abc import Iterator
-from typing import Final, NamedTuple
+from typing import Final
 
 import numpy as np
 
 from games.rules import DECK, Action, Card, Phase, View
 
 from . import shapes, stakes
-from .packing import ONES, Array, at_least, pack
+from .networks import trained
+from .packing import Array, pack
 from .tables import NOBODY, SEATS, Tables
 
 GONE: Final = len(SEATS)
 """The owner of a card that has been played, or set aside."""
-# People often let a play go rather than break up a set, or spend an ace or better.
-_PASS_WITH_ANSWER: Final = 0.6
-_PASS_WITH_EASY_ANSWER: Final = 0.15
-_BELOW_ACE: Final = ONES & ((1 << 44) - 1)
+_LOT: Final = 16
+"""Deals that are drawn for each one that is wanted."""
 
 
-class _Pass(NamedTuple):
-    """A seat let an opponent's single, pair or triple go."""
-
-    seat: int
-    pile: int
-    played_before: int
-
-
-def _passes(view: View) -> Iterator[_Pass]:
-    pile, owner, played = shapes.PASS, NOBODY, [0] * len(SEATS)
+def _passes(view: View) -> Iterator[tuple[int, int]]:
+    """Each seat that let an opponent's single, pair or triple go, and that pile."""
+    pile, owner = shapes.PASS, NOBODY
     for move in view.moves:
         if move.action is Action.PLAY:
             pile, owner = shapes.of_move(move, view.rules), move.seat
-            played[owner] += pack(move.cards)
         elif shapes.KIND[pile] <= shapes.TRIPLE and view.rules.partner(move.seat) != owner:
-            yield _Pass(move.seat, pile, played[move.seat])
+            yield move.seat, pile
 
 
 def _shown(view: View) -> dict[Card, int]:
@@ -97,24 +88,10 @@ def tables_for(view: View, owners: Array) -> Tables:
             tables.known[:, seat] = pack([card])
     if view.exchange and view.exchange.gifts and (gift := view.exchange.gifts[0]):
         tables.ceiling[:, view.exchange.last] = gift.rank
-    for seat, pile, _ in _passes(view):
+    for seat, pile in _passes(view):
         declined = tables.declined[:, seat, shapes.KIND[pile]]
         np.minimum(declined, shapes.HEIGHT[pile], out=declined)
     return tables
-
-
-def _likelihood(view: View, tables: Tables) -> Array:
-    """How well each deal fits the passes. A seat's habit is the same throughout, so of its passes
-    on one kind only the least likely counts."""
-    fit = np.ones((len(SEATS), 3, len(tables)))
-    for seat, pile, played_before in _passes(view):
-        kind = shapes.KIND[pile]
-        then = tables.held[:, seat] + tables.played[:, seat] - played_before
-        answers = at_least(then, kind + 1) & -(16 << 4 * shapes.HEIGHT[pile])
-        easy = answers & ~at_least(then, kind + 2) & _BELOW_ACE
-        chance = np.where(easy, _PASS_WITH_EASY_ANSWER, np.where(answers, _PASS_WITH_ANSWER, 1))
-        np.minimum(fit[seat, kind], chance, out=fit[seat, kind])
-    return np.asarray(fit.prod(axis=(0, 1)))
 
 
 def any_table(view: View) -> Tables:
@@ -123,8 +100,9 @@ def any_table(view: View) -> Tables:
 
 
 def sample(view: View, size: int, rng: np.random.Generator) -> Tables:
-    """Deals drawn from a larger lot, each as often as the passes make it likely."""
-    tables = tables_for(view, _owners(view, 6 * size, rng))
-    steps = _likelihood(view, tables).cumsum()
+    """Deals drawn from a larger lot, each as often as the play so far makes it likely."""
+    tables = tables_for(view, _owners(view, _LOT * size, rng))
+    fit = trained().plausibility(tables)
+    steps = np.exp(fit - fit.max(), dtype=float).cumsum()
     evenly = (np.arange(size) + rng.random()) / size * steps[-1]
     return tables.take(np.searchsorted(steps, evenly))
