@@ -7,6 +7,7 @@ from itertools import count
 from games import bots
 from games.rules import STANDARD, GameState, HandRecord, Phase, Record, deal_cards
 from games.rules.dealing import hand_sizes
+from games.table.hints import bot_choice
 from tests.rules.tables import after, deal_with
 
 NAMES = ("South", "West", "North", "East")
@@ -45,6 +46,13 @@ def following_a_pair():
     """Seat 0 holds two 9s and two 4s, and must answer a pair of 5s."""
     held = ("9S 9H 4S 4H KD RJ", "3S 3H", "", "5S 5H")
     return first_hand(held, "3S 3H", "pass", "5S 5H")
+
+
+def a_bot_would_pass(game, _following=None):
+    """Seat 0 could beat the pile, and is advised not to."""
+    view = game.view(0)
+    playing = game.turn == 0 and game.phase is Phase.PLAY
+    return playing and view.legal_plays() and not bot_choice(view)
 
 
 def before_the_winning_move():

@@ -124,11 +124,25 @@ def test_hint_goes_through_the_legal_plays_and_round_again(page, staged):
         press(button(page, "hint"))
         page.wait_for_function(
             "(last) => ![undefined, last].includes(document.querySelector('#hint').dataset.cards)",
-            arg=" ".join(hinted[-1]) if hinted else "",
+            arg=" ".join(hinted[-1]) if hinted else None,
         )
         hinted.append(read(page)["selected"])
-        expect(page.locator("#verdict")).to_have_attribute("data-ok", "true")
+        expect(page.locator(".advised")).to_have_count(0 if hinted[-1] else 1)
+        if hinted[-1]:
+            expect(page.locator("#verdict")).to_have_attribute("data-ok", "true")
     assert ["9S", "9H"] in hinted
+
+
+def test_a_hint_to_pass_selects_nothing_and_lights_pass(page, staged):
+    staged(page, positions.first_where(positions.a_bot_would_pass)[0])
+    select(page, read(page)["hand"][0])
+    press(button(page, "hint"))
+    expect(page.locator('.advised[data-action="pass"]')).to_be_enabled()
+    expect(button(page, "play")).to_be_disabled()
+    press(button(page, "hint"))
+    expect(button(page, "play")).to_be_enabled()
+    expect(page.locator(".advised")).to_have_count(0)
+    expect(page.locator("#notice")).to_be_empty()
 
 
 def test_the_table_says_when_nothing_beats_the_pile_and_passes_only_if_asked_to(page, staged):

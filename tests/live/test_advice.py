@@ -3,7 +3,10 @@ import re
 import pytest
 
 from games.live.sockets.advice import Advice
+from games.rules import positions
+from games.table.hints import hints
 from games.table.scene import Label, Scene
+from tests.browser.positions import a_bot_would_pass, first_where
 from tests.rules.tables import after, endgame
 
 LABELS = tuple(map(Label, "ABCD"))
@@ -20,6 +23,13 @@ def hinted(game, *, rated, times):
 )
 def test_hints_start_with_a_bots_choice_unless_the_game_is_rated(rated, expected):
     assert hinted(endgame("9S 9H", "3S", "3H", "3D"), rated=rated, times=3) == expected
+
+
+def test_a_bots_pass_is_the_first_hint_and_the_plays_follow():
+    *_, game = positions(first_where(a_bot_would_pass)[0])
+    plays = hinted(game, rated=True, times=len(hints(game.view(0))))
+    assert all(plays)
+    assert hinted(game, rated=False, times=len(plays) + 2) == ["", *plays, ""]
 
 
 def test_a_hint_says_so_when_nothing_beats_the_pile():

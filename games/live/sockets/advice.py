@@ -16,6 +16,7 @@ from games.table.regions import plays_region
 from games.table.scene import Scene
 
 QUESTIONS: Final = frozenset({"select", "hint", "show-plays", "hide-plays"})
+_NO_NOTICE: Final = '<p id="notice"></p>'
 _NOTHING_ASKED: Final = {"verdict": region("table/verdict.html", play=None, refusal=None)}
 
 
@@ -55,16 +56,18 @@ class Advice:
         return regions
 
     def hint(self, scene: Scene, language: str, *, rated: bool) -> str:
-        """The next legal play. In a rated game no bot helps, so they come weakest first."""
+        """The next legal move. In a rated game no bot helps, so the plays come weakest first."""
         given = self._hinted[1] if self._hinted[0] == scene.seq else 0
         if not given:
             self._first = () if rated else bot_choice(scene.view)
         options = hints(scene.view, self._first)
         if not options:
             return render_notice(Remark.NOTHING_BEATS, language)
+        if not (rated or self._first):
+            options.insert(0, ())
         self._hinted = (scene.seq, given + 1)
         codes = " ".join(card.code for card in options[given % len(options)])
-        html = format_html('<i id="hint" data-cards="{}" hidden></i>', codes)
-        if not (rated or self._first or given):
-            return html + render_notice(Remark.BOT_WOULD_PASS, language)
-        return html
+        html = format_html(
+            '<i id="hint" data-cards="{}" data-at-seq="{}" hidden></i>', codes, scene.seq
+        )
+        return html + (_NO_NOTICE if codes else render_notice(Remark.BOT_WOULD_PASS, language))

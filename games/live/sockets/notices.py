@@ -27,7 +27,7 @@ class Remark(Enum):
     """What comes with a hint."""
 
     NOTHING_BEATS = _("Nothing you hold beats this.")
-    BOT_WOULD_PASS = _("A bot would pass here, but you can play this.")
+    BOT_WOULD_PASS = _("A bot would pass. Tap the bulb again for your plays.")
 
 
 class Wait(NamedTuple):

@@ -39,6 +39,9 @@ function refresh() {
   const pass = $('[data-action="pass"]');
   pass.disabled = !ready;
   pass.classList.toggle("unwise", !["follow", "stuck"].includes(prompt));
+  const hint = $("#hint").dataset;
+  const advised = hint.cards === "" && Number(hint.atSeq) === seq;
+  pass.classList.toggle("advised", advised && selection().length === 0);
   $('[data-action="hint"]').disabled = !ready;
 
   clearTimeout(autoPassTimer);

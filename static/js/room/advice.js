@@ -31,7 +31,7 @@ document.addEventListener(
 
 on("update", () => {
   const hint = $("#hint");
-  if (hint !== shownHint && hint?.dataset.cards) {
+  if (hint !== shownHint && hint?.hasAttribute("data-cards")) {
     select(hint.dataset.cards.split(" "));
     // After H, Enter must play, whichever button had the focus before.
     if (!$('[data-action="hint"]:focus')) cards().find(isSelected)?.focus();
