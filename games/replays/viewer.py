@@ -56,6 +56,7 @@ def viewer_context(
 ) -> dict[str, object]:
     scene = _scene(game, labels, timeline, moment, seat)._replace(near=own_seat)
     language, hands, turn = translation.get_language(), len(timeline.hands), scene.view.turn
+    tried = seat if turn is not None and seat is not None and scene.view.cards else turn
     regions = table_regions(scene) | {
         "chart": chart_region(
             scene, timeline.results if seat is None else scene.view.results, hands
@@ -83,6 +84,7 @@ def viewer_context(
         "moment": moment,
         "seat": seat,
         "playable": turn is not None,
+        "tried_as": "" if tried is None else scene.name(tried),
         "to_move": "" if scene.closed or turn is None else scene.position(turn),
         "query": moment.query(seat),
         "moves": timeline.moves_in(moment.hand),

@@ -216,6 +216,17 @@ def test_damaged_rules_leave_nothing_to_replay(client, rules):
     assert fault(client.get(address(game))) == (1, 0, "unreadable")
 
 
+def test_try_it_names_the_seat_that_it_gives(client):
+    record = played(1, seats=3)
+    game, turn = store(record), list(positions(record))[-2].turn
+    last = len(record.hands[0].moves) - 1
+    out = next(seat for seat in range(3) if not list(positions(record))[-2].view(seat).cards)
+    waits = 3 - turn - out
+    for view, seat in (("", turn), (f"&seat={out}", turn), (f"&seat={waits}", waits)):
+        page = client.get(f"{address(game)}?hand=1&move={last}{view}")
+        assert f"as <bdi>{page.context['names'][seat]}</bdi>" in page.text
+
+
 def test_a_replay_opens_with_every_card_open_and_the_viewers_own_seat_nearest():
     record = played(hands=1)
     game = store(record)
