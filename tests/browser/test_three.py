@@ -1,3 +1,5 @@
+import time
+
 from playwright.sync_api import expect
 
 from tests.browser.table import button, connected, press, reach, read, take_turn
@@ -42,3 +44,27 @@ def test_three_people_start_as_three_and_finish_a_short_game(new_page):
     for page in (host, late):
         expect(button(page, "rematch")).to_be_visible()
         expect(button(page, "rematch")).to_contain_text("4 players")
+
+
+def test_a_double_tap_on_start_selects_no_card(page):
+    page.goto("/")
+    press(button(page, "create-room"))
+    connected(page)
+    press(page.locator('[data-action="add-bot"]').first)
+    start = button(page, "start-smaller").bounding_box()
+    spot = {"x": start["x"] + start["width"] / 2, "y": start["y"] + start["height"] / 2}
+    touch = page.context.new_cdp_session(page)
+    began = time.time()
+
+    def tap(after):
+        """Stamped by hand, so that a slow machine does not part the taps."""
+        for kind, points in (("touchStart", [spot]), ("touchEnd", [])):
+            event = {"type": kind, "touchPoints": points, "timestamp": began + after}
+            touch.send("Input.dispatchTouchEvent", event)
+
+    tap(0)
+    expect(page.locator("#hand [data-card]")).to_have_count(18)
+    tap(0.3)
+    assert not read(page)["selected"]
+    tap(1.5)
+    expect(page.locator('#hand [aria-pressed="true"]')).to_have_count(1)

@@ -7,9 +7,18 @@ import { $, on } from "./page.js";
 const DRAG_PX = 9;
 // A hasty thumb slides. If that moved no card, it was meant as a tap.
 const HASTY_TAP = { px: 22, ms: 250 };
+const DOUBLE_TAP_MS = 600;
 
 const touches = new Map();
 let liftedAt = Number.NEGATIVE_INFINITY;
+let lastDown;
+
+// The second half of a double tap, on a button that the table has replaced since the first.
+function isStray({ timeStamp, clientX, clientY }) {
+  if (!lastDown || lastDown.target.isConnected) return false;
+  const apart = Math.hypot(clientX - lastDown.clientX, clientY - lastDown.clientY);
+  return apart < HASTY_TAP.px && timeStamp - lastDown.timeStamp < DOUBLE_TAP_MS;
+}
 
 function follow(touch) {
   const { card, grip, at } = touch;
@@ -29,7 +38,10 @@ const travel = ({ from, at }) => Math.hypot(at.x - from.x, at.y - from.y);
 
 document.addEventListener("pointerdown", (event) => {
   const card = event.target;
-  if (!card.matches("#hand button") || event.button !== 0) return;
+  const stray = isStray(event);
+  if (stray) liftedAt = event.timeStamp;
+  else lastDown = event;
+  if (stray || !card.matches("#hand button") || event.button !== 0) return;
   const origin = card.offsetParent.getBoundingClientRect();
   const at = { x: event.clientX, y: event.clientY };
   const grip = { x: at.x - origin.left - card.offsetLeft, y: at.y - origin.top - card.offsetTop };
