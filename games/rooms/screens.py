@@ -138,6 +138,7 @@ def _around_the_table(
     if game.ending and game.branch:
         after = region("rooms/after_trial.html", branch=game.branch if me else None)
     elif game.ending:
+        new_bots, smaller = _new_bots(room, game), _smaller_table(room)
         after = region(
             "rooms/after_game.html",
             game_id=game.public_id,
@@ -153,6 +154,8 @@ def _around_the_table(
             is_host=me is not None and room.host_id == player_id,
             may_join=may_join,
             grows_to=room.taken if room.taken > len(game.seats) else 0,
+            new_bots=new_bots,
+            smaller=smaller.seats if smaller and new_bots else 0,
             lost=lost,
             unrated=_why_unrated(room.policy, game, number),
             chore_failed=room.chore_failed,
@@ -176,6 +179,12 @@ def _around_the_table(
             seat_waits=may_join and room.policy.by_invitation and not game.ending,
         )
     return regions | _watchers(room)
+
+
+def _new_bots(room: RoomSnapshot, game: GameSnapshot) -> int:
+    """How many bots a rematch among friends would seat in place of those who have left."""
+    left = sum(not seat.bot_level for seat in game.seats) - len(room.people)
+    return max(0, left) if room.policy.by_invitation else 0
 
 
 def _why_unrated(policy: Policy, game: GameSnapshot, number: int | None = None) -> str:
@@ -207,6 +216,7 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             seated=me is not None,
             host=host.name if host else None,
             rules=room.rules,
+            size_is_open=smaller is not None,
             clock=room.turn_seconds,
             unrated=not room.policy.rated,
         ),
@@ -265,8 +275,8 @@ def _settings(room: RoomSnapshot, smaller: Rules | None, *, editable: bool) -> d
     )
     target = 0 if rules.hands else rules.target
     return {
-        "settings": region(
-            "rooms/settings.html",
+        "lengths": region(
+            "rooms/lengths.html",
             editable=editable,
             rules=rules,
             target=target,
@@ -274,6 +284,11 @@ def _settings(room: RoomSnapshot, smaller: Rules | None, *, editable: bool) -> d
             quick_minutes=quick,
             full_target=STANDARD.target,
             full_minutes=full,
+        ),
+        "settings": region(
+            "rooms/settings.html",
+            editable=editable,
+            rules=rules,
             clock=room.turn_seconds or 0,
             clocks=lifecycle.CLOCKS,
             bot_level=room.bot_level,

@@ -141,8 +141,13 @@ def length_name(rules: Rules) -> str:
     return _("to %(target)d") % {"target": rules.target}
 
 
+def terms_name(rules: Rules) -> str:
+    """What holds however many play."""
+    return f"{RULE_SET_NAMES[rule_set_of(rules)]} · {length_name(rules)}"
+
+
 def rules_summary(rules: Rules) -> str:
-    return f"{table_name(rules)} · {RULE_SET_NAMES[rule_set_of(rules)]} · {length_name(rules)}"
+    return f"{table_name(rules)} · {terms_name(rules)}"
 
 
 DRAW: Final = pgettext_lazy("a game that ended level", "Draw")

@@ -97,9 +97,11 @@ def test_the_host_sets_the_room_up_and_everyone_sees_it(page, new_page):
     page.get_by_label("Classic").check()
     page.get_by_label("Free-for-all").check()
     page.get_by_label("60").check()
-    expect(friend.locator("#heading p")).to_have_text(
-        "Free-for-all · Classic · to 21 · 60 s a move · unrated"
-    )
+    expect(friend.locator("#heading p")).to_have_text("Classic · to 21 · 60 s a move · unrated")
+    expect(friend.get_by_label("Free-for-all")).to_be_checked()
+    for part in ("#lengths", "#start-smaller", "#start", ".whatsapp"):
+        page.evaluate("scrollTo(0, 0)")
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
     page.get_by_label("Split jokers").check()
     expect(friend.locator("#heading p")).to_contain_text("House rules")
     expect(friend.get_by_label("Split jokers")).to_be_disabled()

@@ -59,6 +59,7 @@ def test_only_a_host_of_two_or_three_is_offered_a_smaller_table(people, offered)
     assert actions(page).count("start") == 1
     assert ("start-smaller" in actions(page)) == ("Fill with bots" in page) == bool(offered)
     assert offered is None or offered in page
+    assert ("Free-for-all · Standard" in page) != bool(offered)
     for other in (*guests, None):
         assert not {"start", "start-smaller"} & set(actions(stage(code, other)))
 
@@ -124,7 +125,11 @@ def test_a_fourth_friend_watches_and_then_brings_the_teams_back():
 @pytest.mark.parametrize("size", [2, 3])
 def test_a_rematch_keeps_its_size_and_a_bot_replaces_who_left(size):
     code, (*staying, leaving) = finished_as(size)
+    assert "with 1 bot" not in stage(code, staying[0])
     api.leave(code, leaving.pk, NOW)
+    result = stage(code, staying[0])
+    assert "Rematch · with 1 bot" in result
+    assert ("To play as two instead" in result) == (size == 3)
     assert rematch(code, staying).seats == size
     assert dealt_in(code) == [*(player.pk for player in staying), None]
 
