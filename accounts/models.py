@@ -134,7 +134,7 @@ class SanctionKind(models.TextChoices):
     NAME_RESET = "name", _("Name reset")
     BIO_RESET = "bio", _("Bio reset")
     REMOVAL = "remove", _("Removed from a room")
-    COOL_DOWN = "cool-down", _("Quick-play cool-down")
+    COOL_DOWN = "cool-down", _("Cool-down")
 
 
 LASTING: Final = (SanctionKind.BAN, SanctionKind.MUTE, SanctionKind.COOL_DOWN)

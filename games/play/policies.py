@@ -74,7 +74,7 @@ def kind_choices() -> list[tuple[str, str]]:
 QUICK: Final = register(
     Policy(
         kind="quick",
-        label=_("Quick play"),
+        label=_("Public game"),
         open_seats=True,
         public=True,
         matched=True,

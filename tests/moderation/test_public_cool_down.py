@@ -53,7 +53,7 @@ def test_giving_up_a_game_for_another_warns_and_then_bites_at_once(by_code):
     assert "for 5 min" in client.post(path).text
     assert minutes() == []
     home = words(client.post(path, {"give_up": code}, follow=True).text)
-    assert "You left several quick games before their end. Ends in 5 minutes" in home
+    assert "You left several games before their end. Ends in 5 minutes" in home
     assert (buttons.room_of(ana), minutes()) == (None, [5])
     practice = press(client, "/practice/")
     assert press(client, "/rooms/", give_up=practice) != practice

@@ -115,7 +115,7 @@ def test_what_was_rated_by_version_1_stays_as_it_is_after_a_rebuild():
         (lambda zana: table(zana, person(), **SHORT), "members on opposing sides"),
         (
             lambda zana: table(zana, member(), opener=buttons.create_room, **SHORT),
-            "only quick play",
+            "only games of four from the Play button",
         ),
         (lambda zana: table(zana, member(), **SHORT), None),
     ],
