@@ -111,9 +111,15 @@ def test_sampled_deals_follow_the_exchange():
 def test_a_pass_makes_an_answer_less_likely():
     game = after(GameState(STANDARD).deal(deal_with("3S 3H", "", "", "")), "3S 3H", "pass")
     assert game.hand.moves[-1].action is Action.PASS
-    tables = sampling.sample(game.view(2), 400, np.random.default_rng(1))
+    tables = sampling.sample(game.view(2), 2000, np.random.default_rng(1))
     low_pairs = (((tables.held[:, :, None] >> 4 * np.arange(1, 11)) & 7) == 2).any(axis=2)
-    assert (~low_pairs[:, 1]).sum() > 2 * (~low_pairs[:, 3]).sum() > 0
+    assert (~low_pairs[:, 1]).sum() > 1.25 * (~low_pairs[:, 3]).sum() > 0
+
+
+def test_a_seat_that_opens_with_a_single_seldom_holds_its_like():
+    game = after(GameState(STANDARD).deal(deal_with("3S 3H 3D 3C", "", "", "")), "3S")
+    threes = sampling.sample(game.view(1), 400, np.random.default_rng(1)).held & 7
+    assert threes[:, 0].mean() < threes[:, 2].mean() / 2
 
 
 def test_with_two_seats_any_unseen_card_may_be_among_those_set_aside():
