@@ -44,7 +44,7 @@ def expert_move(view: View, rng: random.Random) -> Move:
         passing = Move(best.seat, Action.PASS)
         gain, error = _gains(view, [passing, best], rng)
         return best if gain[1] >= max(_CLEAR_POINTS, _CLEAR_ERRORS * error[1]) else passing
-    rivals = min(_MOST_RIVALS, np.count_nonzero(liking[1:] > _HOPELESS))
+    rivals = min(_MOST_RIVALS, int((liking[1:] > _HOPELESS).sum()))
     playing = sum(count > 0 for count in view.counts)
     if not rivals or sum(view.counts) > _SMALL_ENDGAME or playing < 3 or partner_has_won(view):
         return best
