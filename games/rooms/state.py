@@ -9,9 +9,7 @@ from typing import Final, NamedTuple
 from games.play.policies import Policy
 from games.play.snapshots import GameSnapshot
 from games.rooms.log import LINES_SHOWN, lines_of_game
-from games.rooms.models import (
-    Happening,
-)
+from games.rooms.models import Happening
 from games.rules import Rules
 from games.table.scene import Line
 
