@@ -52,9 +52,10 @@ def ended(*people, kind="quick", teams=True, winner=0, level=(), seats=4, length
     outcome = Reading([], rules, scores, winners, frozenset(), ()).outcome
     settlement = Settlement.objects.create(game=game, scores=scores, winners=winners)
     shared = {"settlement": settlement, "ended_at": NOW, "kind": kind, "teams": rules.teams}
+    shared |= result
     add_game(
         Result.objects.bulk_create(
-            Result(player=player, seat=n, seats=rules.seats, outcome=outcome(n), **shared, **result)
+            Result(player=player, seat=n, seats=rules.seats, outcome=outcome(n), **shared)
             for n, player in enumerate(people)
         )
     )
