@@ -34,6 +34,7 @@ class Board:
     """A draw is a share of a win."""
     seconds: list[float] = field(default_factory=list)
     """CPU time for each of the bot's decisions in which it had a choice."""
+    rival_seconds: list[float] = field(default_factory=list)
 
 
 def play_board(match: Match, seed: str, rival: Chooser = choose) -> Board:
@@ -43,13 +44,12 @@ def play_board(match: Match, seed: str, rival: Chooser = choose) -> Board:
         rng = random.Random(f"{seed}:{side}")
 
         def decide(view: View, side: tuple[int, ...] = side, rng: random.Random = rng) -> Move:
-            if view.seat not in side:
-                return rival(match.against, view, rng)
+            own = view.seat in side
             started = time.process_time()
-            move = choose(match.bot, view, rng)
+            move = choose(match.bot, view, rng) if own else rival(match.against, view, rng)
             spent = time.process_time() - started
             if len(view.legal_moves()) > 1:
-                board.seconds.append(spent)
+                (board.seconds if own else board.rival_seconds).append(spent)
             return move
 
         game, _ = play_hand(GameState(match.rules), seed, decide)
