@@ -55,6 +55,7 @@ class View(NamedTuple):
         if self.phase is not PLAYING:
             return []
         plays = legal_plays(self.cards, self.pile, self.rules)
+        # `opening` is asked first, to spare every later move the property's call.
         if self.opening and (needed := self.opening_card):
             return [play for play in plays if needed in play.cards]
         return plays
