@@ -1,5 +1,6 @@
-"""People leaving a game, returning to it and changing their names in it."""
+"""People joining a game, leaving it, returning to it and changing their names in it."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Final
 
@@ -33,6 +34,43 @@ def set_attendance(
 
 
 @transaction.atomic
+def take_seat(game_id: int, number: int, player: Player, now: datetime) -> GameSnapshot:
+    """Give a seat that has no owner to a latecomer, or back to the one who gave it up."""
+    game, row = lock_game(game_id), Game.objects.get(pk=game_id)
+    assert not (game.seats[number].has_owner or game.rated or game.ending)
+    if game.seats[number].player_id == player.pk:
+        game = write_seat(game, number, Attendance.PRESENT, now)
+    else:
+        row.seats.filter(number=number).update(replaced=True)
+        seat = new_seat(row, number, player)
+        seat.joined_at, seat.after_seq = now, game.seq
+        seat.save()
+        refresh_seats(game_id)
+        game = lock_game(game_id)
+    return save(replace(game, turn_began_at=now) if game.state.turn == number else game, now)
+
+
+@transaction.atomic
+def start_clock_afresh(game_id: int, player_id: int, now: datetime) -> None:
+    """A latecomer's page has loaded. The time that this took is not taken from their move."""
+    game = lock_game(game_id)
+    number = game.seat_of(player_id)
+    if number is not None and number == game.state.turn and game.is_new_to(number):
+        save(replace(game, turn_began_at=now), now)
+
+
+@transaction.atomic
+def wait_for_deal(game_id: int, player_id: int, now: datetime) -> bool:
+    """A latecomer leaves this hand to the bot. Not once it has become theirs by a move."""
+    game = lock_game(game_id)
+    number = game.seat_of(player_id)
+    if number is None or not game.is_new_to(number):
+        return False
+    set_attendance(game_id, player_id, Attendance.WAITING, now)
+    return True
+
+
+@transaction.atomic
 def withdraw(game_id: int, player_id: int, now: datetime) -> bool:
     """Their Leave crossed with the deal, so the seat is a bot's as if it had been from the start.
 
@@ -42,7 +80,7 @@ def withdraw(game_id: int, player_id: int, now: datetime) -> bool:
     number = game.seat_of(player_id)
     if number is None or game.ending or now - row.started_at > CROSSING:
         return False
-    if row.moves.filter(seat=number, by=Mover.PLAYER).exists():
+    if game.seats[number].joined or row.moves.filter(seat=number, by=Mover.PLAYER).exists():
         return False
     level = next((seat.bot_level for seat in game.seats if seat.bot_level), DEFAULT_BOT)
     row.seats.filter(number=number).delete()

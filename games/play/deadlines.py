@@ -93,7 +93,11 @@ def search_for(game: GameSnapshot) -> Callable[[], Move] | None:
 def move_for_bot(game: GameSnapshot, now: datetime, found: Move | None = None) -> GameSnapshot:
     """Make the move that a search has found, or else one that takes no search."""
     move = _checked(game, found)
-    return record_move(game.id, game.seq, move, by=Mover.BOT, now=now).game
+    with transaction.atomic(savepoint=False):
+        # A person may have taken the seat while the bot was thinking.
+        if (current := lock_game(game.id)).waits_for_person:
+            return current
+        return record_move(game.id, game.seq, move, by=Mover.BOT, now=now).game
 
 
 def _randomness(game: GameSnapshot) -> random.Random:

@@ -8,10 +8,10 @@ from typing import Final
 from django.db import transaction
 
 from accounts.models import Player
-from games.play.models import Game, Hand, Mover, Occupant, Seat, new_secret
+from games.play.models import Attendance, Game, Hand, Mover, Occupant, Seat, new_secret
 from games.play.moves import append_move
 from games.play.policies import Policy
-from games.play.saving import save
+from games.play.saving import hold_from_here, save, write_seat
 from games.play.snapshots import GameSnapshot, lock_game, snapshot_of
 from games.rules import DealProof, GameState, Phase, Rules
 from games.rules.ruleset import MOST_SEATS, RULES_VERSION
@@ -43,6 +43,7 @@ def start_game(
         secret=proof.secret,
         seeds=list(proof.seeds),
         started_at=now,
+        closing=GameState(rules).may_end_soon,
         reveal_at=reveal_at,
     )
     seats = Seat.objects.bulk_create(new_seat(game, n, who) for n, who in enumerate(occupants))
@@ -79,6 +80,9 @@ def deal_next_hand(game_id: int, seq: int, now: datetime) -> GameSnapshot:
 def _deal(game: GameSnapshot, now: datetime) -> GameSnapshot:
     assert game.proof is not None
     deal = game.proof.deal(game.state.hand_number + 1, game.state.rules.seats)
+    for number, seat in enumerate(game.seats):
+        if seat.attendance is Attendance.WAITING:
+            game = write_seat(hold_from_here(game, number), number, Attendance.PRESENT, now)
     state = game.state.deal(deal)
     assert isinstance(state, GameState)
     codes = [[card.code for card in cards] for cards in deal]

@@ -68,7 +68,8 @@ def require_sound(*rows: Model) -> None:
 
 
 def seats_of(game: Game) -> list[Seat]:
-    return list(game.seats.select_related("player"))
+    """Each seat's latest holder."""
+    return list(game.seats.filter(replaced=False).select_related("player"))
 
 
 def seat_name(seat: Seat) -> str:

@@ -48,6 +48,8 @@ class Occupant(models.TextChoices):
 
 class Attendance(models.TextChoices):
     PRESENT = "present", "present"
+    WAITING = "waiting", "waiting"
+    """They joined under way, and let the bot play on until the next deal."""
     AWAY = "away", "away"
     """They timed out or went offline. A bot plays the seat until they return."""
     LEFT = "left", "left"
@@ -90,6 +92,7 @@ class Game(models.Model):
     turn_began_at = models.DateTimeField(default=timezone.now)
     deadline = models.DateTimeField(null=True, blank=True)
     deserted_at = models.DateTimeField(null=True, blank=True)
+    closing = models.BooleanField(default=False, help_text="One more hand may end it.")
 
     started_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True, blank=True)
@@ -150,19 +153,26 @@ class Trial(models.Model):
 
 
 class Seat(models.Model):
+    """One holder's time in a seat. A seat that changed hands has a row for each, in order."""
+
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
     player = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="seats")
     name = models.CharField(max_length=40, blank=True, help_text="For a seat without a player.")
-    occupant = models.CharField(max_length=10, choices=Occupant, help_text="As at the start.")
+    occupant = models.CharField(max_length=10, choices=Occupant, help_text="As they sat down.")
     bot_level = models.CharField(max_length=10, blank=True)
     attendance = models.CharField(max_length=10, choices=Attendance, default=Attendance.PRESENT)
     timeouts = models.PositiveSmallIntegerField(default=0, help_text="In a row.")
+    joined_at = models.DateTimeField(null=True, blank=True, help_text="Empty: at the start.")
+    after_seq = models.PositiveIntegerField(default=0, help_text="Later moves are this holder's.")
+    replaced = models.BooleanField(default=False, help_text="Someone else has taken the seat.")
 
     class Meta:
-        ordering = ("number",)
+        ordering = ("number", "pk")
         constraints = (
-            models.UniqueConstraint(name="seat_once_per_game", fields=["game", "number"]),
+            models.UniqueConstraint(
+                name="seat_has_one_holder", fields=["game", "number"], condition=Q(replaced=False)
+            ),
             models.UniqueConstraint(name="seat_once_per_player", fields=["game", "player"]),
             models.CheckConstraint(name="seat_is_one_of_four", condition=Q(number__lt=4)),
             models.CheckConstraint(

@@ -7,8 +7,8 @@ from typing import Final
 from django.db import transaction
 
 from games import rules
-from games.play.models import Attendance, Ending, Move, Mover
-from games.play.saving import save, write_seat
+from games.play.models import Attendance, Ending, Game, Move, Mover
+from games.play.saving import hold_from_here, save, write_seat
 from games.play.snapshots import GameSnapshot, lock_game
 from games.play.statements import insert_move
 
@@ -68,6 +68,8 @@ def append_move(
     if isinstance(state, rules.Refusal):
         return state
     insert_move(game.id, game.seq + 1, state.hand_number, move, by, now)
+    if state.turn is None and not state.winners and state.may_end_soon != game.state.may_end_soon:
+        Game.objects.filter(pk=game.id).update(closing=state.may_end_soon)
     tried = game.branch is not None and state.turn is None
     ending = Ending.WON if state.winners else Ending.TRIED if tried else ""
     return replace(game, state=state, seq=game.seq + 1, turn_began_at=now, ending=ending)
@@ -77,6 +79,8 @@ def _note_attendance(game: GameSnapshot, number: int, by: Mover, now: datetime) 
     seat = game.seats[number]
     if by is Mover.PLAYER and seat.has_owner:
         return write_seat(game, number, Attendance.PRESENT, now)
+    if seat.attendance is Attendance.WAITING:
+        return hold_from_here(game, number)
     if by is Mover.CLOCK:
         timeouts = seat.timeouts + 1
         attendance = Attendance.AWAY if timeouts >= TIMEOUTS_BEFORE_STAND_IN else seat.attendance

@@ -1,7 +1,7 @@
 """What each kind of room allows. Code asks a policy what may be done, never which one it is."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Final
 
 from django.utils.translation import gettext_lazy as _
@@ -27,9 +27,13 @@ class Policy:
     matched: bool = False
     """The site seats strangers together.
 
-    A full table starts, and anyone at it may start sooner. Bots suit the people's ratings. Blocks
-    and cool-downs apply, and whoever does not ask for the rematch loses their seat.
+    A full table starts, and anyone at it may start sooner. Bots suit the people's ratings, and
+    whoever does not ask for the rematch loses their seat.
     """
+    strangers: bool = False
+    """The home page and the Play button lead to it, so blocks and cool-downs apply."""
+    latecomers: bool = False
+    """They may take a bot's seat in its games, or a seat for the next game while they watch."""
     hosted: bool = False
     """Whoever sits first sets the room up, starts it and may remove people."""
     stand_ins: bool = True
@@ -78,6 +82,8 @@ QUICK: Final = register(
         open_seats=True,
         public=True,
         matched=True,
+        strangers=True,
+        latecomers=True,
         rematches=True,
         rated=True,
     )
@@ -91,6 +97,10 @@ PRIVATE: Final = register(
         rematches=True,
     )
 )
+OPEN: Final = register(
+    replace(PRIVATE, kind="open", label=_("Open table"), strangers=True, latecomers=True)
+)
+"""A private room that its host has opened. Like one, it shows nobody what came before them."""
 PRACTICE: Final = register(
     Policy(
         kind="practice",

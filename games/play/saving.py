@@ -4,11 +4,19 @@ from dataclasses import replace
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from games.play import chores
 from games.play.models import Attendance, AttendanceChange, Ending, Game, Seat
 from games.play.pacing import next_deadline
-from games.play.snapshots import MOST_ABSENCES, TIMED_OUT, Absence, GameSnapshot, remember
+from games.play.snapshots import (
+    MOST_ABSENCES,
+    TIMED_OUT,
+    Absence,
+    GameSnapshot,
+    SeatSnapshot,
+    remember,
+)
 from games.play.statements import advance_row
 from games.rules import Move
 
@@ -58,18 +66,29 @@ def write_seat(
     seat = game.seats[number]
     if (seat.attendance, seat.timeouts) == (attendance, timeouts):
         return game
-    Seat.objects.filter(game=game.id, number=number).update(
-        attendance=attendance, timeouts=timeouts
-    )
+    _row(game, number).update(attendance=attendance, timeouts=timeouts)
     news = [TIMED_OUT] if timeouts > seat.timeouts else []
     if attendance is not seat.attendance:
         AttendanceChange.objects.create(
             game_id=game.id, seat=number, attendance=attendance, after_seq=game.seq, at=now
         )
         news.append(attendance.value)
+    absences = (*game.absences, *(Absence(now, number, kind) for kind in news))[-MOST_ABSENCES:]
     changed = replace(seat, attendance=attendance, timeouts=timeouts)
-    return replace(
-        game,
-        seats=(*game.seats[:number], changed, *game.seats[number + 1 :]),
-        absences=(*game.absences, *(Absence(now, number, kind) for kind in news))[-MOST_ABSENCES:],
-    )
+    return _with_seat(replace(game, absences=absences), number, changed)
+
+
+def hold_from_here(game: GameSnapshot, number: int) -> GameSnapshot:
+    """No move so far is that of the seat's latecomer. The caller saves the game."""
+    seat = game.seats[number]
+    assert seat.joined is not None
+    _row(game, number).update(after_seq=game.seq)
+    return _with_seat(game, number, replace(seat, joined=seat.joined._replace(after_seq=game.seq)))
+
+
+def _row(game: GameSnapshot, number: int) -> QuerySet[Seat]:
+    return Seat.objects.filter(game=game.id, number=number, replaced=False)
+
+
+def _with_seat(game: GameSnapshot, number: int, seat: SeatSnapshot) -> GameSnapshot:
+    return replace(game, seats=(*game.seats[:number], seat, *game.seats[number + 1 :]))

@@ -21,6 +21,15 @@ MOST_ABSENCES: Final = 50
 TIMED_OUT: Final = "timed-out"
 
 
+class Joining(NamedTuple):
+    """How someone came by a seat in a game that was under way."""
+
+    at: datetime
+    after_seq: int
+    whose: str
+    """The name of its holder before them."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SeatSnapshot:
     name: str
@@ -31,9 +40,15 @@ class SeatSnapshot:
     bot_level: str
     attendance: Attendance
     timeouts: int
+    joined: Joining | None = None
 
     @staticmethod
     def of(seat: Seat) -> "SeatSnapshot":
+        joined = None
+        if seat.joined_at:
+            earlier = Seat.objects.filter(game=seat.game_id, number=seat.number, replaced=True)
+            before = earlier.last() or seat
+            joined = Joining(seat.joined_at, seat.after_seq, log.seat_name(before))
         return SeatSnapshot(
             name=log.seat_name(seat),
             player_id=seat.player_id,
@@ -43,6 +58,7 @@ class SeatSnapshot:
             bot_level=seat.bot_level,
             attendance=Attendance(seat.attendance),
             timeouts=seat.timeouts,
+            joined=joined,
         )
 
     @property
@@ -107,6 +123,14 @@ class GameSnapshot:
         """This player is the only person playing."""
         return [seat.player_id for seat in self.seats if seat.person_plays] == [player_id]
 
+    def is_new_to(self, number: int) -> bool:
+        """The seat's holder has joined in this hand, and no move has been made for them yet."""
+        joined, hand = self.seats[number].joined, self.state.hand
+        if joined is None or hand is None or self.ending:
+            return False
+        since = len(hand.moves) - (self.seq - joined.after_seq)
+        return since >= 0 and all(move.seat != number for move in hand.moves[since:])
+
     @property
     def waits_for_person(self) -> bool:
         return self.state.turn is not None and self.seats[self.state.turn].person_plays
@@ -159,14 +183,16 @@ def _rebuild(game: Game) -> GameSnapshot:
         snapshot = snapshot_of(game, seats, state, getattr(game, "trial", None))
     except (TypeError, ValueError):
         raise log.DamagedError(f"game {game}: its seats or its proof") from None
-    return replace(snapshot, absences=_absences(game, range(len(seats))))
+    return replace(snapshot, absences=_absences(game, seats))
 
 
-def _absences(game: Game, seats: range) -> tuple[Absence, ...]:
-    """They are only told, so a row that cannot be read is passed over."""
+def _absences(game: Game, seats: list[Seat]) -> tuple[Absence, ...]:
+    """Of the latest holders. They are only told, so a row that cannot be read is passed over."""
+    came = {seat.number: seat.joined_at for seat in seats}
     late = game.moves.filter(by=Mover.CLOCK).values_list("made_at", "seat", Value(TIMED_OUT))
     went = game.attendance_changes.order_by("pk").values_list("at", "seat", "attendance")
-    rows = [Absence(*row) for row in (*late, *went) if row[0] and row[1] in seats]
+    rows = [Absence(*row) for row in (*late, *went) if row[0] and row[1] in came]
+    rows = [row for row in rows if row.at >= (came[row.seat] or row.at)]
     return tuple(sorted(rows, key=attrgetter("at"))[-MOST_ABSENCES:])
 
 

@@ -9,7 +9,7 @@ from .dealing import hand_sizes
 from .hand import HandState
 from .moves import Action, Move, Phase, Reason, Refusal
 from .ruleset import Rules
-from .scoring import HandResult, score_hand
+from .scoring import HandResult, score_hand, side_scores
 from .view import View
 
 
@@ -51,6 +51,15 @@ class GameState(NamedTuple):
     @property
     def turn(self) -> int | None:
         return self.hand.turn if self.hand else None
+
+    @property
+    def may_end_soon(self) -> bool:
+        """The hand in play, or else the next, can be the last."""
+        rules = self.rules
+        if rules.hands:
+            return len(self.results) + 1 >= rules.hands
+        most = sum(rules.points[: len(rules.sides[0])])
+        return max(side_scores(self.scores, rules)) + most >= self.target
 
     def deal(self, deal: Sequence[Sequence[Card]]) -> "GameState | Refusal":
         """Start the next hand with these cards, by seat."""
