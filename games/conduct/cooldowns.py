@@ -1,15 +1,18 @@
 """The cool-down that follows from abandoning strangers again and again, and whom it bars."""
 
 from datetime import datetime, timedelta
-from math import inf
 from typing import Final
+
+from django.db.models import Q
 
 from accounts.models import Player, Sanction, SanctionKind, Strike
 from accounts.standing import standing_of
 from games.play import chores
-from games.play.models import Attendance, Ending, Game
+from games.play.holders import Holders
+from games.play.models import Attendance, AttendanceChange, Ending, Game, Mover, Seat
 from games.play.policies import Policy
 from games.ratings.models import Outcome, Settlement
+from games.ratings.reading import latecomers_who_left
 from games.table.broadcast import announce_player
 from games.table.problems import Problem, RoomError
 
@@ -23,13 +26,13 @@ def refuse_if_barred(policy: Policy, player_id: int, now: datetime) -> None:
     standing = standing_of(player_id, now)
     if standing.ban:
         raise RoomError(Problem.BANNED)
-    if standing.cool_down and policy.matched:
+    if standing.cool_down and policy.strangers:
         raise RoomError(Problem.COOLING_DOWN)
 
 
 def price_of_abandoning(player: Player, game: Game, now: datetime) -> timedelta | None:
     """The cool-down that it would earn, which is zero at first; None if it would not count."""
-    if not game.policy.matched or game.ending == Ending.DAMAGED or not _is_missed(player, game):
+    if not game.policy.strangers or game.ending == Ending.DAMAGED or not _is_missed(player, game):
         return None
     if player.strikes.filter(game=game.public_id).exists():
         return None
@@ -55,17 +58,22 @@ def strike(player: Player, game: Game, now: datetime) -> Sanction | None:
 @chores.after_game("conduct", policy=None)
 def review_ended_game(game: Game) -> None:
     """Follows settling, but is no part of it: ratings can be rebuilt, and sanctions must not be."""
-    if not (game.policy.matched and game.policy.counted) or game.ended_at is None:
+    if not (game.policy.strangers and game.policy.counted) or game.ended_at is None:
         return
     if game.ending in (Ending.MODERATED, Ending.DAMAGED):
         _forgive(game, game.ended_at)
         return
-    # Who gave up their seat was struck at that moment, and who was removed is not to blame.
-    kept_seat = game.seats.exclude(attendance=Attendance.GONE).values("player")
     # If settling has failed, so does this, and both are tried again.
     abandoned = Settlement.objects.get(game=game).results.filter(outcome=Outcome.ABANDONED)
-    for result in abandoned.filter(player__in=kept_seat).select_related("player"):
-        strike(result.player, game, game.ended_at)
+    left = Q(player__in=abandoned.values("player")) | Q(
+        pk__in=[s.pk for s in latecomers_who_left(game)]
+    )
+    # Who gave up their seat was struck at that moment, and who was removed is not to blame.
+    for seat in (
+        game.seats.filter(left).exclude(attendance=Attendance.GONE).select_related("player")
+    ):
+        if seat.player:
+            strike(seat.player, game, game.ended_at)
 
 
 def _forgive(game: Game, now: datetime) -> None:
@@ -80,14 +88,26 @@ def _forgive(game: Game, now: datetime) -> None:
 
 
 def _is_missed(player: Player, game: Game) -> bool:
-    """Another person was still playing when this one went. Bots do not mind being left."""
-    went: dict[int, float] = {}
-    for change in game.attendance_changes.order_by("pk"):
-        if change.attendance == Attendance.PRESENT:
-            went.pop(change.seat, None)
-        else:
-            went.setdefault(change.seat, change.pk)
-    people = game.seats.filter(player__isnull=False).values_list("player", "number")
-    stayed_until = {person: went.get(number, inf) for person, number in people}
-    own = stayed_until.pop(player.pk, None)
-    return own is not None and any(other >= own for other in stayed_until.values())
+    """Another person was playing when this one went. Bots do not mind being left."""
+    holders = Holders.of(game)
+    own = holders.held_by(player.pk)
+    if own is None or (own.joined_at and not _has_moved(own, holders, game)):
+        return False
+    went: dict[Seat, AttendanceChange] = {}
+    for seat, changes in holders.attendance(game).items():
+        for change in changes:
+            if change.attendance in (Attendance.PRESENT, Attendance.WAITING):
+                went.pop(seat, None)
+            else:
+                went.setdefault(seat, change)
+    others = [seat for seat in holders if seat.player_id and seat.number != own.number]
+    if (left := went.get(own)) is None:
+        return any(seat not in went for seat in others)
+    there = (seat for seat in others if not seat.joined_at or seat.joined_at <= left.at)
+    return any(seat not in went or went[seat].pk > left.pk for seat in there)
+
+
+def _has_moved(seat: Seat, holders: Holders, game: Game) -> bool:
+    """Until then a latecomer has promised nobody anything."""
+    made = game.moves.filter(seat=seat.number, by=Mover.PLAYER).values_list("seq", flat=True)
+    return any(holders.at(seat.number, seq) == seat for seq in made)

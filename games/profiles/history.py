@@ -14,6 +14,7 @@ from accounts import names
 from accounts.models import Player
 from accounts.names import name_key
 from accounts.privacy import Fact, may_see
+from games.play.holders import Holders
 from games.play.log import DamagedError, read_rules
 from games.play.models import Seat
 from games.play.policies import kinds
@@ -31,6 +32,7 @@ OUTCOME_NAMES: Final[dict[str, object]] = {
     Outcome.LOST: pgettext_lazy("a game's result", "Loss"),
     Outcome.ABANDONED: pgettext_lazy("a game's result", "Abandoned"),
     Outcome.UNFINISHED: pgettext_lazy("a game's result", "Unfinished"),
+    Outcome.JOINED: pgettext_lazy("a game's result", "Joined under way"),
 }
 MODES: Final = {
     "teams": Rules(teams=True),
@@ -187,11 +189,16 @@ def _rows(results: list[Result]) -> list[Row]:
 
 
 def _sides(result: Result, seats: list[Seat]) -> list[Side]:
-    if len(seats) != result.seats or not result.settlement.is_readable(result.seats):
+    holders = Holders(seats)
+    if len(holders.first) != result.seats or not result.settlement.is_readable(result.seats):
         return []
     scores = result.settlement.scores
     sides = (
-        Side([seats[n] for n in side], sum(scores[n] for n in side), result.seat in side)
+        Side(
+            [seat for n in side for seat in holders.in_seat(n)],
+            sum(scores[n] for n in side),
+            result.seat in side,
+        )
         for side in result.table.sides
     )
     return sorted(sides, key=lambda side: -side.score)

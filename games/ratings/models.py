@@ -41,6 +41,8 @@ class Outcome(models.TextChoices):
     ABANDONED = "abandoned", "abandoned"
     UNFINISHED = "unfinished", "unfinished"
     """The game was closed, through no fault of this player's."""
+    JOINED = "joined", "joined"
+    """They took the seat under way, so the game is neither their win nor their loss."""
 
 
 class Figures(models.Model):
@@ -62,9 +64,7 @@ class Figures(models.Model):
 class Result(Figures):
     """How one game went for one person. A later `settlement_id` is a later game."""
 
-    settlement = models.ForeignKey(
-        Settlement, models.CASCADE, related_name="results", db_index=False
-    )
+    settlement = models.ForeignKey(Settlement, models.CASCADE, related_name="results")
     player = models.ForeignKey(Player, models.CASCADE, related_name="results", db_index=False)
     seat = models.PositiveSmallIntegerField()
     # Copied from the game, so that a history is filtered without a join.
@@ -90,7 +90,11 @@ class Result(Figures):
         )
         constraints = (
             models.UniqueConstraint(name="result_once_per_player", fields=["player", "settlement"]),
-            models.UniqueConstraint(name="result_once_per_seat", fields=["settlement", "seat"]),
+            models.UniqueConstraint(
+                name="result_once_per_first_holder",
+                fields=["settlement", "seat"],
+                condition=~Q(outcome="joined"),
+            ),
             models.CheckConstraint(
                 name="result_is_rated_wholly_or_not",
                 condition=Q(rating=None, change=None)
@@ -132,6 +136,7 @@ class Tally(Figures):
     wins = models.PositiveIntegerField(default=0)
     draws = models.PositiveIntegerField(default=0)
     completed = models.PositiveIntegerField(default=0, help_text="Played to the end.")
+    joined = models.PositiveIntegerField(default=0, help_text="Under way; not among the games.")
 
     class Meta:
         constraints = (

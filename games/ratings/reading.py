@@ -3,26 +3,38 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Final
+from typing import Final, NamedTuple
 
 from games.play import log
+from games.play.holders import Holders
 from games.play.models import Attendance, Ending, Game, Mover, Seat
-from games.ratings.models import Outcome, Settlement
+from games.ratings.models import Outcome, Result, Settlement
 from games.rules import STANDARD, Action, GameState, Kind, Record, Rules, classify
-from games.rules.ruleset import MOST_SEATS
 
 PLACES: Final = ("firsts", "seconds", "thirds", "fourths")
 FIGURES: Final = ("hands", "points", *PLACES, "bombs", "flushes")
 
 
+class Made(NamedTuple):
+    """A move that was somebody's choice."""
+
+    seq: int
+    hand: int
+    seat: int
+    by: str
+
+
 @dataclass(frozen=True, slots=True)
 class Reading:
     seats: list[Seat]
+    """As the game began. `abandoned`, `figures` and `outcome` speak of these."""
     rules: Rules
     scores: Sequence[int]
     winners: Sequence[int]
     abandoned: frozenset[int]
     figures: tuple[dict[str, int], ...]
+    latecomers: tuple[tuple[Seat, dict[str, int]], ...] = ()
+    """With their figures."""
 
     def outcome(self, seat: int) -> Outcome:
         if seat in self.abandoned:
@@ -35,50 +47,88 @@ class Reading:
 
 
 def read_game(game: Game) -> Reading:
-    seats = log.seats_of(game)
-    record = log.read_log(game, seats)
+    holders = Holders.of(game)
+    log.require_sound(*holders.latecomers)
+    record = log.read_log(game, holders.latest)
     state = log.final_state(game, record)
-    movers = movers_of(game)
+    made = _made(game)
     # A game that a moderator stopped is held against nobody.
-    answerable = [] if game.ending == Ending.MODERATED else seats
+    answerable = [] if game.ending == Ending.MODERATED else holders.first
     abandoned = frozenset(
         seat.number
         for seat in answerable
-        if not seat.bot_level and _abandoned(seat, movers[seat.number], won=bool(state.winners))
+        if not seat.bot_level and _abandoned(seat, holders, made, won=bool(state.winners))
     )
-    figures = tuple(figures_of(record, state, number) for number in range(state.rules.seats))
-    return Reading(seats, state.rules, state.scores, state.winners, abandoned, figures)
+
+    def figures(seat: Seat) -> dict[str, int]:
+        return figures_of(record, state, seat.number, _disowned(seat, holders, made))
+
+    return Reading(
+        holders.first,
+        state.rules,
+        state.scores,
+        state.winners,
+        abandoned,
+        tuple(map(figures, holders.first)),
+        tuple((seat, figures(seat)) for seat in holders.latecomers),
+    )
 
 
 def recall(settlement: Settlement) -> Reading:
     """What a log said when it was settled, should it since have been damaged."""
-    results = {result.seat: result for result in settlement.results.all()}
-    seats = len(settlement.scores)
+    results: dict[int | None, Result] = {one.player_id: one for one in settlement.results.all()}
+    holders, teams = Holders.of(settlement.game), any(one.teams for one in results.values())
+    first = {one.seat: one for one in results.values() if one.outcome != Outcome.JOINED}
+
+    def figures(result: Result | None) -> dict[str, int]:
+        return {name: getattr(result, name, 0) for name in FIGURES}
+
     return Reading(
-        log.seats_of(settlement.game),
-        replace(STANDARD, seats=seats, teams=any(result.teams for result in results.values())),
+        holders.first,
+        replace(STANDARD, seats=len(settlement.scores), teams=teams),
         settlement.scores,
         settlement.winners,
-        frozenset(n for n, result in results.items() if result.outcome == Outcome.ABANDONED),
-        tuple({name: getattr(results.get(n), name, 0) for name in FIGURES} for n in range(seats)),
+        frozenset(n for n, result in first.items() if result.outcome == Outcome.ABANDONED),
+        tuple(figures(first.get(n)) for n in range(len(settlement.scores))),
+        tuple((seat, figures(results.get(seat.player_id))) for seat in holders.latecomers),
     )
 
 
+def _made(game: Game) -> list[Made]:
+    moves = game.moves.exclude(by=Mover.SITE)
+    return [Made(*row) for row in moves.values_list("seq", "hand_number", "seat", "by")]
+
+
 def movers_of(game: Game) -> list[list[str]]:
-    """By seat: who made each of its moves."""
-    movers: list[list[str]] = [[] for _ in range(MOST_SEATS)]
-    for number, by in game.moves.exclude(by=Mover.SITE).values_list("seat", "by"):
-        movers[number].append(by)
-    return movers
+    """By seat: who made each of its latest holder's moves."""
+    holders, made = Holders.of(game), _made(game)
+    return [_movers(seat, holders, made) for seat in holders.latest]
+
+
+def _movers(seat: Seat, holders: Holders, made: list[Made]) -> list[str]:
+    """From their coming on. For one who has gone, whoever took their seat is a stand-in."""
+    return [
+        move.by if holders.at(seat.number, move.seq) == seat else Mover.BOT
+        for move in made
+        if move.seat == seat.number and move.seq > seat.after_seq
+    ]
 
 
 def overused_stand_in(movers: list[str]) -> bool:
     return 3 * movers.count(Mover.BOT) > len(movers)
 
 
-def _abandoned(seat: Seat, movers: list[str], *, won: bool) -> bool:
+def latecomers_who_left(game: Game) -> list[Seat]:
+    """Those who would have abandoned an ended game, had they been in it from the start."""
+    holders = Holders.of(game)
+    made, won = _made(game) if holders.latecomers else [], game.ending == Ending.WON
+    return [seat for seat in holders.latecomers if _abandoned(seat, holders, made, won=won)]
+
+
+def _abandoned(seat: Seat, holders: Holders, made: list[Made], *, won: bool) -> bool:
     if seat.attendance == Attendance.REMOVED:
         return False
+    movers = _movers(seat, holders, made)
     if overused_stand_in(movers):
         return True
     # Leaving after your own last card of the game keeps nobody waiting.
@@ -86,18 +136,33 @@ def _abandoned(seat: Seat, movers: list[str], *, won: bool) -> bool:
     return seat.attendance in (Attendance.LEFT, Attendance.GONE) and was_missed
 
 
-def figures_of(record: Record, state: GameState, seat: int) -> dict[str, int]:
+def _disowned(seat: Seat, holders: Holders, made: list[Made]) -> list[Made]:
+    """The seat's moves that were another holder's, or a latecomer's stand-in's."""
+    return [
+        move
+        for move in made
+        if move.seat == seat.number
+        and (holders.at(seat.number, move.seq) != seat or (seat.joined_at and move.by == Mover.BOT))
+    ]
+
+
+def figures_of(
+    record: Record, state: GameState, seat: int, disowned: Sequence[Made] = ()
+) -> dict[str, int]:
+    """A hand in which somebody else made one of the seat's moves is left out, but not its bombs."""
+    others, shared = {move.seq for move in disowned}, {move.hand for move in disowned}
     plays = (
         classify(move.cards, record.rules)
-        for hand in record.hands
-        for move in hand.moves
+        for seq, move in enumerate((move for hand in record.hands for move in hand.moves), 1)
         if move.seat == seat and move.action is Action.PLAY and len(move.cards) >= 4
+        if seq not in others
     )
     kinds = Counter(play.kind for play in plays if play)
-    places = Counter(result.places.index(seat) for result in state.results)
+    results = [result for hand, result in enumerate(state.results, 1) if hand not in shared]
+    places = Counter(result.places.index(seat) for result in results)
     return {
-        "hands": len(state.results),
-        "points": state.scores[seat],
+        "hands": len(results),
+        "points": sum(result.points[seat] for result in results),
         **{name: places[place] for place, name in enumerate(PLACES)},
         "bombs": kinds[Kind.BOMB],
         "flushes": kinds[Kind.FLUSH],

@@ -13,6 +13,7 @@ from games.ratings.models import (
     PROVISIONAL_GAMES,
     RIVALS_TO_BE_LISTED,
     MonthlyGain,
+    Outcome,
     Rating,
     Result,
     Rivalry,
@@ -38,7 +39,14 @@ def settle(game: Game) -> None:
 
 def count(game: Game, reading: Reading) -> None:
     assert game.ended_at is not None
-    lock_totals(seat.player_id for seat in reading.seats)
+    people = [
+        *(
+            (seat, reading.outcome(seat.number), reading.figures[seat.number])
+            for seat in reading.seats
+        ),
+        *((seat, Outcome.JOINED, figures) for seat, figures in reading.latecomers),
+    ]
+    lock_totals(seat.player_id for seat, _, _ in people)
     settlement = Settlement.objects.create(
         game=game, scores=reading.scores, winners=reading.winners
     )
@@ -52,11 +60,11 @@ def count(game: Game, reading: Reading) -> None:
             kind=game.kind,
             seats=reading.rules.seats,
             teams=reading.rules.teams,
-            outcome=reading.outcome(seat.number),
-            **reading.figures[seat.number],
+            outcome=outcome,
+            **figures,
             **changes.get(seat.number, {}),
         )
-        for seat in reading.seats
+        for seat, outcome, figures in people
         if seat.player
     ]
     add_game(Result.objects.bulk_create(results))

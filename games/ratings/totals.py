@@ -29,7 +29,8 @@ def add_to_tally(tallies: Tallies, result: Result) -> Tally:
     tally = tallies[key]
     for name in FIGURES:
         setattr(tally, name, getattr(tally, name) + getattr(result, name))
-    tally.games += 1
+    tally.games += result.outcome != Outcome.JOINED
+    tally.joined += result.outcome == Outcome.JOINED
     tally.wins += result.outcome == Outcome.WON
     tally.draws += result.outcome == Outcome.DRAWN
     tally.completed += result.outcome in (Outcome.WON, Outcome.DRAWN, Outcome.LOST)
@@ -38,7 +39,7 @@ def add_to_tally(tallies: Tallies, result: Result) -> Tally:
 
 def add_to_pairing(pairing: Pairing, mine: Result, theirs: Result) -> None:
     pairing.met_at = max(mine.ended_at, pairing.met_at or mine.ended_at)
-    if not mine.settlement.winners:
+    if not mine.settlement.winners or Outcome.JOINED in (mine.outcome, theirs.outcome):
         return
     if theirs.seat in mine.side:
         pairing.games_together += 1
