@@ -107,6 +107,16 @@ class Follow(models.Model):
         return f"{self.follower_id} follows {self.followed_id}"
 
 
+class Presence(models.Model):
+    """Read it through accounts.online."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"presence of {self.player_id}"
+
+
 class Avoidance(models.Model):
     """One player has muted another, for themselves alone."""
 

@@ -11,8 +11,8 @@ class Fact(Enum):
     HISTORY = auto()
     """Their games as a list, and all that is added up from them: ratings, figures, partners."""
     ONLINE = auto()
-    """That they are at a table now, and which. A list of tables asks with no viewer, so that it
-    betrays no block."""
+    """That they are on the site now, and at which table. A list of tables asks with no viewer, so
+    that it betrays no block."""
     RANK = auto()
     """Their line on a board. The same for every viewer, so that all count the same places."""
 

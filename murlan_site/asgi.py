@@ -17,6 +17,7 @@ from twisted.internet import reactor  # noqa: E402
 
 from games.live import running  # noqa: E402
 from games.live.sockets.consumer import socket_routes  # noqa: E402
+from games.live.sockets.site import site_route  # noqa: E402
 from games.reviews import runner  # noqa: E402
 from murlan_site.gate import Gate, Pages  # noqa: E402
 from murlan_site.management.base import open_site  # noqa: E402
@@ -28,7 +29,9 @@ except CommandError as refusal:
     sys.exit(str(refusal))
 
 application = behind_proxies(
-    ProtocolTypeRouter({"http": Gate(Pages()), "websocket": URLRouter(socket_routes)}),
+    ProtocolTypeRouter(
+        {"http": Gate(Pages()), "websocket": URLRouter([site_route, *socket_routes])}
+    ),
     settings.MURLAN_PUBLIC,
 )
 

@@ -56,10 +56,18 @@ class Visitor:
         return line
 
     def open_line(self, code=None, *, origin=None, language="en"):
+        return self._open_socket(f"/ws/r/{code or self.code}/?lang={language}", origin)
+
+    def listen(self, stage="page", *, origin=None, language="en", build=None):
+        """Open the site's socket, as the home page or any other."""
+        build = build or re.search(r"build=(\w+)", self.get("/rules/").html)[1]
+        return self._open_socket(f"/ws/site/?lang={language}&stage={stage}&build={build}", origin)
+
+    def _open_socket(self, path, origin):
         cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.cookies)
         address = self.server.url.replace("http", "ws", 1)
         opening = connect(
-            f"{address}/ws/r/{code or self.code}/?lang={language}",
+            address + path,
             origin=origin or self.server.url,
             additional_headers={"Cookie": cookies},
             proxy=None,

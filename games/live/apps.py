@@ -12,6 +12,7 @@ class LiveConfig(AppConfig):
     name = "games.live"
 
     def ready(self) -> None:
+        from accounts import dossiers, online  # noqa: PLC0415
         from accounts.players import sessions_ended  # noqa: PLC0415
         from games.live import running  # noqa: PLC0415
         from games.live.cluster.news import session_digest  # noqa: PLC0415
@@ -26,6 +27,7 @@ class LiveConfig(AppConfig):
             for key in keys:
                 running.announce(broadcast.Announcement("session", session_digest(key)))
 
+        dossiers.register(online.PresenceDossier())
         sessions_ended.connect(end_sessions, weak=False)
         broadcast.listen(running.announce)
         user_logged_in.connect(end_session, weak=False)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Final, Protocol
 
@@ -12,6 +12,7 @@ from django.utils import timezone
 from games.live import presence
 from games.live.cluster.relay import relay
 from games.live.database import in_database
+from games.lobby.calls import Call
 from games.play.snapshots import GameSnapshot
 from games.rooms.snapshots import RoomSnapshot, load_room
 
@@ -29,6 +30,10 @@ class Socket(Protocol):
     @property
     def player_id(self) -> int | None: ...
 
+    @property
+    def may_be_called(self) -> bool: ...
+
+    async def call(self, call: Call | None) -> None: ...
     async def reload_viewer(self) -> None: ...
     async def push(self) -> None: ...
     async def beat(self) -> None: ...
@@ -119,6 +124,9 @@ class Hub:
 
     def sockets_of(self, player_id: int) -> set[Socket]:
         return self._by_player.get(player_id, set())
+
+    def players(self) -> Collection[int]:
+        return self._by_player.keys()
 
     def watching_from(self, network: str | None) -> int:
         return self._watching[network] if network else 0

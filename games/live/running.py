@@ -17,6 +17,7 @@ from games.live.cluster import healing, news, outages
 from games.live.cluster.relay import relay
 from games.live.database import backlog, in_database
 from games.live.hub import hub
+from games.live.pages import pages
 from games.live.tasks import repeat, spawn, spread
 from games.play import chores
 from games.table.broadcast import Announcement
@@ -24,6 +25,10 @@ from games.table.broadcast import Announcement
 HEAL_SECONDS: Final = 2
 HEAL_WITHOUT_REDIS_SECONDS: Final = 0.4
 PRESENCE_SECONDS: Final = 15
+PAGES_SECONDS: Final = 2
+PAGE_BEAT_SECONDS: Final = 5
+HEAL_PAGES_SECONDS: Final = 60
+ONLINE_SECONDS: Final = 30
 SOCKETS_AT_ONCE: Final = 32
 STRAIN_SECONDS: Final = 0.1
 
@@ -48,6 +53,12 @@ def start() -> None:
         (lambda: healing.heal_people(PRESENCE_SECONDS), PRESENCE_SECONDS),
         (_stand_in_for_redis, HEAL_WITHOUT_REDIS_SECONDS),
         (_renew_presence, PRESENCE_SECONDS),
+        (pages.call_to_tables, PAGES_SECONDS),
+        (pages.note_arrivals, PAGES_SECONDS),
+        (lambda: pages.renew_presence(ONLINE_SECONDS / 2), ONLINE_SECONDS),
+        (lambda: pages.send_heartbeats(PAGE_BEAT_SECONDS), PAGE_BEAT_SECONDS),
+        (lambda: healing.heal_pages(HEAL_PAGES_SECONDS), HEAL_PAGES_SECONDS),
+        (_heal_pages_without_redis, PAGES_SECONDS),
         (lambda: in_database(lambda: chores.run_due(timezone.now())), POLL.total_seconds()),
         *((partial(in_database, _if_calm, work), every) for work, every in chores.periodic.items()),
     )
@@ -72,6 +83,7 @@ async def until_there_is_room() -> None:
 
 def _connect_gauges() -> None:
     metrics.SOCKETS.set_function(lambda: sum(1 for _ in hub.sockets()))
+    metrics.PAGES.set_function(lambda: len(pages.open))
     metrics.ROOMS.set_function(lambda: len(hub.feeds()))
     metrics.BACKLOG.set_function(backlog)
     metrics.CLOCK_UP.set_function(is_running)
@@ -105,6 +117,11 @@ async def _stand_in_for_redis() -> None:
     if settings.REDIS_URL and not relay.is_up:
         await healing.heal_rooms(0)
         await healing.heal_people(0)
+
+
+async def _heal_pages_without_redis() -> None:
+    if settings.REDIS_URL and not relay.is_up:
+        await healing.heal_pages(PAGES_SECONDS)
 
 
 async def _renew_presence() -> None:

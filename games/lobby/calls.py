@@ -1,5 +1,6 @@
 """The call back to a table that starts, or plays on, while its player is on another page."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
@@ -9,6 +10,7 @@ from accounts.players import find_player
 from games.play.models import Attendance, Seat
 from games.play.policies import kinds
 from games.rooms.models import RoomSeat
+from games.table.fragments import Region, region
 
 
 class Call(NamedTuple):
@@ -26,10 +28,23 @@ def call_for(request: HttpRequest) -> Call | None:
         own = Q(player=guest)
     else:
         return None
+    return next(iter(_calls(own).values()), None)
+
+
+def calls_for(player_ids: Collection[int]) -> dict[int, Call]:
+    return _calls(Q(player__in=player_ids))
+
+
+def news_of(call: Call | None) -> Region:
+    """What a socket sends, and js/call.js shows."""
+    return region("lobby/call_news.html", call=call)
+
+
+def _calls(whose: Q) -> dict[int, Call]:
     awaited = Seat.objects.filter(
         game=OuterRef("room__game"), game__ended_at=None, player=OuterRef("player")
     ).exclude(attendance=Attendance.LEFT)
     impatient = kinds(lambda policy: policy.stand_ins)
-    seats = RoomSeat.objects.filter(own, room__kind__in=impatient)
-    row = seats.values_list("room__code", "room__starts_at", Exists(awaited)).first()
-    return Call(row[0], row[1] is not None, row[2]) if row else None
+    seats = RoomSeat.objects.filter(whose, room__kind__in=impatient)
+    rows = seats.values_list("player", "room__code", "room__starts_at", Exists(awaited))
+    return {player: Call(code, starts is not None, on) for player, code, starts, on in rows}

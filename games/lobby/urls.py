@@ -2,16 +2,15 @@
 
 from django.urls import path
 
-from games.lobby import views
+from games.lobby import home, views
 from games.lobby.tables import Press
 
 urlpatterns = [
-    path("", views.home, name="home"),
+    path("", home.home, name="home"),
     path("play/", views.press, {"button": Press.quick_play}, name="quick_play"),
     path("practice/", views.press, {"button": Press.practise}, name="practice"),
     path("rooms/", views.press, {"button": Press.create_room}, name="create_room"),
     path("join/", views.join_by_code, name="join_by_code"),
-    path("call/", views.table_call, name="table_call"),
     path("r/<str:code>/join/", views.join, name="join"),
     path("r/<str:code>/leave/", views.leave, name="leave"),
 ]

@@ -1,10 +1,9 @@
-"""The home page, and the forms by which people sit down and get up."""
+"""The forms by which people sit down and get up."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import wraps
-from typing import Any, Concatenate, Final, ParamSpec
+from typing import Concatenate, Final, ParamSpec
 
 from django.conf import settings
 from django.contrib import messages
@@ -12,24 +11,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from accounts import players
 from games.conduct import cooldowns
-from games.lobby.calls import call_for
-from games.lobby.tables import PRACTICE_TABLES, USUAL_PRACTICE, Press, new_offer
-from games.play.lengths import span_of_minutes
-from games.play.lifecycle import DEFAULT_BOT
+from games.lobby.home import chosen_level, chosen_mode, chosen_table, home_page
+from games.lobby.tables import Press
 from games.rooms import api
 from games.rooms.models import Room, read_code
 from games.rooms.snapshots import room_asked_for
-from games.rules import STANDARD
 from games.rules.ruleset import MOST_SEATS
 from games.table.problems import Problem, RoomError
-from games.table.wording import BOT_LEVELS
 
-MODES: Final = {"teams": replace(STANDARD, teams=True), "solo": STANDARD}
 SEATING_ROUTES: Final = {"quick_play", "practice", "create_room", "join", "join_by_code", "try_it"}
 QUESTION_FIELDS: Final = ("mode", "level", "table", "seat", "code", "offer", "seed", "hand", "move")
 """What a form that sits down may carry, and must carry again after a warning."""
@@ -70,55 +63,13 @@ def _price(request: HttpRequest, old: Room) -> dict[str, int]:
     return {} if price is None else {"cool_down_minutes": int(price.total_seconds()) // 60}
 
 
-@require_safe
-@never_cache
-def home(request: HttpRequest) -> HttpResponse:
-    return _home_page(request)
-
-
-def _home_page(request: HttpRequest, status: int = 200, **extra: Any) -> HttpResponse:
-    player = players.find_player(request)
-    rooms = api.rooms_of(player)
-    worth_returning = [
-        *(room for room in rooms if room.is_waiting or room.is_playing),
-        *(room for room in rooms if room.policy.by_invitation),
-    ]
-    context = {
-        "player": player,
-        "my_room": worth_returning[0] if worth_returning else None,
-        "mode": _mode(request),
-        "level": chosen_level(request),
-        "levels": BOT_LEVELS,
-        "offer": new_offer(),
-        "modes": [(name, rules, span_of_minutes(rules)) for name, rules in MODES.items()],
-        "table": _table(request),
-        "tables": [
-            (name, rules, span_of_minutes(rules, replace(rules, teams=rules.seats == MOST_SEATS)))
-            for name, rules in PRACTICE_TABLES.items()
-        ],
-        **extra,
-    }
-    return render(request, "lobby/home.html", context, status=status)
-
-
-def _mode(request: HttpRequest) -> str:
-    mode = request.POST.get("mode") or request.COOKIES.get("mode")
-    return "solo" if mode == "solo" else "teams"
-
-
-def _table(request: HttpRequest) -> str:
-    table = request.POST.get("table") or request.COOKIES.get("table", "")
-    return table if table in PRACTICE_TABLES else USUAL_PRACTICE
-
-
-def chosen_level(request: HttpRequest) -> str:
-    level = request.POST.get("level") or request.COOKIES.get("level", "")
-    return level if level in BOT_LEVELS else DEFAULT_BOT
-
-
 @warns_of_other_seat
 def press(request: HttpRequest, button: Callable[[Press], str]) -> HttpResponse:
-    choices = {"mode": _mode(request), "level": chosen_level(request), "table": _table(request)}
+    choices = {
+        "mode": chosen_mode(request),
+        "level": chosen_level(request),
+        "table": chosen_table(request),
+    }
     fields = {name: request.POST.get(name, "") for name in ("give_up", "offer", "seed")}
     player, teams = players.require_player(request), choices["mode"] == "teams"
     pressed = Press(player, timezone.now(), teams, choices["level"], choices["table"], **fields)
@@ -144,7 +95,7 @@ def join_by_code(request: HttpRequest) -> HttpResponse:
         error = _("No room has that code. Check it, or ask for the link.")
     else:
         return _sit_down(request, code)
-    return _home_page(request, status=422, typed_code=typed, code_error=error)
+    return home_page(request, status=422, typed_code=typed, code_error=error)
 
 
 @warns_of_other_seat
@@ -185,11 +136,3 @@ def leave(request: HttpRequest, code: str) -> HttpResponse:
                 before_deal = "before_deal" in request.POST
                 api.leave(code, player.pk, timezone.now(), before_deal=before_deal)
     return redirect("home")
-
-
-@require_safe
-@never_cache
-def table_call(request: HttpRequest) -> HttpResponse:
-    """Polled by every page of someone who has a seat elsewhere."""
-    call = call_for(request)
-    return render(request, "lobby/call.html", {"call": call}) if call else HttpResponse(status=204)

@@ -26,7 +26,7 @@ def announce(code: str) -> None:
 
 
 def announce_player(player_id: int) -> None:
-    """Their sanctions, or whom they mute, have changed."""
+    """Their sanctions, whom they mute or follow, or what waits for them, have changed."""
     _after_commit(Announcement("player", str(player_id)))
 
 

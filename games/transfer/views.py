@@ -17,7 +17,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 from accounts import players
 from accounts.limits import Limit, LimitReachedError, network_of
 from games.lobby import tables
-from games.lobby.views import chosen_level, warns_of_other_seat
+from games.lobby.home import chosen_level
+from games.lobby.views import warns_of_other_seat
 from games.play.copying import NobodyToMoveError, position_in, store_import
 from games.play.models import Game
 from games.play.streaming import json_attachment

@@ -1,42 +1,22 @@
-// Asks whether the table where this player has a seat needs them.
+// Shows what the page's socket says of the table where this player has a seat.
 
 const call = document.querySelector("#call");
-let shown = call.innerHTML;
-let seated = "seated" in call.dataset;
 
-function makeRoom() {
-  const { classList } = document.documentElement;
-  classList.toggle("called", shown !== "");
-  classList.toggle("called-from-table", shown !== "" && !!document.querySelector(".table"));
-}
-
-async function ask() {
-  if (document.hidden) return;
-  const response = await fetch(call.dataset.from);
-  const fresh = await response.text();
-  if (!response.ok || response.redirected) return;
-  seated = response.status !== 204;
+function show() {
+  const { dataset, innerHTML } = document.querySelector("#call-news");
   const link = call.querySelector("a");
-  if (link && !seated) {
+  if (link && dataset.seated === "no") {
     // The room has the reason.
-    link.textContent = call.dataset.lost;
-    document.querySelector(`.way-back[href="${link.pathname}"]`)?.classList.add("stale");
-  } else if (fresh !== shown) {
-    shown = fresh;
-    call.innerHTML = fresh;
+    if (link.textContent !== call.dataset.lost) link.textContent = call.dataset.lost;
+  } else if (dataset.seated && innerHTML !== call.innerHTML) {
+    call.innerHTML = innerHTML;
   }
-  makeRoom();
+  const { classList } = document.documentElement;
+  const called = call.innerHTML !== "";
+  classList.toggle("called", called);
+  classList.toggle("called-from-table", called && !!document.querySelector(".table"));
 }
 
-const tryAsking = () => ask().catch(() => {});
-
-async function keepAsking() {
-  if (seated) await tryAsking();
-  setTimeout(keepAsking, 2000);
-}
-
-makeRoom();
-setTimeout(keepAsking, 2000);
-// They may have sat down in another tab or window.
-document.addEventListener("visibilitychange", tryAsking);
-window.addEventListener("focus", tryAsking);
+show();
+document.addEventListener("htmx:wsAfterMessage", show);
+document.addEventListener("pushed", show);

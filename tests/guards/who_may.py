@@ -30,7 +30,6 @@ join_by_code              P          P      P       P          -       P        
 join                      P          P      P       P          -       P          P
 leave                     -          P      P       -          -       -          -
 room                      G          G      G       G          G       G          G
-table_call                -          G      G       -          G       -          -  # if called
 choose_name               GP         GP     -       -          -       -          -
 
 games                     G          G      G       G          G       G          G

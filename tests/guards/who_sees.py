@@ -38,7 +38,6 @@ offline   gprfblo  gprfbl    gprfbl    gprfbl   gprfbl   gprfbl   gprfbl   gprfb
 PAGES = read_table("""
                        herself  followed  follower  member  blocked  mate  guest  visitor  moderator
 home                   o        -         o         -       -        -     -      -        -
-table_call             o        -         -         -       -        -     -      -        -
 room:hers              O        O         O         O       O        O     O      O        O
 games                  go       go        go        go      go       Go    go     go       go
 replay                 G        G         G         G       G        G     G      G        G

@@ -53,17 +53,16 @@ def test_a_replay_leads_back_to_the_room_of_its_own_game():
 def test_whoever_practises_is_called_to_their_table_unless_they_have_left_it():
     ana = member()
     practice, browser = buttons.practise(ana, NOW, teams=True), browser_of(ana)
-    assert "data-seated" not in browser.get("/games/").text
-    assert browser.get("/call/").status_code == 204
+    assert practice not in browser.get("/rules/").text
     live = buttons.create_room(ana, NOW, teams=True)
     assert 'id="call"' in browser.get(f"/r/{practice}/").text
     assert 'id="call"' not in browser.get(f"/r/{live}/").text
-    assert live not in browser.get("/call/").text
+    assert live not in browser.get("/rules/").text
     api.start(live, ana.pk, NOW)
-    for path in ("/call/", "/rules/", "/accounts/settings/", "/games/", f"/r/{practice}/"):
+    for path in ("/rules/", "/accounts/settings/", "/games/", f"/r/{practice}/"):
         assert f'<a href="/r/{live}/">Your game is on' in browser.get(path).text
     api.leave(live, ana.pk, NOW)
-    assert live not in browser.get("/call/").text
+    assert live not in browser.get("/rules/").text
 
 
 def test_a_ban_takes_both_seats_and_a_new_name_shows_at_both():

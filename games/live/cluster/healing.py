@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from accounts.models import Sanction
 from games.live.database import in_database
-from games.live.hub import hub
+from games.live.hub import Socket, hub
+from games.live.pages import PEOPLE_AT_ONCE, Page, pages
 from games.live.tasks import spread
 from games.rooms.snapshots import revisions_of
 
@@ -32,13 +33,23 @@ async def heal(codes: Sequence[str]) -> None:
 async def heal_people(seconds: float) -> None:
     """Only what is shown is at stake: every action is judged from the database."""
     known = [socket for _, socket in hub.sockets() if socket.player_id]
-    async for sockets in spread(known, seconds, ROWS_AT_ONCE):
+    await _end_dead_sessions(known, seconds, ROWS_AT_ONCE)
+    for player_id in await in_database(_lately_sanctioned) if hub.feeds() else ():
+        await hub.reload_viewer(player_id)
+
+
+async def heal_pages(seconds: float) -> None:
+    known = [page for page in pages.open if page.player_id]
+    await _end_dead_sessions(known, seconds / 2, PEOPLE_AT_ONCE)
+    await pages.heal(seconds / 2)
+
+
+async def _end_dead_sessions(known: Sequence[Socket | Page], seconds: float, most: int) -> None:
+    async for sockets in spread(known, seconds, most):
         live = await in_database(_live_sessions, [socket.session_key for socket in sockets])
         for socket in sockets:
             if socket.session_key and socket.session_key not in live:
                 await socket.end_session()
-    for player_id in await in_database(_lately_sanctioned) if hub.feeds() else ():
-        await hub.reload_viewer(player_id)
 
 
 def _live_sessions(keys: list[str | None]) -> set[str]:

@@ -6,6 +6,7 @@ from django.conf import settings
 
 from games.live.cluster.relay import EVERYONE, News, relay
 from games.live.hub import hub
+from games.live.pages import pages
 from games.live.tasks import spawn
 from games.play.snapshots import GameSnapshot
 from games.play.steps import Step, step_to, take_step
@@ -46,7 +47,9 @@ async def hear(news: News) -> None:
 def _act_on(topic: str, key: str) -> None:
     if topic == "player":
         spawn(hub.reload_viewer(int(key)))
+        pages.redraw([int(key)])
     elif topic == "session":
         spawn(hub.end_session(key))
+        spawn(pages.end_session(key))
     else:
         spawn(hub.reload(key))

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Final
 
@@ -21,6 +21,8 @@ from games.rooms.snapshots import RoomSnapshot, find_room, is_in_room
 
 OPENINGS: Final = Limit("sockets", most=240, seconds=60)
 NAMELESS_OPENINGS: Final = Limit("sockets-from", most=1200, seconds=60)
+PAGES: Final = replace(OPENINGS, name="pages")
+NAMELESS_PAGES: Final = replace(NAMELESS_OPENINGS, name="pages-from")
 MOST_SOCKETS_PER_PLAYER: Final = 12
 MOST_SOCKETS_PER_ROOM: Final = 500
 MOST_WATCHING_PER_ADDRESS: Final = 200
@@ -30,6 +32,7 @@ REASSURE_SECONDS: Final = 2
 
 # After a restart everyone comes at once. A few at a time leave the database thread to the moves.
 _door: Final = asyncio.Semaphore(4)
+_side_door: Final = asyncio.Lock()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -75,6 +78,23 @@ async def admit(handshake: Handshake, reassure: Callable[[], Awaitable[None]]) -
     finally:
         turn.cancel()
         _queuing.discard(turn)
+
+
+async def admit_page(handshake: Handshake, reassure: Callable[[], Awaitable[None]]) -> int | None:
+    """The player at a page that is no room's. Such pages queue apart, so they delay no table."""
+    if _side_door.locked():
+        await reassure()
+    async with _side_door:
+        return await in_database(_look_up_page, handshake)
+
+
+def _look_up_page(handshake: Handshake) -> int | None:
+    player = player_in_session(handshake.session_key) if handshake.session_key else None
+    if player is None:
+        NAMELESS_PAGES.spend(network_of(handshake.address))
+        return None
+    PAGES.spend(str(player.pk))
+    return player.pk
 
 
 async def _pass_door(handshake: Handshake) -> _Admission:

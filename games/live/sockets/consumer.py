@@ -7,10 +7,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Final, cast
 
-from autobahn.exception import Disconnected
-from channels.consumer import get_handler_name
-from channels.exceptions import StopConsumer
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.urls import path
 from django.utils import timezone
 
@@ -36,25 +32,23 @@ from games.live.sockets.advice import QUESTIONS, Advice
 from games.live.sockets.conversation import Conversation, render_result
 from games.live.sockets.display import Display
 from games.live.sockets.handshake import read_handshake
+from games.live.sockets.line import HEARTBEAT, OUTDATED, Line
 from games.live.sockets.messages import MalformedError, Message, Throttle, read_message
 from games.live.sockets.notices import Cause, Trouble, render_notice
 from games.live.tasks import log_failure, spawn
+from games.lobby.calls import Call, news_of
 from games.play.log import DamagedError
 from games.rooms.screens import Screen, scene_for, screen_for
 from games.rules import Reason, Refusal
-from games.table.fragments import render_compact
+from games.table.fragments import Region, render, render_compact
 from games.table.problems import Problem, RoomError
 
-HEARTBEAT: Final = "<!---->"
 QUIET_SECONDS: Final = 1.5
-# Close codes. Daphne lets an application use none of the standard ones but 1000.
-SERVER_FAULT: Final = 4011
 NO_SUCH_ROOM: Final = 4404
-OUTDATED: Final = 4426
 PEOPLE_QUESTIONS: Final = frozenset({"show-people", "hide-people"})
 
 
-class RoomConsumer(AsyncWebsocketConsumer):
+class RoomConsumer(Line):
     """Anyone with the code may watch; acting takes a live session with a seat."""
 
     viewer: Viewer | None = None
@@ -63,30 +57,22 @@ class RoomConsumer(AsyncWebsocketConsumer):
     session_digest = ""
     feed: Feed | None = None
     screen: Screen | None = None
-    is_open = False
+    called: Region | None = None
     announcing: asyncio.Task[None] | None = None
 
     @property
     def player_id(self) -> int | None:
         return self.viewer.player_id if self.viewer else None
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        # Channels' own loop makes a task for each message, to race a channel layer that is not
-        # used here, and hops to a thread to close connections that are never opened.
-        self.scope, self.base_send = scope, send
-        try:
-            while True:
-                message = await receive()
-                await getattr(self, get_handler_name(message))(message)
-        except StopConsumer:
-            pass
-        except Exception as error:  # noqa: BLE001
-            log_failure("A socket", error)
-            with suppress(Disconnected):
-                await self.close(SERVER_FAULT)
-        finally:
-            if self.feed:
-                hub.leave(self.feed, self)
+    @property
+    def may_be_called(self) -> bool:
+        """They watch or practise here, and may have a seat at a table that would not wait."""
+        room = self.feed.room if self.feed and self.viewer else None
+        return room is not None and not (room.policy.stand_ins and room.sitter(self.player_id))
+
+    def _leave(self) -> None:
+        if self.feed:
+            hub.leave(self.feed, self)
 
     async def connect(self) -> None:
         handshake = read_handshake(self.scope)
@@ -143,19 +129,10 @@ class RoomConsumer(AsyncWebsocketConsumer):
         self.announcing = spawn(show())
         return self.announcing
 
-    async def _open(self) -> None:
-        if not self.is_open:
-            self.is_open = True
-            await self.accept()
-
     async def _turn_away(self, template: str, language: str, code: int) -> None:
         await self._open()
         await self._send(render_compact(template, {}, language))
         await self.close(code)
-
-    async def _reassure(self) -> None:
-        await self._open()
-        await self._send(HEARTBEAT)
 
     async def disconnect(self, code: int) -> None:
         if feed := self.feed:
@@ -275,6 +252,11 @@ class RoomConsumer(AsyncWebsocketConsumer):
         self._announce_if_overlooked()  # A seat or a session may have been lost.
         await self._send(self._frame())
 
+    async def call(self, call: Call | None) -> None:
+        if (news := news_of(call)) != self.called:
+            self.called = news
+            await self._send(render(news, self.language))
+
     async def beat(self) -> None:
         """Keep the line audibly alive, so that the browser notices when it is not."""
         if self.viewer and self.viewer.is_outdated(timezone.now()):
@@ -291,13 +273,6 @@ class RoomConsumer(AsyncWebsocketConsumer):
         screen = self.screen = screen_for(room, self.player_id, self.screen)
         table = self.display.frame(room, screen, self.advice.regions(screen.scene))
         return table + self.conversation.frame(room, self.viewer)
-
-    async def _send(self, html: str) -> None:
-        if html:
-            self.sent_at = time.monotonic()
-            # Daphne raises while a socket is closing, and the caller has others to send to.
-            with suppress(Disconnected):
-                await self.send(text_data=html)
 
 
 # Channels reuses Django's `path`, whose stubs know only views.

@@ -15,6 +15,7 @@ from games.table.builds import current_build
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Handshake:
     code: str
+    """Empty for the site's socket."""
     origin: str
     address: str | None
     session_key: str | None
@@ -38,7 +39,7 @@ def read_handshake(scope: Mapping[str, Any]) -> Handshake | None:
     query = dict(parse_qsl(scope["query_string"].decode("latin1")))
     language = query.get("lang", "")
     return Handshake(
-        code=scope["url_route"]["kwargs"]["code"],
+        code=scope["url_route"]["kwargs"].get("code", ""),
         origin=f"{origin.scheme}://{origin.netloc}",
         address=scope["client"][0] if scope.get("client") else None,
         session_key=parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME),

@@ -1,0 +1,59 @@
+"""What a room's socket and the site's have in common."""
+
+import time
+from contextlib import suppress
+from typing import Any, Final
+
+from autobahn.exception import Disconnected
+from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
+
+from games.live.tasks import log_failure
+
+HEARTBEAT: Final = "<!---->"
+# Close codes. Daphne lets an application use none of the standard ones but 1000.
+SERVER_FAULT: Final = 4011
+OUTDATED: Final = 4426
+
+
+class Line(AsyncWebsocketConsumer):
+    is_open = False
+    sent_at = 0.0
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Channels' own loop makes a task for each message, to race a channel layer that is not
+        # used here, and hops to a thread to close connections that are never opened.
+        self.scope, self.base_send = scope, send
+        try:
+            while True:
+                message = await receive()
+                await getattr(self, get_handler_name(message))(message)
+        except StopConsumer:
+            pass
+        except Exception as error:  # noqa: BLE001
+            log_failure("A socket", error)
+            with suppress(Disconnected):
+                await self.close(SERVER_FAULT)
+        finally:
+            self._leave()
+
+    def _leave(self) -> None:
+        """However the socket has ended, nothing may go on holding it."""
+        raise NotImplementedError
+
+    async def _open(self) -> None:
+        if not self.is_open:
+            self.is_open = True
+            await self.accept()
+
+    async def _reassure(self) -> None:
+        await self._open()
+        await self._send(HEARTBEAT)
+
+    async def _send(self, html: str) -> None:
+        if html:
+            self.sent_at = time.monotonic()
+            # Daphne raises while a socket is closing, and the caller has others to send to.
+            with suppress(Disconnected):
+                await self.send(text_data=html)
