@@ -19,6 +19,7 @@ from games.table.fragments import render_compact
 # Every page loads these, so the worker copies them from the browser's cache at no cost.
 _OFFLINE_FILES: Final = (
     "css/site.css",
+    "img/icons.svg",
     "img/logo.svg",
     "js/preferences.js",
     "js/site.js",

@@ -1,4 +1,4 @@
-"""The profile, following, the leaderboard, and the choice of who sees them."""
+"""The profile, your own games, following, the leaderboard, and the choice of who sees them."""
 
 from datetime import UTC, datetime, time
 from typing import Any
@@ -36,14 +36,10 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     context: dict[str, Any] = {"player": player, "own": viewer == player}
     shown = may_see(viewer, Fact.HISTORY, player)
     if shown:
-        filters, more = history.Filters.read(request.GET), history.number_in(request.GET, "more")
-        fragment = request.htmx  # type: ignore[attr-defined]
-        wanted = filters.page_before(more) if fragment and more else filters
-        context |= {"filters": filters, "page": history.page_of(player, viewer, wanted)}
-        if fragment:
-            part = "rows" if more else "games"
-            return render(request, f"profiles/{part}.html", context | {"more": more})
-        context |= _figures(player, viewer, filters)
+        context |= _history(request, player, viewer)
+        if request.htmx:  # type: ignore[attr-defined]
+            return _history_fragment(request, context)
+        context |= _figures(player, viewer, context["filters"])
     elif request.htmx:  # type: ignore[attr-defined]
         return HttpResponseClientRefresh()
     if viewer == player:
@@ -56,20 +52,55 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     return render(request, "profiles/profile.html", context | {"shown": shown})
 
 
-def _figures(player: Player, viewer: Player | None, filters: history.Filters) -> dict[str, Any]:
+@require_safe
+@vary_on_headers("HX-Request")
+@cache_control(private=True, no_cache=True)
+def your_games(request: HttpRequest) -> HttpResponse:
+    """The viewer's history, for guests too, who have no profile."""
+    player = find_player(request)
+    context: dict[str, Any] = {"own": True}
+    if player:
+        context |= _history(request, player, player)
+        if request.htmx:  # type: ignore[attr-defined]
+            return _history_fragment(request, context)
+        context |= _filter_choices(player, context["filters"], following.recent_mates(player, 20))
+    elif request.htmx:  # type: ignore[attr-defined]
+        return HttpResponseClientRefresh()
+    return render(request, "profiles/your_games.html", context)
+
+
+def _history(request: HttpRequest, player: Player, viewer: Player | None) -> dict[str, Any]:
+    filters = history.Filters.read(request.GET)
+    more = history.number_in(request.GET, "more") if request.htmx else 0  # type: ignore[attr-defined]
+    wanted = filters.page_before(more) if more else filters
+    return {"filters": filters, "more": more, "page": history.page_of(player, viewer, wanted)}
+
+
+def _history_fragment(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
+    return render(request, f"profiles/{'rows' if context['more'] else 'games'}.html", context)
+
+
+def _filter_choices(
+    player: Player, filters: history.Filters, mates: list[Player]
+) -> dict[str, Any]:
     totals = statistics.totals_of(player)
-    partners = statistics.best_partners(player, viewer)
-    suggested = [partner.other for partner in partners]
-    if viewer:
-        suggested += following.recent_mates(player, most=20) if viewer == player else [viewer]
     return {
-        "ratings": charts.ratings_of(player),
-        "provisional_games": PROVISIONAL_GAMES,
         "totals": totals,
         "modes": history.modes_among({total.tally.seats for total in totals}, filters),
-        "partners": partners,
         "outcomes": history.OUTCOME_NAMES,
-        "suggested": sorted({other.name for other in suggested if other.user_id}),
+        "suggested": sorted({other.name for other in mates if other.user_id}),
+    }
+
+
+def _figures(player: Player, viewer: Player | None, filters: history.Filters) -> dict[str, Any]:
+    partners = statistics.best_partners(player, viewer)
+    mates = [partner.other for partner in partners]
+    if viewer:
+        mates += following.recent_mates(player, most=20) if viewer == player else [viewer]
+    return _filter_choices(player, filters, mates) | {
+        "ratings": charts.ratings_of(player),
+        "provisional_games": PROVISIONAL_GAMES,
+        "partners": partners,
     }
 
 

@@ -42,6 +42,7 @@ import_game               GP         GP     GP      GP         G       GP       
 export_games              -          -      G       -          G       -          -  # own games
 
 profile                   G          G      G       G          G       G          G
+your_games                G          G      G       G          G       G          G
 leaderboard               G          G      G       G          G       G          G
 follow                    -          -      P       P          -       P          P
 privacy_choices           -          -      GP      GP         GP      GP         GP

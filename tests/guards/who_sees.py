@@ -51,6 +51,7 @@ profile:filtered       gp       g         g         g       g        gp    g    
 profile:more           gp       g         g         g       g        gp    g      g        g
 profile:mate           GPb      Gb        Gb        Gb      Gb       GPB   Gb     Gb       Gb
 profile:mate_with_her  GP       g         g         g       g        GP    g      g        g
+your_games             GP       -         -         -       -        GP    -      -        -
 leaderboard            l        l         l         l       l        l     l      l        l
 leaderboard:month      l        l         l         l       l        l     l      l        l
 moderation             -        -         -         -       -        -     -      -        O
