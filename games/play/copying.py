@@ -34,11 +34,19 @@ class Position(NamedTuple):
     """The log up to there."""
 
 
+class Holder(NamedTuple):
+    name: str
+    bot: str = ""
+    """Its level; empty for a person."""
+    after: int = 0
+    """So many of the game's moves were made before the seat was theirs."""
+
+
 class Notes(NamedTuple):
     """What a record says beyond the game itself."""
 
-    bots: Sequence[str] = ()
-    """By seat: a level, or empty for a person. Empty where all are people."""
+    holders: Sequence[Sequence[Holder]] = ()
+    """By seat, in order. Empty where the record's players are people, and held them throughout."""
     movers: Sequence[str] = ()
     """By move: a `Mover`, or empty where it does not say."""
     started_at: datetime | None = None
@@ -65,16 +73,20 @@ def store_import(record: Record, now: datetime, *, won: bool, notes: Notes = NO_
         ended_at=now,
         ending=Ending.WON if won else Ending.UNFINISHED,
     )
-    levels = notes.bots or [""] * record.rules.seats
+    lines = notes.holders or [[Holder(name)] for name in record.players]
     Seat.objects.bulk_create(
         Seat(
             game=game,
             number=number,
-            name=name,
-            occupant=Occupant.BOT if level else Occupant.GUEST,
-            bot_level=level,
+            name=holder.name,
+            occupant=Occupant.BOT if holder.bot else Occupant.GUEST,
+            bot_level=holder.bot,
+            joined_at=now if place else None,
+            after_seq=holder.after,
+            replaced=place < len(line) - 1,
         )
-        for number, (name, level) in enumerate(zip(record.players, levels, strict=True))
+        for number, line in enumerate(lines)
+        for place, holder in enumerate(line)
     )
     _write_log(game, record, notes.movers, [start + time for time in notes.times], now)
     return game

@@ -11,6 +11,7 @@ from typing import Any, Final, NamedTuple
 from django.db.models import IntegerField, Model
 
 from games import rules
+from games.play.holders import Holders
 from games.play.models import Game, Mover, Seat
 from games.rules import record_json
 
@@ -70,6 +71,13 @@ def require_sound(*rows: Model) -> None:
 def seats_of(game: Game) -> list[Seat]:
     """Each seat's latest holder."""
     return list(game.seats.filter(replaced=False).select_related("player"))
+
+
+def holders_of(game: Game) -> Holders:
+    """For crediting moves, so it must be known when each latecomer came."""
+    holders = Holders.of(game)
+    require_sound(*holders.latecomers)
+    return holders
 
 
 def seat_name(seat: Seat) -> str:
@@ -160,7 +168,8 @@ def export_record(game: Game) -> dict[str, Any]:
     """A revealed game as JSON, with the proof of its deals, and who made each move and when."""
     if not game.is_revealed:
         raise ValueError("this game has hidden cards")
-    seats, log = seats_of(game), read_until_damage(game)
+    holders = holders_of(game)
+    seats, log = holders.latest, read_until_damage(game)
     data = rules.write_record(replace(_record(game, seats, log), proof=proof_of(game)))
     data |= {"id": game.public_id, "kind": game.kind}
     # An import whose record had no times has every move at the moment of importing.
@@ -180,7 +189,14 @@ def export_record(game: Game) -> dict[str, Any]:
         data["ending"] = game.ending
     if here or any(seat.bot_level for seat in seats):
         data["bots"] = [seat.bot_level or None for seat in seats]
+    if holders.latecomers:
+        data["holders"] = [list(map(_holder, holders.in_seat(seat.number))) for seat in seats]
     return data
+
+
+def _holder(seat: Seat) -> dict[str, Any]:
+    written = {"name": str(seat_name(seat)), "after": seat.after_seq}
+    return written | {"bot": seat.bot_level} if seat.bot_level else written
 
 
 def export_records(games: Iterable[Game]) -> Iterator[dict[str, Any]]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Final, Self
 from urllib.parse import urlencode
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
 from accounts import names
@@ -93,7 +94,8 @@ def number_in(query: QueryDict, key: str) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Side:
-    seats: list[Seat]
+    seats: list[list[Seat]]
+    """Each one's holders, in order."""
     score: int
     own: bool
 
@@ -111,6 +113,19 @@ class Row:
             own = next(side.score for side in self.sides if side.own)
             return PLACE_NAMES[sum(side.score > own for side in self.sides)]
         return OUTCOME_NAMES[self.result.outcome]
+
+    @property
+    def fate_of_side(self) -> object:
+        """For a latecomer, to whom it is neither a win nor a loss."""
+        result = self.result
+        if result.outcome != Outcome.JOINED or not self.sides:
+            return ""
+        winners = result.settlement.winners
+        if not winners:
+            return OUTCOME_NAMES[Outcome.UNFINISHED]
+        if result.seat not in winners:
+            return _("Another side won")
+        return DRAW if result.table.is_draw(winners) else _("On the winning side")
 
     @property
     def length(self) -> str:
@@ -169,7 +184,7 @@ def _shared(
 ) -> QuerySet[Result]:
     """The next page of games with a mate, found by walking the shorter of the two histories."""
     tallies = Tally.objects.filter(player__in=[player, mate]).values_list("player")
-    games = dict(tallies.annotate(Sum("games")))
+    games = dict(tallies.annotate(all=Sum(F("games") + F("joined"))))
     walked, probed = results, Result.objects.filter(player=mate)
     if games.get(mate.pk, 0) < games.get(player.pk, 0):
         walked, probed = probed, walked
@@ -195,7 +210,7 @@ def _sides(result: Result, seats: list[Seat]) -> list[Side]:
     scores = result.settlement.scores
     sides = (
         Side(
-            [seat for n in side for seat in holders.in_seat(n)],
+            [holders.in_seat(n) for n in side],
             sum(scores[n] for n in side),
             result.seat in side,
         )

@@ -47,8 +47,7 @@ class Reading:
 
 
 def read_game(game: Game) -> Reading:
-    holders = Holders.of(game)
-    log.require_sound(*holders.latecomers)
+    holders = log.holders_of(game)
     record = log.read_log(game, holders.latest)
     state = log.final_state(game, record)
     made = _made(game)

@@ -21,6 +21,7 @@ MOST_SEARCHED: Final = 5000
 
 class Side(NamedTuple):
     seats: list[Seat]
+    """Of an ended game, everyone who held them."""
     score: int | None
     won: bool
 
@@ -63,6 +64,8 @@ def public_games(viewer: Player | None) -> tuple[list[Row], list[Row]]:
 def _withheld(fact: Fact, viewer: Player | None) -> Q:
     """Someone in the row's game keeps this from the viewer, who is not in it."""
     seats = Seat.objects.filter(game=OuterRef("game"))
+    if fact is Fact.ONLINE:  # A live table names only those who hold its seats now.
+        seats = seats.filter(replaced=False)
     withheld = Q(Exists(seats.filter(hidden(fact, None if fact is Fact.ONLINE else viewer))))
     return withheld & ~Q(Exists(seats.filter(player=viewer))) if viewer else withheld
 
@@ -79,6 +82,7 @@ def _row(
         return None
     winners = settlement.winners if settlement else ()
     drawn = rules.is_draw(winners)
+    seats = [seat for seat in seats if settlement or not seat.replaced]
     sides = [
         Side(
             [seat for seat in seats if seat.number in side],

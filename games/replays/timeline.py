@@ -94,6 +94,12 @@ class Timeline:
     def seq(self, moment: Moment) -> int:
         return self.hands[moment.hand - 1].seq + moment.move
 
+    def after_moves(self, seq: int) -> Moment | None:
+        """The last moment at which so many of the game's moves had been made."""
+        hand = bisect_right(self.hands, seq, key=lambda chapter: chapter.seq)
+        moment = Moment(hand, seq - self.hands[hand - 1].seq)
+        return moment if moment <= self.end else None
+
     def before(self, moment: Moment) -> Moment | None:
         if moment.move > 0:
             return Moment(moment.hand, moment.move - 1)

@@ -8,10 +8,12 @@ from django.utils.translation import gettext_lazy
 
 from games.play.models import Ending, Game, Mover
 from games.replays.chart import chart_region
+from games.replays.seating import Seating
 from games.replays.timeline import Moment, Timeline
 from games.table.fragments import Region, region, render, render_all
-from games.table.regions import table_regions
+from games.table.regions import move_regions, table_regions
 from games.table.scene import Label, Scene
+from games.table.sheet import sheet_region
 
 _JUMPS: Final = {
     "hand": (
@@ -47,14 +49,16 @@ class Link(NamedTuple):
 
 def viewer_context(
     game: Game,
-    labels: tuple[Label, ...],
+    seating: Seating,
     timeline: Timeline,
     moment: Moment,
     seat: int | None,
     *,
     own_seat: int,
 ) -> dict[str, object]:
-    scene = _scene(game, labels, timeline, moment, seat)._replace(near=own_seat)
+    scene = _scene(game, seating.labels(moment), timeline, moment, seat)._replace(near=own_seat)
+    handovers = seating.handovers()
+    so_far = [handover for handover in handovers if handover.moment <= moment]
     language, hands, turn = translation.get_language(), len(timeline.hands), scene.view.turn
     tried = seat if turn is not None and seat is not None and scene.view.cards else turn
     regions = table_regions(scene) | {
@@ -65,9 +69,17 @@ def viewer_context(
             "replays/hands.html", hands=range(1, hands + 1), now=moment.hand, seat=seat
         ),
     }
+    if so_far:
+        regions |= _credited(scene, seating, moment)
+        changes = tuple((one.moment.hand, one.name, one.whose) for one in so_far)
+        regions["sheet"] = sheet_region(scene, changes)
     if seat is None and (aside := timeline.hands[moment.hand - 1].set_aside):
         regions["aside"] = region("replays/aside.html", cards=aside)
-    rows = _move_rows(timeline, scene, moment)
+    rows = _move_rows(timeline, scene, seating, moment)
+    for handover in reversed(handovers if seat is None else so_far):
+        if handover.moment.hand == moment.hand:
+            told = region("replays/handover.html", name=handover.name, whose=handover.whose)
+            rows.insert(handover.moment.move, told)
 
     def query(to: Moment | None) -> str:
         return to.query(seat) if to and to != moment else ""
@@ -81,6 +93,8 @@ def viewer_context(
         "r": render_all(regions, language),
         "rows": SafeString("".join(render(row, language) for row in rows)),
         "rules": scene.view.rules,
+        "sitting": [label.name for label in scene.labels],
+        "arrivals": [handover for handover in so_far if handover.moment == moment],
         "moment": moment,
         "seat": seat,
         "playable": turn is not None,
@@ -119,7 +133,19 @@ def _scene(
     )
 
 
-def _move_rows(timeline: Timeline, scene: Scene, moment: Moment) -> list[Region]:
+def _credited(scene: Scene, seating: Seating, moment: Moment) -> dict[str, Region]:
+    """What lies on the table keeps the name of its maker, who may since have lost the seat."""
+    makers = list(scene.labels)
+    for number, move in enumerate(scene.view.moves, 1):
+        makers[move.seat] = seating.maker(move.seat, Moment(moment.hand, number))
+    lying = move_regions(scene._replace(labels=tuple(makers)))
+    if (turn := scene.view.turn) is not None:
+        makers[turn] = scene.labels[turn]
+    status = move_regions(scene._replace(labels=tuple(makers)))["status"]
+    return {"pile": lying["pile"], "shown": lying["shown"], "status": status}
+
+
+def _move_rows(timeline: Timeline, scene: Scene, seating: Seating, moment: Moment) -> list[Region]:
     """A region each, so a step renders two. A seat's end at its view, or they would show cards."""
     seat = scene.view.seat
     entries = timeline.hands[moment.hand - 1].entries
@@ -127,7 +153,7 @@ def _move_rows(timeline: Timeline, scene: Scene, moment: Moment) -> list[Region]
     rows = []
     for number, (entry, move) in enumerate(zip(entries, known, strict=False), 1):
         by, seconds = entry.logged.by, entry.seconds
-        label = scene.labels[move.seat]
+        label = seating.maker(move.seat, Moment(moment.hand, number))
         rows.append(
             region(
                 "replays/move.html",

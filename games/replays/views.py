@@ -6,14 +6,14 @@ from django.views.decorators.http import require_safe
 
 from accounts.players import find_player
 from games.play import log
+from games.play.holders import Holders
 from games.play.models import Game
-from games.play.snapshots import SeatSnapshot
 from games.replays import faults
 from games.replays.listing import public_games
+from games.replays.seating import Seating
 from games.replays.timeline import timeline_of
 from games.replays.viewer import viewer_context
 from games.rooms import api
-from games.table.scene import Label
 
 
 @require_safe
@@ -28,21 +28,18 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     if not game.is_revealed:
         return render(request, "replays/in_progress.html", {"ended": game.ended_at}, status=404)
     timeline = timeline_of(public_id)
-    seats = log.seats_of(game)
-    labels = tuple(
-        Label(seat.name, seat.bot_level, avatar=seat.avatar, has_profile=seat.has_profile)
-        for seat in map(SeatSnapshot.of, seats)
-    )
+    holders = _holders(game)
+    lines = [holders.in_seat(seat.number) for seat in holders.first]
     player = find_player(request)
     context = {
         "my_room": min(
             api.rooms_of(player), key=lambda room: room.game_id != game.pk, default=None
         ),
         "game": game,
-        "names": [label.name for label in labels],
+        "names": [" → ".join(str(log.seat_name(seat)) for seat in line) for line in lines],
         "others": [
             seat.player
-            for seat in seats
+            for seat in holders
             if seat.player and seat.player != player and not seat.player.is_deleted
         ],
         "damage": timeline.damage,
@@ -54,10 +51,17 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     if not timeline.hands:
         return render(request, "replays/no_deal.html", context)
     moment = timeline.nearest(_number(request, "hand"), _number(request, "move"))
-    seat = next((n for n in range(len(seats)) if request.GET.get("seat") == str(n)), None)
-    own_seat = next((one.number for one in seats if player and one.player == player), 0)
-    shown = viewer_context(game, labels, timeline, moment, seat, own_seat=own_seat)
+    seat = next((n for n in range(len(lines)) if request.GET.get("seat") == str(n)), None)
+    own, seating = holders.held_by(player.pk if player else None), Seating(holders, timeline)
+    shown = viewer_context(game, seating, timeline, moment, seat, own_seat=own.number if own else 0)
     return render(request, "replays/replay.html", context | shown)
+
+
+def _holders(game: Game) -> Holders:
+    try:
+        return log.holders_of(game)
+    except log.DamagedError:  # The moves are still worth seeing.
+        return Holders(log.seats_of(game))
 
 
 def _number(request: HttpRequest, name: str) -> int:
@@ -73,4 +77,8 @@ def record(request: HttpRequest, public_id: str) -> HttpResponse:
     timeline = timeline_of(public_id)
     if timeline.damage and not timeline.readable:
         return JsonResponse({"error": "damaged_log", **timeline.damage._asdict()}, status=409)
-    return JsonResponse(log.export_record(game), json_dumps_params={"ensure_ascii": False})
+    try:
+        return JsonResponse(log.export_record(game), json_dumps_params={"ensure_ascii": False})
+    except log.DamagedError:  # In its seats, since the timeline has read the rest.
+        damage = log.Damage(1, 0, log.UNREADABLE)
+        return JsonResponse({"error": "damaged_log", **damage._asdict()}, status=409)

@@ -17,9 +17,9 @@ class Decision(NamedTuple):
 
 def decisions_of(game: Game) -> list[Decision]:
     """Forced moves are no decisions, and neither are those of the clock or of a stand-in."""
-    seats = log.seats_of(game)
-    record = log.read_log(game, seats)
-    movers = iter(game.moves.values_list("by", flat=True))
+    holders = log.holders_of(game)
+    record = log.read_log(game, holders.latest)
+    movers = iter(game.moves.values_list("seq", "by"))
     found = []
     before = None
     for state in positions(record):
@@ -29,8 +29,9 @@ def decisions_of(game: Game) -> list[Decision]:
         if before and state.hand.moves:
             made = state.hand.moves[-1]
             view = before.view(made.seat)
-            itself = Mover.BOT if seats[made.seat].bot_level else Mover.PLAYER
-            own = next(movers) in (itself, "")  # An imported record need not say.
+            seq, by = next(movers)
+            itself = Mover.BOT if holders.at(made.seat, seq).bot_level else Mover.PLAYER
+            own = by in (itself, "")  # An imported record need not say.
             if own and is_decision(view):
                 found.append(Decision(state.hand_number, len(state.hand.moves), view, made))
         before = state

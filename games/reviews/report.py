@@ -1,9 +1,13 @@
 """A finished review, arranged for its page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import Final, NamedTuple
 
 from games.bots.judging import accuracy
+from games.play.holders import Holders
+from games.play.log import seat_name
+from games.play.models import Seat
 from games.reviews.models import Judgement
 from games.rules import Action, Card, GameState, Record
 
@@ -12,7 +16,9 @@ WIDTH, HEIGHT, MARGIN = 300, 72, 8
 
 
 class Summary(NamedTuple):
-    seat: int
+    holder: Seat
+    place: int
+    """Among the seat's holders, from 1; 0 if it had only one."""
     name: str
     decisions: int
     accuracy: int | None
@@ -40,13 +46,27 @@ class Graph(NamedTuple):
     """The points that the side took, if the hand was played out."""
 
 
-def summaries(names: Sequence[str], judgements: Sequence[Judgement]) -> list[Summary]:
-    def summary(seat: int) -> Summary:
-        own = [judgement for judgement in judgements if judgement.seat == seat]
-        score = round(accuracy([judgement.loss for judgement in own])) if own else None
-        return Summary(seat, names[seat], len(own), score, sum(j.mistake for j in own))
+def by_holder(
+    judgements: Iterable[Judgement], holders: Holders, record: Record
+) -> dict[Seat, list[Judgement]]:
+    before = [0, *accumulate(len(hand.moves) for hand in record.hands)]
+    own: dict[Seat, list[Judgement]] = {holder: [] for holder in holders}
+    for judgement in judgements:
+        seq = before[judgement.hand - 1] + judgement.move
+        own[holders.at(judgement.seat, seq)].append(judgement)
+    return own
 
-    return [summary(seat) for seat in range(len(names))]
+
+def summary(holder: Seat, holders: Holders, own: Sequence[Judgement]) -> Summary:
+    line = holders.in_seat(holder.number)
+    return Summary(
+        holder,
+        line.index(holder) + 1 if len(line) > 1 else 0,
+        seat_name(holder),
+        len(own),
+        round(accuracy([judgement.loss for judgement in own])) if own else None,
+        sum(judgement.mistake for judgement in own),
+    )
 
 
 def costliest(own: Sequence[Judgement], record: Record) -> list[Mistake]:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import locks
 from accounts.models import Player
-from games.play.log import read_until_damage
+from games.play.log import DamagedError
 from games.play.models import Game
 from games.reviews.decisions import decisions_of
 from games.reviews.models import Review
@@ -33,7 +33,10 @@ def ask_for_review(game: Game, player: Player, now: datetime) -> Obstacle | None
         return None
     if obstacle := _limit_reached(player, now):
         return obstacle
-    count = 0 if read_until_damage(game).damage else len(decisions_of(game))
+    try:
+        count = len(decisions_of(game))
+    except DamagedError:
+        count = 0
     if not 0 < count <= MOST_DECISIONS:
         return Obstacle.TOO_LONG if count else Obstacle.NOTHING
     with transaction.atomic():

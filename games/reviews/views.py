@@ -12,7 +12,8 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from accounts import players
 from games.play import log
-from games.play.models import Game
+from games.play.holders import Holders
+from games.play.models import Game, Seat
 from games.reviews import report
 from games.reviews.models import Review
 from games.reviews.requesting import ask_for_review
@@ -52,20 +53,29 @@ def _progress(review: Review) -> dict[str, int]:
 
 
 def _report(request: HttpRequest, review: Review) -> dict[str, Any]:
-    seats = log.seats_of(review.game)
-    record = log.read_log(review.game, seats)
+    holders = log.holders_of(review.game)
+    record = log.read_log(review.game, holders.latest)
     state = log.final_state(review.game, record)
-    player = players.find_player(request)
-    own_seat = next((seat.number for seat in seats if player and seat.player == player), 0)
-    seat = {str(one.number): one.number for one in seats}.get(request.GET.get("seat", ""), own_seat)
-    judgements = list(review.judgements.all())
-    own = [judgement for judgement in judgements if judgement.seat == seat]
+    chosen = _chosen(request, holders)
+    judged = report.by_holder(review.judgements.all(), holders, record)
+    shown = [one for one in holders if judged[one] or one == chosen or not one.replaced]
     return {
-        "seat": seat,
-        "name": record.players[seat],
+        "holder": chosen,
+        "seat": chosen.number,
+        "name": log.seat_name(chosen),
         "teams": state.rules.teams,
-        "summaries": report.summaries(record.players, judgements),
-        "mistakes": report.costliest(own, record),
-        "graphs": report.graphs(own, state),
+        "summaries": [report.summary(one, holders, judged[one]) for one in shown],
+        "mistakes": report.costliest(judged[chosen], record),
+        "graphs": report.graphs(judged[chosen], state),
         "range": report.points_range(state),
     }
+
+
+def _chosen(request: HttpRequest, holders: Holders) -> Seat:
+    """The one that the address names; or else the viewer, or whoever had the seat last."""
+    player = players.find_player(request)
+    own = holders.held_by(player.pk if player else None)
+    numbers = {str(one.number): one.number for one in holders}
+    line = holders.in_seat(numbers.get(request.GET.get("seat", ""), own.number if own else 0))
+    places = {str(place): one for place, one in enumerate(line, 1)}
+    return places.get(request.GET.get("holder", ""), own if own and own in line else line[-1])

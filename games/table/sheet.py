@@ -95,8 +95,11 @@ def _sides(scene: Scene, result: HandResult) -> tuple[Side, ...]:
     return tuple(sorted(sides, key=lambda side: (-side.total, side.lines[0].place)))
 
 
-def sheet_region(scene: Scene) -> Region:
-    """Every hand so far, with partners in neighbouring columns."""
+def sheet_region(scene: Scene, handovers: tuple[tuple[int, str, str], ...] = ()) -> Region:
+    """Every hand so far, with partners in neighbouring columns.
+
+    Each of `handovers` says in which hand who took whose seat.
+    """
     view = scene.view
     seats = [seat for side in view.rules.sides for seat in side]
     return region(
@@ -106,6 +109,7 @@ def sheet_region(scene: Scene) -> Region:
             (tuple(result.points[seat] for seat in seats), result.raised and result.target)
             for result in view.results
         ),
+        handovers=handovers,
         totals=side_scores(view.scores, view.rules),
         span=len(view.rules.sides[0]),
         hands=view.rules.hands,

@@ -145,7 +145,7 @@ def try_it(request: HttpRequest, public_id: str) -> HttpResponse:
     origin = get_object_or_404(Game.objects.revealed(), public_id=public_id)
     hand, move, seat = (_number(request.POST.get(name, "")) for name in ("hand", "move", "seat"))
     TRIALS.spend(network_of(request.META.get("REMOTE_ADDR")))  # Each copies a log.
-    seat = seat if seat in range(origin.seats.count()) else None
+    seat = seat if seat in range(origin.seats.filter(replaced=False).count()) else None
     try:
         position = position_in(origin, hand or 0, move or 0, seat)
     except NobodyToMoveError:

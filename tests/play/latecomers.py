@@ -7,7 +7,7 @@ from games.play.attendance import set_attendance, take_seat
 from games.play.lifecycle import start_game
 from games.play.models import Attendance
 from games.rules import STANDARD
-from tests.play.games import NOW, play_until
+from tests.play.games import NOW, play_until, row
 
 
 def begun_by(*people, hands=3, teams=True):
@@ -28,3 +28,11 @@ def sit(game, player, seat=1):
 
 def go(game, player, how=Attendance.GONE):
     return set_attendance(game.id, player.pk, how, game.turn_began_at)
+
+
+def changed_hands(*people):
+    """An ended game, in whose second hand the last of these took seat 1 from a bot or a person."""
+    *first, latecomer = people
+    game = into_hand(begun_by(*first), 2)
+    game = go(game, first[1]) if first[1:] else game
+    return row(play_until(sit(game, latecomer)))

@@ -11,6 +11,8 @@ from games.reviews.models import Review
 from games.reviews.requesting import Obstacle, ask_for_review
 from games.rules import View
 from tests.play.games import NOW, later, new_game, person, play_until, row, stored
+from tests.play.latecomers import changed_hands
+from tests.profiles.pages import browser_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -128,3 +130,26 @@ def test_the_report_has_the_seats_and_the_points_of_its_table(switches, scale):
     assert (page["seat"], len(page["summaries"]), page["range"]) == (seats - 1, seats, scale)
     assert page["graphs"][0].points[0].y == report.MARGIN
     assert Client().get(f"/games/{game.public_id}/review/?seat={seats}").context["seat"] == 0
+
+
+@pytest.mark.parametrize("from_bot", [True, False])
+def test_each_holder_of_a_seat_answers_for_their_own_decisions(from_bot):
+    ben, cen = person("Ben"), person("Cen")
+    game = changed_hands(person(), *([] if from_bot else [ben]), cen)
+    ask_for_review(game, cen, NOW)
+    early = []
+    for decision in (one for one in decisions_of(game) if one.made.seat == 1):
+        early.append((decision.hand, decision.move) <= (2, 8))
+        verdict = Verdict(1, 1, 0, decision.made) if early[-1] else Verdict(1, 0, 0, None)
+        runner.store(Review.objects.get(), decision, verdict)
+    finish_all()
+
+    def shown(viewer, **query):
+        return browser_of(viewer).get(f"/games/{game}/review/", query).context
+
+    before, after = shown(cen)["summaries"][1:3]
+    assert before.decisions == before.mistakes == early.count(True) > 0
+    assert (after.name, after.decisions, after.accuracy) == ("Cen", early.count(False), 100)
+    assert (shown(cen)["name"], shown(cen)["mistakes"]) == ("Cen", [])
+    assert shown(cen, seat=1, holder=1)["name"] == before.name
+    assert shown(ben)["name"] == ("Ana" if from_bot else "Ben")

@@ -23,7 +23,8 @@ from games.rules.scoring import side_scores
 from games.transfer import choosing, importing, views
 from games.transfer.faults import CAUSES
 from murlan_site.management.protocols import LARGEST_BODY
-from tests.play.games import together
+from tests.play.games import person, together
+from tests.play.latecomers import changed_hands
 from tests.replays.logs import drawn, played, store
 from tests.rules.samples import CASES, golden
 from tests.rules.strategies import examples
@@ -310,3 +311,47 @@ def test_no_damage_to_a_file_breaks_the_page(place, cut, noise):
 def test_no_value_breaks_the_page_or_the_replay(key, value):
     response = Client().post(PAGE, {"record": json.dumps(short(**{key: value}))}, follow=True)
     assert response.status_code in (200, 422)
+
+
+def test_who_held_a_seat_from_when_survives_export_and_import(client):
+    game = changed_hands(person(), person("Ben"))
+    data, bot = export_record(game), game.seats.get(replaced=True).name
+    after = len(data["hands"][0]["moves"]) + 8
+    assert data["holders"][:2] == [
+        [{"name": "Ana", "after": 0}],
+        [{"name": bot, "after": 0, "bot": "medium"}, {"name": "Ben", "after": after}],
+    ]
+    assert replay(read_record(data)).game.winners
+    assert paste(client, data).status_code == 302
+    imported = Game.objects.latest("pk")
+    again = export_record(imported)
+    assert [again[key] for key in ("holders", "players", "bots")] == [
+        data[key] for key in ("holders", "players", "bots")
+    ]
+    assert len(decisions_of(imported)) == len(decisions_of(game))
+
+
+def test_a_record_whose_seats_never_changed_hands_has_no_holders():
+    assert "holders" not in export_record(store(played(1)))
+
+
+@pytest.mark.parametrize(
+    ("line", "error"),
+    [
+        ("B", "“holders” must have 4 lists, one a seat"),
+        ([], "of 1 to 100 holders"),
+        ([{"name": "B", "after": 0}] * 101, "of 1 to 100 holders"),
+        (["B"], "“holders”, seat 1, holder 1: “name” must be text."),
+        ([{"name": "B", "after": 1}], "holder 1: “after” must be 0"),
+        ([{"name": "X"}, {"name": "B"}], "holder 2: “after” must be a number of moves from 0 to 3"),
+        ([{"name": "X"}, {"name": "B", "after": 4}], "from 0 to 3"),
+        ([{"name": "X"}, {"name": "B", "after": True}], "from 0 to 3"),
+        ([{"name": "X"}, {"name": "Y", "after": 2}, {"name": "B", "after": 1}], "from 2 to 3"),
+        ([{"name": "X"}], "holder 1: A seat’s last holder must have its name in “players”."),
+    ],
+)
+def test_malformed_holders_are_refused_with_their_place(client, line, error):
+    holders = [[{"name": "A"}], line, [{"name": "C"}], [{"name": "D"}]]
+    response = paste(client, short(players=list("ABCD"), holders=holders))
+    assert response.status_code == 422
+    assert error in response.text

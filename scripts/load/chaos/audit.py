@@ -8,6 +8,7 @@ from django.db import connection, transaction
 from django.db.models import Count, F, Q
 
 from games.play import log, policies
+from games.play.holders import Holders
 from games.play.models import Ending, Game, Move, Mover, Seat
 from games.ratings.models import Rating, Result
 from games.rooms.models import Room
@@ -46,10 +47,10 @@ def check(seen: set[Sighting], sent: Collection[Sent], idle_code: str, settled: 
         for public_id in (stored - settled) | by_game.keys():
             with transaction.atomic():
                 game = Game.objects.select_for_update().get(public_id=public_id)
-                seats = log.seats_of(game)
-                _check_log(game, seats, by_game[public_id])
-                _check_movers(game, [s for s in seats if s.player_id not in (None, idler)], sent)
-                _check_results(game, seats)
+                holders = log.holders_of(game)
+                _check_log(game, holders.latest, by_game[public_id])
+                _check_movers(game, holders, idler, sent)
+                _check_results(game, list(holders))
             if game.ending:
                 settled.add(public_id)
         _check_ratings()
@@ -71,9 +72,11 @@ def _check_log(game: Game, seats: list[Seat], seen: set[Sighting]) -> None:
     _require(seen <= logged, f"seen, but not in the log: {seen - logged}")
 
 
-def _check_movers(game: Game, attentive: list[Seat], sent: Collection[Sent]) -> None:
-    theirs = game.moves.filter(seat__in=[seat.number for seat in attentive]).exclude(by=Mover.SITE)
-    for seq, cards, by in theirs.values_list("seq", "cards", "by"):
+def _check_movers(game: Game, holders: Holders, idler: int | None, sent: Collection[Sent]) -> None:
+    chosen = game.moves.exclude(by=Mover.SITE)
+    for seq, seat, cards, by in chosen.values_list("seq", "seat", "cards", "by"):
+        if holders.at(seat, seq).player_id in (None, idler):
+            continue
         _require(by == Mover.PLAYER, f"a turn was lost to the {by} at move {seq} of {game}")
         meant = Sent(game.public_id, seq - 1, frozenset(parse_cards(cards)))
         _require(meant in sent, f"nobody sent move {seq} of {game} for that position")
