@@ -42,7 +42,7 @@ class Voice(NamedTuple):
 
     @property
     def held_to_phrases(self) -> Problem | None:
-        if self.guest and self.room.policy.public:
+        if self.guest and (self.room.policy.public or self.room.policy.strangers):
             return Problem.PHRASES_FOR_GUESTS
         game = self.room.game
         if game and game.rated and game.state.rules.teams and not game.ending:

@@ -5,7 +5,6 @@ are overdue, since their writer may have died. Each is judged again under its lo
 """
 
 import asyncio
-from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Final
 
@@ -24,7 +23,6 @@ from games.play.snapshots import GameSnapshot
 from games.rooms.api import start_if_due
 from games.rooms.models import Room
 from games.rooms.snapshots import load_room
-from games.table.problems import RoomError
 
 POLL: Final = timedelta(seconds=1)
 RETRY: Final = timedelta(seconds=2)
@@ -74,8 +72,7 @@ class Clock:
     async def _serve(self, code: str, game_id: int | None) -> None:
         try:
             if game_id is None:
-                with suppress(RoomError):
-                    await in_database(_start_if_due, code)
+                await in_database(_start_if_due, code)
             else:
                 await self._serve_game(code, game_id)
         except DamagedError:

@@ -6,10 +6,11 @@ from datetime import datetime
 
 from django.db import transaction
 
-from games.play.attendance import set_attendance
+from games.play.attendance import set_attendance, start_clock_afresh
 from games.play.models import Attendance
 from games.rooms.api import editing
 from games.rooms.models import RoomSeat
+from games.table.broadcast import announce
 from games.table.problems import RoomError
 
 
@@ -28,8 +29,12 @@ def take_over(code: str, player_id: int, now: datetime) -> None:
 
 
 def connect(code: str, player_id: int, now: datetime) -> None:
-    """The page of someone who has just sat down has loaded. No screen shows that."""
-    RoomSeat.objects.filter(room__code=code, player=player_id).update(connected=True, seen_at=now)
+    """The page of someone who has just sat down has loaded. That took none of their move's time."""
+    own = RoomSeat.objects.filter(room__code=code, player=player_id)
+    if own.filter(connected=False).update(connected=True, seen_at=now):
+        game_id = own.filter(room__game__ended_at=None).values_list("room__game", flat=True).first()
+        if game_id and start_clock_afresh(game_id, player_id, now):
+            announce(code)
 
 
 def depart(code: str, player_id: int, now: datetime) -> None:

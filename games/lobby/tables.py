@@ -3,7 +3,7 @@
 import re
 import secrets
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from statistics import fmean
 from typing import Any, Final, NamedTuple
 
@@ -22,7 +22,9 @@ from games.rooms.models import Room
 from games.rules import STANDARD, DealProof, Rules
 from games.rules.ruleset import MOST_SEATS, TABLE_SIZES
 
-QUICK_WAIT_SECONDS: Final = 8
+QUICK_WAIT_SECONDS: Final = 1.5
+"""Enough for friends who press together. Whoever comes later takes a bot's seat."""
+RUSH: Final = timedelta(seconds=4)
 FAR: Final = 200
 """Rating points from a table's mean."""
 PRACTICE_TABLES: Final = {
@@ -47,20 +49,22 @@ class Press:
     offer: str = ""
     seed: str = ""
 
-    def _open(
-        self, policy: Policy, rather: Any = None, rules: Rules = STANDARD, **details: Any
-    ) -> str:
-        spec = api.TableSpec(
+    def _spec(self, policy: Policy, rules: Rules = STANDARD, **details: Any) -> api.TableSpec:
+        return api.TableSpec(
             policy=policy,
             rules=replace(rules, teams=self.teams and rules.seats == MOST_SEATS),
             reserved={0: self.player},
             secret=offered_secret(self.offer),
             **details,
         )
-        return api.open_table(spec, self.now, give_up=self.give_up, seed=self.seed, rather=rather)
+
+    def _open(self, policy: Policy, **details: Any) -> str:
+        spec = self._spec(policy, **details)
+        return api.open_table(spec, self.now, give_up=self.give_up, seed=self.seed)
 
     def quick_play(self) -> str:
-        return self._open(QUICK, self._nearest, wait=paced(QUICK_WAIT_SECONDS))
+        spec = self._spec(QUICK, wait=paced(QUICK_WAIT_SECONDS))
+        return api.match(spec, self.now, self._nearest, give_up=self.give_up, seed=self.seed)
 
     def practise(self) -> str:
         rules = PRACTICE_TABLES[self.table]
@@ -88,7 +92,7 @@ class Press:
             kind=nearest.kind,
             closed_at=None,
             rules__teams=self.teams,
-            game__started_at__gt=self.now - paced(QUICK_WAIT_SECONDS),
+            game__started_at__gt=self.now - RUSH,
         )
         just_filled = just_started.alias(taken=Count("seats")).filter(taken=MOST_SEATS).count()
         return None if just_filled > 2 * len(gaps) else nearest

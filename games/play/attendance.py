@@ -37,7 +37,7 @@ def set_attendance(
 def take_seat(game_id: int, number: int, player: Player, now: datetime) -> GameSnapshot:
     """Give a seat that has no owner to a latecomer, or back to the one who gave it up."""
     game, row = lock_game(game_id), Game.objects.get(pk=game_id)
-    assert not (game.seats[number].has_owner or game.rated or game.ending)
+    assert not game.seats[number].has_owner
     if game.seats[number].player_id == player.pk:
         game = write_seat(game, number, Attendance.PRESENT, now)
     else:
@@ -51,12 +51,13 @@ def take_seat(game_id: int, number: int, player: Player, now: datetime) -> GameS
 
 
 @transaction.atomic
-def start_clock_afresh(game_id: int, player_id: int, now: datetime) -> None:
-    """A latecomer's page has loaded. The time that this took is not taken from their move."""
+def start_clock_afresh(game_id: int, player_id: int, now: datetime) -> bool:
+    """If it is their move."""
     game = lock_game(game_id)
-    number = game.seat_of(player_id)
-    if number is not None and number == game.state.turn and game.is_new_to(number):
+    theirs = game.waits_for_person and game.seat_of(player_id) == game.state.turn
+    if theirs and not game.ending:
         save(replace(game, turn_began_at=now), now)
+    return theirs
 
 
 @transaction.atomic
@@ -64,10 +65,11 @@ def wait_for_deal(game_id: int, player_id: int, now: datetime) -> bool:
     """A latecomer leaves this hand to the bot. Not once it has become theirs by a move."""
     game = lock_game(game_id)
     number = game.seat_of(player_id)
-    if number is None or not game.is_new_to(number):
+    if number is None:
         return False
-    set_attendance(game_id, player_id, Attendance.WAITING, now)
-    return True
+    if game.is_new_to(number):
+        game = set_attendance(game_id, player_id, Attendance.WAITING, now)
+    return game.seats[number].attendance is Attendance.WAITING
 
 
 @transaction.atomic

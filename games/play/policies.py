@@ -31,11 +31,13 @@ class Policy:
     whoever does not ask for the rematch loses their seat.
     """
     strangers: bool = False
-    """The home page and the Play button lead to it, so blocks and cool-downs apply."""
+    """The home page and the Play button lead to it, so blocks apply and a cool-down bars it."""
     latecomers: bool = False
     """They may take a bot's seat in its games, or a seat for the next game while they watch."""
     hosted: bool = False
     """Whoever sits first sets the room up, starts it and may remove people."""
+    twin: str = ""
+    """The kind that its host can turn it into, by opening or closing it to strangers."""
     stand_ins: bool = True
     """A bot plays for whoever is away. Otherwise the game waits a day for them."""
     rematches: bool = False
@@ -94,11 +96,14 @@ PRIVATE: Final = register(
         label=pgettext_lazy("room", "Private"),
         open_seats=True,
         hosted=True,
+        twin="open",
         rematches=True,
     )
 )
 OPEN: Final = register(
-    replace(PRIVATE, kind="open", label=_("Open table"), strangers=True, latecomers=True)
+    replace(
+        PRIVATE, kind="open", label=_("Open table"), twin="private", strangers=True, latecomers=True
+    )
 )
 """A private room that its host has opened. Like one, it shows nobody what came before them."""
 PRACTICE: Final = register(

@@ -1,7 +1,7 @@
 """The one door to a table: everything that can be done to a room.
 
-Locks are taken in one order: seating, rooms, games, ratings, players. Only `arrivals` takes the
-first: moves, chat and the rest of what happens inside one room never wait for it.
+Locks are taken in one order: seating, rooms, games, ratings, players. Only `arrivals` and
+`matching` take the first: moves, chat and the rest of what happens in one room never wait for it.
 """
 
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from accounts.models import Player
 from games.conduct import cooldowns
-from games.play.attendance import PATIENCE, refresh_seats, set_attendance, withdraw
+from games.play.attendance import PATIENCE, refresh_seats, set_attendance, wait_for_deal, withdraw
 from games.play.models import Attendance, Ending, Seat
 from games.play.snapshots import lock_game
 from games.rooms import lifecycle, seats
@@ -27,10 +27,13 @@ from games.rooms.arrivals import (
     join,
     leave_for_good,
     open_table,
+    refusal,
     unseat,
 )
 from games.rooms.lifecycle import editing
+from games.rooms.matching import match, merge_if_due
 from games.rooms.models import Happening, Room
+from games.rooms.vacancies import Vacancy, vacancies
 from games.rules.ruleset import TABLE_SIZES
 from games.table.problems import Problem, RoomError
 
@@ -39,6 +42,7 @@ __all__ = [
     "REMATCH_WAIT",
     "SeatedElsewhereError",
     "TableSpec",
+    "Vacancy",
     "add_bot",
     "add_seed",
     "ask_rematch",
@@ -51,15 +55,20 @@ __all__ = [
     "join",
     "leave",
     "leave_for_good",
+    "match",
     "open_table",
+    "refusal",
     "remove",
     "remove_bot",
     "reopen",
     "rooms_of",
+    "set_open",
     "show_afresh",
+    "sit_out_hand",
     "start",
     "start_if_due",
     "unseat",
+    "vacancies",
 ]
 
 REMATCH_WAIT: Final = timedelta(seconds=20)
@@ -81,7 +90,7 @@ def leave(code: str, player_id: int, now: datetime, *, before_deal: bool = False
         game = room.game if before_deal and room.policy.stand_ins else None
         if withdrew := game is not None and withdraw(game.pk, player_id, now):
             room.refresh_from_db(fields=["game"])
-        if withdrew or not room.is_playing:
+        if withdrew or not room.is_played_by(player_id):
             seats.vacate(room, player_id, Happening.LEFT, now)
         elif room.policy.stand_ins:
             assert room.game_id is not None
@@ -102,6 +111,13 @@ def hand_to_bot(code: str, player_id: int, seq: int, now: datetime) -> None:
         awaited = game.seats[game.state.turn].player_id
         assert awaited is not None
         set_attendance(game.id, awaited, Attendance.AWAY, now)
+
+
+def sit_out_hand(code: str, player_id: int, now: datetime) -> None:
+    """A latecomer lets the bot finish the hand, and plays from the next deal."""
+    with editing(code) as room:
+        if room.game_id is None or not wait_for_deal(room.game_id, player_id, now):
+            raise RoomError(Problem.MOVED_ON)
 
 
 def show_afresh(player: Player) -> None:
@@ -125,6 +141,17 @@ def close(code: str, ending: Ending, now: datetime) -> None:
 def change_setting(code: str, player_id: int, name: str, value: object, now: datetime) -> None:
     with _hosting(code, player_id, now) as room:
         lifecycle.set_up(room, name, value)
+
+
+def set_open(code: str, host_id: int, now: datetime, *, to_strangers: bool) -> None:
+    """Only while the room waits, so that no stranger is shown a game that was private."""
+    with _hosting(code, host_id, now) as room:
+        if not room.policy.twin:
+            raise RoomError(Problem.BAD_SETTING)
+        if room.policy.strangers != to_strangers:
+            room.kind = room.policy.twin
+            cooldowns.refuse_if_barred(room.policy, host_id, now)
+            room.note(Happening.OPENED if to_strangers else Happening.CLOSED, host_id, now)
 
 
 def add_bot(code: str, player_id: int, number: int, now: datetime) -> None:
@@ -205,7 +232,8 @@ def start(code: str, player_id: int, now: datetime, *, size: int = 0) -> None:
 
 
 def start_if_due(code: str, now: datetime) -> None:
-    with editing(code) as room:
+    merge_if_due(code, now)
+    with suppress(RoomError), editing(code) as room:
         if room.starts_at is not None and room.starts_at <= now:
             if room.people():
                 lifecycle.begin(room, now)
@@ -230,6 +258,8 @@ def ask_rematch(code: str, player_id: int, now: datetime) -> None:
         room.hear_from(player_id, now, wants_rematch=True)
         room.starts_at, room.active_at = room.starts_at or now + REMATCH_WAIT, now
         lifecycle.rematch_if_agreed(room, now)
+    if room.starts_at == now:
+        start_if_due(code, now)
 
 
 def reopen(code: str, player_id: int, now: datetime) -> None:

@@ -1,6 +1,6 @@
-"""Opening a table, sitting down and giving a seat up: all that takes the seating lock."""
+"""Opening a table, sitting down and giving a seat up, under the seating lock."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
@@ -15,7 +15,6 @@ from accounts.models import Player
 from games.conduct import cooldowns
 from games.play.copying import Position
 from games.play.lifecycle import DEFAULT_BOT
-from games.play.log import DamagedError, read_rules, require_sound
 from games.play.models import Game, new_secret
 from games.play.policies import Policy
 from games.rooms import lifecycle, seats
@@ -77,47 +76,18 @@ def hold(*player_ids: int, code: str = "") -> None:
     list(Game.objects.filter(pk__in=game_ids).select_for_update().order_by("pk").values_list("pk"))
 
 
-def open_table(
-    spec: TableSpec,
-    now: datetime,
-    *,
-    give_up: str = "",
-    seed: str = "",
-    rather: Callable[[dict[Room, list[Player]]], Room | None] | None = None,
-) -> str:
-    """The only way to make a room. Returns its code. `give_up` is as for `join`.
-
-    With `rather`, the spec's one person instead joins the table that it picks. It is offered those
-    of its kind and sides that wait to begin and would have them, oldest first, with their people.
-    """
-    players = list(spec.reserved.values())
-    with _seating(players):
-        waiting = _waiting_like(spec, players[0]) if rather else []
-        if own := next((one.room for one in waiting if one.player in one.people), None):
-            return own.code
-        for player in players:
-            _make_way(player, spec.policy, give_up, now)
-        welcoming = {one.room: one for one in waiting if not (one.removed_at or one.refusal(now))}
-        if rather and (room := rather({room: one.people for room, one in welcoming.items()})):
-            welcoming[room].sit(None, seed, now)
-        else:
-            room = _new_room(spec, now, seed)
+def open_table(spec: TableSpec, now: datetime, *, give_up: str = "", seed: str = "") -> str:
+    """Make a room, and return its code. `give_up` is as for `join`."""
+    with seating():
+        hold(*(player.pk for player in spec.reserved.values()))
+        for player in spec.reserved.values():
+            make_way(player, spec.policy, give_up, now)
+        room = new_room(spec, now, seed)
         room.revise()
     return room.code
 
 
-def _waiting_like(spec: TableSpec, player: Player) -> list[seats.Approach]:
-    waiting = Room.objects.filter(kind=spec.policy.kind, starts_at__isnull=False, game=None)
-    alike = []
-    for one in seats.approach(player, waiting.order_by("starts_at")):
-        with suppress(DamagedError):  # Whoever reads that room next sets it aside.
-            require_sound(one.room, *one.taken)
-            if read_rules(one.room.rules).sides == spec.rules.sides:
-                alike.append(one)
-    return alike
-
-
-def _new_room(spec: TableSpec, now: datetime, seed: str) -> Room:
+def new_room(spec: TableSpec, now: datetime, seed: str) -> Room:
     for player in spec.reserved.values():
         NEW_ROOMS.spend(str(player.pk))
     room = Room.objects.create(
@@ -134,7 +104,7 @@ def _new_room(spec: TableSpec, now: datetime, seed: str) -> Room:
     )
     taken: list[RoomSeat] = []
     for number, player in spec.reserved.items():
-        seats.Approach(room, player, taken).sit(number, seed, now)
+        seats.Approach(room, taken, [], player).sit(number, seed, now)
     if room.is_waiting and (spec.at_once or spec.position):
         lifecycle.begin(room, now, spec.position)
     return room
@@ -151,18 +121,26 @@ def join(
 ) -> None:
     """Sit down, in seat `number` if that is free.
 
+    Where latecomers are welcome, that is a bot's seat in a running game, or else one for the next.
     A live seat in the same slot is given up only if `give_up` is its room's code, which shows that
     the player was warned. A game that is running there counts as abandoned.
     """
-    with _seating([player], code):
-        (approach,) = seats.approach(player, Room.objects.filter(code=code))
+    with seating():
+        hold(player.pk, code=code)
+        approach = seats.approach(player, code)
         if player in approach.people:
             return
         if problem := approach.refusal(now):
             raise RoomError(problem)
-        _make_way(player, approach.room.policy, give_up, now)
-        approach.sit(number, seed, now)
-        approach.room.revise()
+        make_way(player, approach.room.policy, give_up, now)
+        room = approach.room
+        approach.sit(number, seed, now, ready=bool(room.game_id and room.starts_at))
+        room.revise()
+
+
+def refusal(code: str, player: Player, now: datetime) -> Problem | None:
+    """Why they could not sit down there now. It takes no lock."""
+    return seats.approach(player, code, lock=False).refusal(now)
 
 
 class _CooledDownError(Exception):
@@ -170,28 +148,28 @@ class _CooledDownError(Exception):
 
 
 @contextmanager
-def _seating(players: list[Player], code: str = "") -> Iterator[None]:
+def seating() -> Iterator[None]:
     with transaction.atomic(), suppress(_CooledDownError):
-        hold(*(player.pk for player in players), code=code)
+        locks.take(locks.Lock.SEATING)
         yield
         return
     raise RoomError(Problem.COOLING_DOWN)
 
 
-def _make_way(player: Player, policy: Policy, give_up: str, now: datetime) -> None:
+def make_way(player: Player, policy: Policy, give_up: str, now: datetime) -> None:
     cooldowns.refuse_if_barred(policy, player.pk, now)
     old = Room.objects.filter(seats__player=player, seats__slot=policy.slot).first()
     if old is None:
         return
-    if (old.is_waiting or old.is_playing) and give_up != old.code:
+    if (old.is_waiting or old.is_played_by(player.pk)) and give_up != old.code:
         raise SeatedElsewhereError(old)
-    if _give_up(old, player, now) and policy.matched:
+    if _give_up(old, player, now) and policy.strangers:
         raise _CooledDownError
 
 
 def _give_up(room: Room, player: Player, now: datetime) -> bool:
     """A game that is running there counts as abandoned. Says whether that earns a cool-down."""
-    abandoned = room.game if room.is_playing else None
+    abandoned = room.game if room.is_played_by(player.pk) else None
     unseat(room.code, player.pk, now)
     if abandoned is None:
         return False

@@ -94,8 +94,10 @@ def begin(room: Room, now: datetime, position: Position | None = None, *, size: 
         )
     for player_id, attendance in stand_ins.items():
         set_attendance(game.id, player_id, attendance, now)
+    if policy.latecomers and len(people) < len(taken):
+        room.seats.filter(player=None).delete()  # A bot keeps no seat from a person.
     room.seats.update(wants_rematch=False, seed="")
-    room.secret, room.seeds = new_secret(), None
+    room.secret, room.seeds, room.leads_to = new_secret(), None, None
     room.game_id, room.starts_at, room.active_at = game.id, None, now
 
 
@@ -159,9 +161,13 @@ def rematch_if_agreed(room: Room, now: datetime) -> None:
     people = room.people()
     if any(seat.wants_rematch for seat in people):
         awaited = {seat.player_id for seat in people if not seat.wants_rematch}
-        if awaited <= _stepped_out(room):
+        if not awaited <= _stepped_out(room):
+            return
+        if room.policy.matched and len(people) - len(awaited) < room.size:
+            room.starts_at = now  # Whoever starts it first looks for people to fill it.
+        else:
             begin(room, now)
-    elif not room.is_waiting:
+    elif not room.is_waiting or room.policy.by_invitation:
         room.starts_at = None
 
 
@@ -172,7 +178,7 @@ def close(room: Room, ending: Ending, now: datetime) -> None:
         end_game(room.game_id, ending, now)
     for rows in (room.seats, room.removals, room.visits, room.watchers):
         rows.all().delete()
-    room.closed_at, room.closed_for, room.starts_at = now, ending, None
+    room.closed_at, room.closed_for, room.starts_at, room.leads_to = now, ending, None, None
 
 
 @transaction.atomic

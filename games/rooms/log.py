@@ -24,11 +24,18 @@ def lines_of_room(room: Room) -> tuple[Line, ...]:
 
 def lines_of_game(game: GameSnapshot) -> list[Line]:
     """Without the seats that were lost for good: the room tells those."""
-    return [
-        Line(at, kind, game.seats[seat].player_id, game.seats[seat].name)
-        for at, seat, kind in game.absences
-        if kind not in (Attendance.GONE, Attendance.REMOVED)
+    lines = [
+        Line(seat.joined.at, "joined", seat.player_id, seat.name, seat.joined.whose)
+        for seat in game.seats
+        if seat.joined
     ]
+    before: dict[int, str] = {}
+    for at, seat, kind in game.absences:
+        dealt_in = kind == Attendance.PRESENT and before.get(seat) == Attendance.WAITING
+        if not dealt_in and kind not in (Attendance.GONE, Attendance.REMOVED):
+            lines.append(Line(at, kind, game.seats[seat].player_id, game.seats[seat].name))
+        before[seat] = kind
+    return lines
 
 
 class Events:

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from accounts.models import Player
 from games.play.log import DamagedError, read_rules
-from games.play.models import Ending, Game, new_secret
+from games.play.models import Attendance, Ending, Game, new_secret
 from games.play.policies import Policy, kind_choices, policy_of
 from games.rules import DealProof
 from games.rules.ruleset import MOST_SEATS
@@ -53,6 +53,9 @@ class Happening(models.TextChoices):
     SHOWN_OUT = "shown-out", "removed by the host"
     EXPELLED = "removed", "removed by a moderator"
     ONE_SEAT = "one-seat", "logged in, with a seat elsewhere"
+    MOVED = "moved", "moved to another table, which had room for all"
+    OPENED = "opened", "opened the room to everyone"
+    CLOSED = "unlisted", "made the room private again"
     REOPENED = "reopened", "took everyone back to the waiting room"
     HOST = "host", "became the host"
     RENAMED = "renamed", "had another's name"
@@ -74,6 +77,14 @@ class Room(models.Model):
     seeds = models.JSONField(null=True, blank=True, help_text="Empty: the browsers'.")
     reveal_at = models.DateTimeField(null=True, blank=True, help_text="For its games.")
     starts_at = models.DateTimeField(null=True, blank=True, help_text="Quick play and rematches.")
+    leads_to = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="While it waits, a game to watch instead. Once closed, where its people went.",
+    )
     revision = models.PositiveIntegerField(default=0, help_text="Counts changes outside the game.")
     locked = models.BooleanField(default=False, help_text="Nobody sits down or chats.")
     active_at = models.DateTimeField()
@@ -131,6 +142,13 @@ class Room(models.Model):
 
     def people(self) -> list["RoomSeat"]:
         return list(self.seats.filter(player__isnull=False))
+
+    def is_played_by(self, player_id: int) -> bool:
+        """Its game is running, and theirs is not just a seat for the next."""
+        if self.game is None or not self.is_playing:
+            return False
+        own = self.game.seats.filter(player=player_id)
+        return own.exclude(attendance__in=(Attendance.GONE, Attendance.REMOVED)).exists()
 
     def seat_of(self, player_id: int) -> "RoomSeat":
         seat = self.seats.filter(player=player_id).first()

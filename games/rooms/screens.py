@@ -18,7 +18,7 @@ from games.rooms.snapshots import RoomSnapshot
 from games.rules import STANDARD, Phase, Rules
 from games.rules.ruleset import TABLE_SIZES
 from games.table.fragments import Region, region, render_all, render_compact
-from games.table.regions import move_regions, table_regions
+from games.table.regions import move_regions, newcomer_region, table_regions
 from games.table.scene import Label, Scene
 from games.table.wording import BOT_LEVELS, rule_set_of
 
@@ -56,7 +56,9 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
         return _waiting(room, player_id)
     state = game.state
     seating = (room.revision, room.long_absent, player_id, game.id, game.seats)
-    basis = (seating, state.hand_number, state.phase, game.ending)
+    number = game.seat_of(player_id)
+    is_new = number is not None and game.is_new_to(number)
+    basis = (seating, state.hand_number, state.phase, game.ending, is_new and (game.seq,))
     if before and before.scene and before.basis == basis and not game.ending:
         view = state.view(before.scene.view.seat)
         scene = before.scene._replace(view=view, seq=game.seq)
@@ -64,6 +66,8 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
         return Screen(before.stage, before.template, regions, _countdown(room, game), scene, basis)
     scene = scene_for(room, game, player_id)
     regions = {**table_regions(scene), **_around_the_table(room, game, player_id)}
+    if number is not None and (joined := game.seats[number].joined):
+        regions["newcomer"] = newcomer_region(scene, joined.whose if is_new else "")
     stage = f"table-{game.public_id}-{scene.view.seat}"
     return Screen(stage, "rooms/table.html", regions, _countdown(room, game), scene, basis)
 
@@ -89,7 +93,7 @@ def scene_for(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> 
 
 def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str) -> SafeString:
     """The frame with all its regions. `origin` is the scheme and host that the viewer uses."""
-    seated = screen.scene is not None and screen.scene.view.seat is not None
+    number = screen.scene.view.seat if screen.scene else None
     proof = room.game.proof if room.game else None
     context = {
         "stage": screen.stage,
@@ -97,12 +101,13 @@ def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str)
         "code": room.code,
         "policy": room.policy,
         "link": f"{origin}/r/{room.code}/",
-        "seated": seated,
+        "seated": number is not None,
+        "joined": room.game and number is not None and room.game.seats[number].joined is not None,
         "commitment": proof.commitment if proof else None,
         "locked": room.locked,
         "clockless": room.game is not None and room.game.turn_seconds is None,
         "rated": room.game is not None and room.game.rated,
-        "unrated": room.game and _why_unrated(room.policy, room.game),
+        "unrated": room.game and _why_unrated(room.policy, room.game, number),
         "game_id": room.game.public_id if room.game else None,
     }
     return render_compact(screen.template, context, language)
@@ -144,6 +149,7 @@ def _around_the_table(
             game_id=game.public_id,
             code=room.code,
             me=me,
+            played=number is not None,
             commitment=room.commitment,
             rating=room.ratings.get(player_id),
             may_sign_up=number is not None and not game.seats[number].has_profile,
@@ -166,8 +172,9 @@ def _around_the_table(
             "rooms/after_hand.html", between=between, may_skip=between and game.is_alone(player_id)
         )
     late = number is not None and game.seats[number].timeouts == 1 and not game.ending
+    waiting = number is not None and game.seats[number].attendance is Attendance.WAITING
     regions = {
-        "away": region("rooms/away.html", away=away),
+        "away": region("rooms/away.html", away=away, waiting=waiting),
         "late": region("rooms/late.html", late=late, long_absent=number in room.long_absent),
         "after": after,
     }
@@ -175,10 +182,21 @@ def _around_the_table(
         regions["watching"] = region(
             "rooms/watching.html",
             lost=lost,
-            matched=room.policy.matched,
-            seat_waits=may_join and room.policy.by_invitation and not game.ending,
+            code=room.code,
+            strangers=room.policy.strangers,
+            seat="kept" if me else _seat_to_have(room, game) if may_join and not lost else "",
         )
     return regions | _watchers(room)
+
+
+def _seat_to_have(room: RoomSnapshot, game: GameSnapshot) -> str:
+    """What someone who watches is offered, where the room has a seat to spare."""
+    if game.ending:
+        return ""
+    if not room.policy.latecomers:
+        return "later" if room.policy.by_invitation else ""
+    joinable = not (game.rated or game.state.may_end_soon)
+    return "now" if joinable and None in room.seats[: len(game.seats)] else "next"
 
 
 def _new_bots(room: RoomSnapshot, game: GameSnapshot) -> int:
@@ -189,8 +207,12 @@ def _new_bots(room: RoomSnapshot, game: GameSnapshot) -> int:
 
 def _why_unrated(policy: Policy, game: GameSnapshot, number: int | None = None) -> str:
     seat = None if number is None else game.seats[number]
+    if seat and seat.joined:
+        return "joined"
     if policy.rated and seat and seat.has_profile and seat.began_as_guest:
         return "newcomer"
+    if policy.rated and game.ending and any(one.joined for one in game.seats):
+        return "latecomer"
     return "" if game.rated else "company" if policy.rated else "policy"
 
 
@@ -246,6 +268,8 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             may_sit=may_sit,
             locked=room.locked,
             timed=room.starts_at is not None,
+            to_watch=room.leads_to,
+            code=room.code if room.leads_to else "",
             lost=room.seat_lost(player_id),
             host=host.name if host else None,
         ),
@@ -255,6 +279,13 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
     }
     if room.policy.by_invitation:
         regions |= _settings(room, smaller, editable=is_host)
+    if room.policy.twin:
+        regions["opening"] = region(
+            "rooms/opening.html",
+            is_host=is_host,
+            opened=room.policy.strangers,
+            teams=room.rules.teams,
+        )
     countdown = Countdown(room.starts_at) if room.starts_at else None
     stage = "locked" if room.locked else "waiting"
     return Screen(stage, "rooms/waiting.html", regions | _watchers(room), countdown)

@@ -2,18 +2,23 @@
 
 import itertools
 import re
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Final, NamedTuple
+from typing import Final
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, F, OuterRef, Q
 
 from accounts import names
 from accounts.models import Player
 from games.conduct.blocks import blocks_between
-from games.play.attendance import refresh_seats, set_attendance
-from games.play.models import Attendance, Ending
+from games.play.attendance import refresh_seats, set_attendance, take_seat
+from games.play.log import read_rules
+from games.play.models import Attendance, Ending, Seat
+from games.play.saving import end_game
+from games.play.snapshots import lock_game
 from games.rooms import lifecycle
-from games.rooms.models import Happening, Removal, Room, RoomSeat
+from games.rooms.models import Event, Happening, Removal, Room, RoomSeat
+from games.rooms.vacancies import Vacancy, with_seats
 from games.table.problems import Problem
 
 REMOVAL_LASTS: Final = timedelta(minutes=1)
@@ -23,60 +28,83 @@ SEED: Final = re.compile("[0-9a-f]{32}")
 """Anything else is no seed: records carry no one's free text."""
 
 
-class Approach(NamedTuple):
-    """A locked room as one player finds it."""
+@dataclass(frozen=True)
+class Approach(Vacancy):
+    """A room as one player finds it."""
 
-    room: Room
     player: Player
-    taken: list[RoomSeat]
     removed_at: datetime | None = None
     expelled: bool = False
     kept_apart: bool = False
+    has_left_game: bool = False
 
     @property
-    def people(self) -> list[Player]:
-        return [seat.player for seat in self.taken if seat.player]
-
-    @property
-    def free(self) -> list[int]:
-        return sorted(set(range(self.room.size)) - {seat.number for seat in self.taken})
+    def at_once(self) -> list[int]:
+        """Whoever has seen one seat's cards gets no other in that game."""
+        if not (self.has_left_game and self.room.is_playing):
+            return super().at_once
+        own = {s.number for s in self.holders if s.player_id == self.player.pk and not s.replaced}
+        return sorted(own.intersection(super().at_once))
 
     def refusal(self, now: datetime) -> Problem | None:
-        room, policy, full = self.room, self.room.policy, not self.free
+        room, policy, full = self.room, self.room.policy, not self.empty
         reasons = {
             Problem.CLOSED: room.closed_at,
             Problem.LOCKED: room.locked,
             Problem.EXPELLED: self.expelled,
             Problem.RESERVED: not policy.open_seats,
-            # One answer for every cause, so that a block has no words of its own.
-            Problem.NO_SEAT: policy.matched and (self.kept_apart or full or room.is_playing),
-            Problem.STARTED: room.is_playing,
+            # One answer for both, so that a block has no words of its own.
+            Problem.NO_SEAT: policy.strangers and (self.kept_apart or full),
+            Problem.STARTED: room.is_playing and not policy.latecomers,
             Problem.REMOVED: self.removed_at and now - self.removed_at < REMOVAL_LASTS,
             Problem.FULL: full,
         }
         return next((problem for problem, holds in reasons.items() if holds), None)
 
-    def sit(self, wanted: int | None, seed: str, now: datetime) -> None:
-        """In seat `wanted` if that is free, or else in the first that is."""
-        room, player, free = self.room, self.player, self.free
+    def sit(self, wanted: int | None, seed: str, now: datetime, *, ready: bool = False) -> None:
+        """In seat `wanted` if that is free: in a running game if they may, or else for the next.
+
+        Someone who is `ready` has asked for the next game by coming.
+        """
+        room, player, at_once = self.room, self.player, self.at_once
+        free = at_once or self.empty
         if self.removed_at:
             room.removals.filter(player=player).delete()
         room.let_in(player.pk, now)
         seat = room.seats.create(
-            number=wanted if wanted in free else free[0],
+            number=wanted if wanted in free else self._best_of(free, now),
             player=player,
             slot=room.policy.slot,
             connected=False,
             seen_at=now,
-            seed=seed if SEED.fullmatch(seed) else "",
+            wants_rematch=ready,
+            seed=seed if SEED.fullmatch(seed) and not room.is_playing else "",
         )
         self.taken.append(seat)
         room.active_at = now
         if room.host_id is None and room.policy.hosted:
             room.host = player
         tell_apart(room, self.people, now)
-        if room.policy.matched and room.is_waiting and len(free) == 1:
+        if room.game_id is not None and room.is_playing and at_once:
+            take_seat(room.game_id, seat.number, player, now)
+        elif room.policy.matched and room.is_waiting and len(free) == 1:
             self._begin_if_all_are_there(now)
+        elif ready and not room.is_waiting:
+            lifecycle.rematch_if_agreed(room, now)
+
+    def _best_of(self, free: list[int], now: datetime) -> int:
+        """A stranger sits against those who are there, and if it can be, where cards are left."""
+        room = self.room
+        if not room.policy.strangers:
+            return free[0]
+        there = {seat.number for seat in self.present(now)}
+        held = {seat.number for seat in self.taken if seat.player_id}
+        hand = lock_game(room.game_id).state.hand if room.game_id and self.holders else None
+        partner = read_rules(room.rules).partner
+        return min(
+            free,
+            key=lambda n: (partner(n) in there, partner(n) in held, hand and n in hand.places),
+        )
 
     def _begin_if_all_are_there(self, now: datetime) -> None:
         """The seat of someone who has gone is better taken by the next to come than by a bot."""
@@ -102,20 +130,26 @@ def tell_apart(room: Room, people: list[Player], now: datetime) -> None:
         held.add(names.name_key(guest.name))
 
 
-def approach(player: Player, rooms: QuerySet[Room]) -> list[Approach]:
-    """Lock these rooms, in two queries however many they are."""
+def approach(player: Player, code: str, *, lock: bool = True) -> Approach:
     removal = Removal.objects.filter(room=OuterRef("pk"), player=player)
     seated = RoomSeat.objects.filter(room=OuterRef(OuterRef("pk"))).values("player")
-    found = rooms.select_for_update().annotate(
+    rooms = Room.objects.select_for_update() if lock else Room.objects.select_related("game")
+    found = rooms.filter(code=code).annotate(
         removed_at=removal.values("at"),
         expelled=Exists(removal.filter(by_moderator=True)),
         kept_apart=Exists(blocks_between(player.pk, seated)),
+        has_left=has_left_game(player),
     )
-    taken = Prefetch("seats", RoomSeat.objects.select_related("player"), "taken")
-    return [
-        Approach(room, player, room.taken, room.removed_at, room.expelled, room.kept_apart)
-        for room in found.prefetch_related(taken)
-    ]
+    ((room, taken, holders),) = with_seats(found)
+    facts = (getattr(room, name) for name in ("removed_at", "expelled", "kept_apart", "has_left"))
+    return Approach(room, taken, holders, player, *facts)
+
+
+def has_left_game(player: Player) -> Q:
+    """For a query of rooms. A Leave that crossed with the deal has left no seat, only its line."""
+    held = Seat.objects.filter(game=OuterRef("game"), player=player)
+    lines = Event.objects.filter(room=OuterRef("pk"), player=player, kind=Happening.LEFT)
+    return Q(Exists(held)) | Q(Exists(lines.filter(at__gt=F("room__game__started_at"))))
 
 
 def vacate(room: Room, player_id: int, why: Happening, now: datetime) -> None:
@@ -125,7 +159,11 @@ def vacate(room: Room, player_id: int, why: Happening, now: datetime) -> None:
     if room.is_playing:
         assert room.game_id is not None
         attendance = Attendance.REMOVED if why is Happening.EXPELLED else Attendance.GONE
-        set_attendance(room.game_id, player_id, attendance, now)
+        game = set_attendance(room.game_id, player_id, attendance, now)
+        if not (game.rated or any(seat.has_owner for seat in game.seats)) and room.people():
+            # Those who wait for the next game need not watch bots finish this one.
+            end_game(game.id, Ending.DESERTED, now)
+            room.game, room.starts_at = None, now if room.policy.matched else None
     pass_on_host(room, player_id, now)
     if room.people():
         lifecycle.rematch_if_agreed(room, now)

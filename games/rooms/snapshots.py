@@ -27,7 +27,7 @@ from games.rooms.models import (
     Visit,
     read_code,
 )
-from games.rooms.state import Came, NewRating, RoomSnapshot, Said, Sitter, Watching
+from games.rooms.state import Came, Elsewhere, NewRating, RoomSnapshot, Said, Sitter, Watching
 from games.rules import STANDARD
 
 __all__ = [
@@ -153,6 +153,7 @@ def _read(room: Room, *, has_removals: bool, has_chat: bool, has_events: bool) -
         bot_level=room.bot_level,
         commitment=room.commitment,
         starts_at=room.starts_at,
+        leads_to=_elsewhere(room.leads_to) if room.leads_to else None,
         seats=tuple(map(sitters.get, range(rules.seats))),
         locked=room.locked,
         removed={player: name for player, name, by_moderator in removed if not by_moderator},
@@ -166,6 +167,10 @@ def _read(room: Room, *, has_removals: bool, has_chat: bool, has_events: bool) -
         long_absent=_long_absent(game) if game and room.is_playing_rated else frozenset(),
         chore_failed=ended is not None and ended.chores.exclude(failures=0).exists(),
     )
+
+
+def _elsewhere(room: Room) -> Elsewhere:
+    return Elsewhere(room.code, room.game is None or room.game.closing)
 
 
 def _latest_chat(room: Room) -> tuple[Said, ...]:

@@ -13,7 +13,13 @@ from games.rooms.models import Happening
 from games.rules import Rules
 from games.table.scene import Line
 
-_UNCHOSEN: Final = (Happening.ABSENT, Happening.SILENT, Happening.EXPELLED, Happening.ONE_SEAT)
+_UNCHOSEN: Final = (
+    Happening.ABSENT,
+    Happening.SILENT,
+    Happening.EXPELLED,
+    Happening.ONE_SEAT,
+    Happening.MOVED,
+)
 
 
 class Sitter(NamedTuple):
@@ -49,6 +55,11 @@ class Watching(NamedTuple):
     name: str
 
 
+class Elsewhere(NamedTuple):
+    code: str
+    ends_soon: bool
+
+
 class NewRating(NamedTuple):
     rating: int
     change: int
@@ -73,6 +84,8 @@ class RoomSnapshot:
     commitment: str
     """To the next game's secret, which itself stays in the database."""
     starts_at: datetime | None
+    leads_to: Elsewhere | None
+    """While it waits, a game to watch instead. Once it has closed, where its people went."""
     seats: tuple[Sitter | None, ...]
     locked: bool
     removed: Mapping[int, str]

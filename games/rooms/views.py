@@ -1,13 +1,16 @@
 """A room's page."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts import players
 from games.rooms import screens
+from games.rooms.models import Happening
 from games.rooms.snapshots import room_asked_for
 
 
@@ -22,6 +25,9 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
     if room.code != code:
         return redirect("room", room.code)
     player_id = player.pk if player else None
+    if room.leads_to and room.seat_lost(player_id) == Happening.MOVED:
+        messages.info(request, _("Two tables had free seats, so they have become one."))
+        return redirect("room", room.leads_to.code)
     seated, screen = room.sitter(player_id), screens.screen_for(room, player_id)
     origin = f"{request.scheme}://{request.get_host()}"
     context = {

@@ -50,6 +50,21 @@ class View(NamedTuple):
         """The card that this seat must play now. With two seats, nobody else may know it."""
         return opening_card(self.cards) if self.opening and self.my_turn else None
 
+    @property
+    def round(self) -> tuple[Move, ...]:
+        """The moves since the last lead; none while a lead is awaited."""
+        counts, start, passes = list(self.counts), len(self.moves), 0
+        for index, (seat, action, cards) in reversed(list(enumerate(self.moves))):
+            if action is Action.PASS:
+                passes += 1
+                continue
+            others = sum(count > 0 for number, count in enumerate(counts) if number != seat)
+            if action is not Action.PLAY or passes >= others:
+                break
+            start, passes = index, 0
+            counts[seat] += len(cards)
+        return self.moves[start:]
+
     def legal_plays(self) -> list[Combination]:
         """What this seat could play on the pile as it stands, whoever is to move."""
         if self.phase is not PLAYING:

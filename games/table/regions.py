@@ -80,6 +80,18 @@ def plays_region(scene: Scene) -> Region:
     )
 
 
+def newcomer_region(scene: Scene, whose: str) -> Region:
+    """For someone who has just taken over the seat that the scene is viewed from."""
+    view = scene.view
+    return region(
+        "table/newcomer.html",
+        whose=whose,
+        points=view.scores[scene.bottom],
+        has_cards=bool(view.cards) and view.turn is not None,
+        plays=tuple(_deed(scene, move) for move in view.round if move.cards),
+    )
+
+
 def _deed(scene: Scene, move: Move) -> Deed:
     play = classify(move.cards, scene.view.rules) if move.action is Action.PLAY else None
     position = scene.position(move.seat)

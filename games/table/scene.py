@@ -36,6 +36,8 @@ class Line(NamedTuple):
     """A key of `wording.LOG_LINES`."""
     player_id: int | None
     name: str
+    other: str = ""
+    """The one whose seat they took."""
 
 
 class Scene(NamedTuple):

@@ -153,6 +153,7 @@ def rules_summary(rules: Rules) -> str:
 DRAW: Final = pgettext_lazy("a game that ended level", "Draw")
 
 ABSENCES: Final = {
+    "waiting": pgettext_lazy("a bot plays their seat until then", "Next deal"),
     "away": pgettext_lazy("a bot plays their seat", "Away"),
     "left": pgettext_lazy("a bot plays their seat", "Away"),
     "gone": pgettext_lazy("a bot plays their seat", "Left"),
@@ -161,6 +162,11 @@ ABSENCES: Final = {
 """By attendance. Each must fit under a seat on a narrow phone."""
 
 LOG_LINES: Final = {
+    "joined": gettext_lazy("%(name)s takes over from %(other)s."),
+    "waiting": gettext_lazy("%(name)s plays from the next deal."),
+    "moved": gettext_lazy("%(name)s moved to another table."),
+    "opened": gettext_lazy("%(name)s opened this table to everyone."),
+    "unlisted": gettext_lazy("%(name)s made this room private again."),
     "timed-out": gettext_lazy("%(name)s ran out of time."),
     "away": gettext_lazy("%(name)s is away, so a bot plays."),
     "left": gettext_lazy("%(name)s left for now, so a bot plays."),

@@ -60,6 +60,7 @@ def _moments(world):
     waiting = {
         "start": {},
         "set": {"setting": "target", "value": 7},
+        "open": {"value": True},
         "add-bot": {"seat": 3},
         "remove": {"player": handle_of(world.banned.player.pk)},
         "welcome": {"player": handle_of(world.outsider.player.pk), "value": True},
@@ -88,6 +89,7 @@ def _moments(world):
         **{f"{verb}-{what}": {} for verb in ("show", "hide") for what in ("plays", "people")},
     }
     yield in_hand, _put_on_turn
+    yield {"sit-out": {}}, _make_latecomer
     yield {"stand-in": {"seq": game.seq}}, _keep_waiting
     yield {"next-hand": {"seq": play(world.table, hand_is_over).seq}}, _leave_alone
     game = play(world.table, lambda game: game.state.phase is Phase.EXCHANGE)
@@ -112,6 +114,12 @@ def _put_on_turn(game, seat):
     Seat.objects.filter(pk__in=[one.pk for one in seats]).delete()
     seats[0].number, seats[-1].number = seats[-1].number, seats[0].number
     Seat.objects.bulk_create(seats)
+    Game.objects.filter(pk=game.id).update(revision=F("revision") + 1)
+
+
+def _make_latecomer(game, seat):
+    joined = {"joined_at": timezone.now(), "after_seq": game.seq}
+    Seat.objects.filter(game=game.id, number=seat).update(**joined)
     Game.objects.filter(pk=game.id).update(revision=F("revision") + 1)
 
 

@@ -104,6 +104,7 @@ _SOCKET = """
                           anonymous  guest  player  spectator  banned  moderator  admin
 start                     -          -      A       -          -       -          -
 set                       -          -      A       -          -       -          -
+open                      -          -      A       -          -       -          -
 add-bot                   -          -      A       -          -       -          -
 remove                    -          -      A       -          -       -          -
 remove-bot                -          -      A       -          -       -          -
@@ -113,6 +114,7 @@ sit                       -          A      A       -          -       -        
 seed                      -          A      A       -          -       -          -
 return                    -          A      A       -          -       -          -
 stand-in                  -          A      A       -          -       -          -
+sit-out                   -          A      A       -          -       -          -
 rematch                   -          A      A       -          -       -          -
 
 play                      -          A      A       -          -       -          -

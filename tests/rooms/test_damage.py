@@ -91,8 +91,7 @@ def test_a_damaged_waiting_table_takes_no_newcomer_and_closes_when_it_is_due():
     code = buttons.quick_play(person(), NOW, teams=True)
     Room.objects.update(rules={"teams": True, "target": None})
     assert buttons.quick_play(person(), NOW, teams=True) != code
-    with pytest.raises(RoomError):
-        api.start_if_due(code, later(seconds=8))
+    api.start_if_due(code, later(seconds=8))
     assert Room.objects.get(code=code).damaged
 
 

@@ -33,7 +33,7 @@ def test_in_a_rush_people_sit_with_the_nearest_rating_and_wait_no_longer():
     low, high = press_play(1100), press_play(2000)
     assert low != high
     assert (press_play(1900), press_play(1250), press_play(1700)) == (high, low, high)
-    assert Room.objects.get(code=high).starts_at == later(seconds=8)
+    assert Room.objects.get(code=high).starts_at == later(seconds=3)
 
 
 def test_a_rush_that_has_passed_splits_nobody():

@@ -195,7 +195,7 @@ def test_even_the_press_that_fills_a_table_and_its_page_take_few_queries():
             Client().post("/play/", {"offer": f"{number:032x}"}, follow=True)
         statements = [one for one in queries if not one["sql"].startswith(("BEGIN", "COMMIT"))]
         # PostgreSQL also takes the locks that SQLite's transactions stand in for.
-        assert len(statements) <= (20 if connection.vendor == "sqlite" else 30)
+        assert len(statements) <= (26 if connection.vendor == "sqlite" else 36)
     assert Game.objects.count() == 1
 
 

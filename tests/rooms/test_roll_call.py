@@ -151,9 +151,8 @@ def test_a_rematch_for_a_room_that_is_waiting_again_gets_a_reason():
         api.ask_rematch(code, besnik.pk, NOW)
 
 
-def test_a_quick_table_under_way_refuses_in_the_words_that_a_block_gives():
-    code, ana = press_play("Ana")
-    api.start(code, ana.pk, NOW)
+def test_a_full_quick_table_refuses_in_the_words_that_a_block_gives():
+    (code,) = {press_play(name)[0] for name in ("Ana", "Besnik", "Drita", "Ylli")}
     with refused(Problem.NO_SEAT, code):
         api.join(code, person("Zana"), NOW)
 

@@ -47,12 +47,13 @@ def test_practice_starts_at_once_against_bots_with_no_clock():
     assert (bot_seats(code), load_room(code).game.turn_seconds) == ([1, 2, 3], None)
 
 
-def test_people_who_press_play_within_eight_seconds_sit_together_and_bots_fill_up():
+def test_people_who_press_play_together_wait_a_moment_for_more_and_bots_fill_up():
     code, _ = press_play("Ana")
-    assert press_play("Besnik", later(seconds=7))[0] == code
-    api.start_if_due(code, later(seconds=7.9))
+    assert load_room(code).starts_at < later(seconds=2)
+    assert press_play("Besnik", later(seconds=1))[0] == code
+    api.start_if_due(code, later(seconds=3.9))
     assert load_room(code).game is None
-    api.start_if_due(code, later(seconds=8))
+    api.start_if_due(code, later(seconds=4))
     game = load_room(code).game
     assert bot_seats(code) == [2, 3]
     assert (game.state.rules, game.turn_seconds) == (replace(STANDARD, teams=True), 15)

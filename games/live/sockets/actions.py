@@ -49,9 +49,17 @@ def _avoid(_code: str, player_id: int, sent: Message, _now: datetime) -> None:
 
 
 def _welcome(code: str, host_id: int, sent: Message, now: datetime) -> None:
-    if not isinstance(welcome := sent.fields.get("value"), bool):
+    audience.set_welcome(code, host_id, sent.player(), now, welcome=_switch(sent))
+
+
+def _open(code: str, host_id: int, sent: Message, now: datetime) -> None:
+    api.set_open(code, host_id, now, to_strangers=_switch(sent))
+
+
+def _switch(sent: Message) -> bool:
+    if not isinstance(value := sent.fields.get("value"), bool):
         raise MalformedError("value")
-    audience.set_welcome(code, host_id, sent.player(), now, welcome=welcome)
+    return value
 
 
 def _acknowledge(_code: str, player_id: int, sent: Message, now: datetime) -> None:
@@ -75,6 +83,8 @@ _ROOM_ACTIONS: Final[dict[str, _RoomAction]] = {
     "welcome": _welcome,
     "acknowledge": _acknowledge,
     "start": _start,
+    "open": _open,
+    "sit-out": lambda code, who, _, now: api.sit_out_hand(code, who, now),
     "rematch": lambda code, who, _, now: api.ask_rematch(code, who, now),
     "reopen": lambda code, who, _, now: api.reopen(code, who, now),
     "return": lambda code, who, _, now: presence.take_over(code, who, now),
@@ -92,7 +102,7 @@ _ROOM_ACTIONS: Final[dict[str, _RoomAction]] = {
 }
 GAME_ACTIONS: Final = frozenset({"play", "pass", "give", "next-hand"})
 _FOR_ONE_DEAL: Final = frozenset(
-    {"start", "reopen", "sit", "add-bot", "remove", "remove-bot", "set"}
+    {"start", "open", "reopen", "sit", "add-bot", "remove", "remove-bot", "set"}
 )
 ACTIONS: Final = GAME_ACTIONS | _ROOM_ACTIONS.keys()
 

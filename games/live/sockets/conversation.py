@@ -108,7 +108,7 @@ class Conversation:
 
 def _told(line: Line) -> Region:
     key = f"{line.kind}-{line.at.timestamp():.3f}"
-    return region("chat/told.html", key=key, kind=line.kind, name=line.name)
+    return region("chat/told.html", key=key, kind=line.kind, name=line.name, other=line.other)
 
 
 def render_result(cause: Cause | None, language: str) -> str:

@@ -67,9 +67,9 @@ def absence_name(attendance: str) -> str:
 
 
 @register.simple_tag
-def log_line(kind: str, name: str) -> SafeString:
+def log_line(kind: str, name: str, other: str = "") -> SafeString:
     who = bdi(name or translation.gettext("Deleted player"))
-    return SafeString(escape(wording.LOG_LINES.get(kind, "")) % {"name": who})
+    return SafeString(escape(wording.LOG_LINES.get(kind, "")) % {"name": who, "other": bdi(other)})
 
 
 @register.filter

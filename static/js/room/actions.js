@@ -73,6 +73,8 @@ on("update", () => {
   if (reason === "too_fast") unanswered.clear();
   // This page's forms and socket belong to a session that is no more.
   if (reason === "session_ended") setTimeout(() => location.reload(), 2000);
+  // The server leads them on to their new table.
+  if ($('#closed [data-lost="moved"]')) location.reload();
   // A pass, also the clock's, ends the selection that it was instead of.
   const { myTurn, seq } = status() ?? {};
   const passed = myMove && myMove.seq !== seq && myMove.held === cards().length;
@@ -90,7 +92,7 @@ document.addEventListener(
   "room:update",
   () => {
     if (Date.now() - reloaded?.at < 60_000) select(reloaded.cards);
-    else if ($("#away")?.hidden === false && !document.hidden) act({ action: "return" });
+    else if ($("#away:not([hidden], [data-waiting])") && !document.hidden) act({ action: "return" });
   },
   { once: true },
 );
@@ -109,6 +111,8 @@ document.addEventListener("mouseup", ({ target }) => {
 
 let removing;
 document.addEventListener("click", ({ target }) => {
+  // To keep a seat's cards is the default, so the server need not hear of it.
+  if (target.closest('[data-action="settle"], #hand')) $("#stage").dataset.settled = "";
   const asked = target.closest('[data-open="removing"]');
   if (asked) {
     removing = asked.dataset.player;
