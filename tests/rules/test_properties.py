@@ -11,12 +11,15 @@ from games.rules import (
     DECK,
     STANDARD,
     Action,
+    GameState,
     Kind,
     Move,
     Rank,
     Refusal,
     Replay,
+    Rules,
     classify,
+    deal_cards,
     legal_plays,
     read_records,
     replay,
@@ -207,3 +210,17 @@ def test_the_shuffler_moves_every_other_seats_cards():
     same = [shuffled.view(seat) == game.view(seat) for seat in range(4)]
     assert same == [False, False, True, False]
     assert sorted(card for cards in shuffled.hand.held for card in cards) == list(DECK)
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_round_is_the_moves_since_the_last_lead(seats):
+    rng, game = random.Random(seats), GameState(Rules(seats=seats, hands=5))
+    while not game.winners:
+        assert game.may_end_soon == (len(game.results) == 4)
+        game, moves = game.deal(deal_cards(rng.randbytes(8), game.hand_number + 1, seats)), ()
+        while game.turn is not None:
+            view = game.view(game.turn)
+            moves = moves if view.pile else ()
+            assert view.round == moves
+            moves += (rng.choice(view.legal_moves()),)
+            game = game.apply(moves[-1])

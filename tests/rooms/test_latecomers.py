@@ -1,0 +1,342 @@
+"""Play gives a bot's seat in a running game, or else the offer of a seat in the next."""
+
+from functools import partial
+
+import pytest
+
+from games.conduct.blocks import Distance, keep_distance
+from games.live import presence
+from games.lobby.tables import Press
+from games.play.deadlines import move_for_bot
+from games.play.models import Attendance, Game, Seat
+from games.rooms import api
+from games.rooms.models import Room
+from games.rooms.snapshots import load_room
+from games.table.problems import Problem
+from tests.play.games import NOW, hand_is_over, later, person, together, turn_of
+from tests.ratings.tables import member, play, table
+from tests.rooms import buttons
+from tests.rooms.rooms import names, refused, stage
+
+pytestmark = pytest.mark.django_db
+SOON = later(seconds=20)
+
+
+def running(*players, teams=True, target=21):
+    """A quick table of its own, whatever others are running."""
+    players = players or [person("Ana")]
+    others = list(Room.objects.filter(locked=False).values_list("pk", flat=True))
+    Room.objects.filter(pk__in=others).update(locked=True)
+    code = table(*players, teams=teams, target=target)
+    Room.objects.filter(pk__in=others).update(locked=False)
+    for player in players:
+        presence.connect(code, player.pk, NOW)
+    return code
+
+
+def press(player=None, now=SOON, **choices):
+    return buttons.quick_play(player or person("Zana"), now, **{"teams": True, **choices})
+
+
+def game_in(code):
+    return load_room(code).game
+
+
+def test_the_second_person_sits_against_the_first_with_the_bots_cards_and_points():
+    code, zana = running(), person("Zana")
+    before = play(code, lambda game: game.state.hand_number == 2)
+    assert press(zana) == code
+    game = game_in(code)
+    number = game.seat_of(zana.pk)
+    assert number in (1, 3)
+    assert (game.id, game.state, game.rated) == (before.id, before.state, False)
+    whose = before.seats[number].name
+    assert game.seats[number].joined == (SOON, before.seq, whose)
+    assert [line[1:] for line in load_room(code).log_for(None)] == [
+        ("joined", zana.pk, "Zana", whose)
+    ]
+    assert "never counts as your loss" in stage(code, zana)
+
+
+def test_someone_who_was_dealt_the_third_seat_also_gets_an_opponent():
+    ana = person("Ana")
+    code = buttons.quick_play(ana, NOW, teams=True)
+    Room.objects.get().seats.update(number=2)
+    api.start(code, ana.pk, NOW)
+    press()
+    assert names(code)[0] is None
+
+
+def test_the_table_with_most_people_is_preferred_and_then_the_youngest_game():
+    old, young, fuller = running(), running(), running(person(), person())
+    Game.objects.filter(room__code=old).update(started_at=later(minutes=-5))
+    assert [press() for _ in range(6)] == [fuller, fuller, young, young, young, old]
+
+
+def rated(code):
+    Game.objects.filter(room__code=code).update(rated=True)
+
+
+def near_its_end(code):
+    game = play(code, lambda game: game.state.may_end_soon)
+    assert 16 <= max(sum(game.state.scores[side::2]) for side in (0, 1)) < 21
+
+
+@pytest.mark.parametrize("make", [rated, near_its_end])
+def test_a_game_that_cannot_be_joined_is_offered_to_watch_with_a_seat_in_the_next(make):
+    code, zana = running(), person("Zana")
+    make(code)
+    own = press(zana)
+    assert own != code
+    assert f'formaction="/r/{code}/join/"' in stage(own, zana)
+
+    api.join(code, zana, SOON, give_up=own)
+    assert game_in(code).seat_of(zana.pk) is None
+    assert "You have a seat in the next game." in stage(code, zana)
+    assert "data-card" not in stage(code, zana).partition('id="hand"')[2]
+    assert load_room(own).closed
+
+    ended = play(code)
+    for player_id in (ended.seats[0].player_id, zana.pk):
+        api.ask_rematch(code, player_id, SOON)
+    assert [seat.name for seat in game_in(code).seats if seat.person_plays] == ["Ana", "Zana"]
+
+
+def test_whoever_ignores_the_offer_gets_a_table_of_their_own():
+    rated(running())
+    own = press()
+    api.start_if_due(own, later(seconds=30))
+    assert game_in(own).seats[0].name == "Zana"
+
+
+@pytest.mark.parametrize("by_leaving", [True, False])
+def test_a_seat_for_the_next_game_is_given_up_without_warning_or_cost(by_leaving):
+    code, zana = running(member(), member()), person("Zana")
+    api.join(code, zana, SOON)
+    if by_leaving:
+        api.leave(code, zana.pk, SOON)
+    assert load_room(press(zana)).leads_to is None
+    assert "Zana" not in names(code)
+    assert not zana.strikes.exists()
+
+
+def test_who_waits_for_the_next_game_gets_it_as_soon_as_all_players_have_left():
+    ana, zana = person("Ana"), person("Zana")
+    code = running(ana, target=5)
+    first = game_in(code)
+    api.join(code, zana, SOON)
+    api.leave_for_good(code, ana, SOON)
+    api.start_if_due(code, SOON)
+    assert Game.objects.get(pk=first.id).ending == "deserted"
+    assert game_in(code).seat_of(zana.pk) is not None
+
+
+def test_a_seat_is_kept_for_someone_who_dropped_but_not_for_one_who_gave_it_up():
+    ana, besnik, drita, ylli = map(person, ("Ana", "Besnik", "Drita", "Ylli"))
+    code = running(ana, besnik, drita, ylli)
+    api.leave(code, besnik.pk, NOW)
+    presence.depart(code, drita.pk, NOW)
+    assert press() != code
+    api.leave_for_good(code, ylli, later(seconds=1))
+    api.join(code, person("Vera"), SOON)
+    assert [seat.name for seat in game_in(code).seats] == ["Ana", "Besnik", "Drita", "Vera"]
+    assert game_in(code).seats[3].joined.whose == "Ylli"
+
+
+@pytest.mark.parametrize("go", [api.leave, presence.depart])
+def test_a_table_whose_only_person_is_not_there_is_no_company(go):
+    ana = person("Ana")
+    code = running(ana)
+    go(code, ana.pk, NOW)
+    assert api.vacancies(SOON, 5) == []
+    own = press()
+    assert (own != code, load_room(own).leads_to) == (True, None)
+
+
+@pytest.mark.parametrize("blocker_is_seated", [True, False])
+@pytest.mark.parametrize("make", [rated, lambda code: None])
+def test_a_block_in_either_direction_keeps_a_table_out_of_reach(blocker_is_seated, make):
+    ana, zana = person("Ana"), person("Zana")
+    code = running(ana)
+    make(code)
+    keep_distance(*(ana.pk, zana.pk)[:: 1 if blocker_is_seated else -1], Distance.BLOCK)
+    with refused(Problem.NO_SEAT, code):
+        api.join(code, zana, SOON)
+    own = press(zana)
+    assert (own != code, load_room(own).leads_to) == (True, None)
+
+
+def test_someone_who_has_held_a_seat_can_return_only_to_that_seat():
+    code, zana = running(), person("Zana")
+    press(zana)
+    number = game_in(code).seat_of(zana.pk)
+    api.leave_for_good(code, zana, later(seconds=21))
+    elsewhere = press(zana, later(seconds=22))
+    assert elsewhere != code
+    api.join(code, zana, later(seconds=23), number=2, give_up=elsewhere)
+    assert game_in(code).seat_of(zana.pk) == number
+
+    api.leave_for_good(code, zana, later(seconds=24))
+    api.join(code, person("Vera"), later(seconds=25), number=number)
+    api.join(code, zana, later(seconds=26))
+    assert game_in(code).seat_of(zana.pk) is None
+    assert Seat.objects.filter(player=zana).count() == 1
+
+
+def test_a_leave_that_crossed_with_the_deal_is_no_way_to_see_two_hands():
+    zana = person("Zana")
+    code = running(person("Ana"), zana)
+    api.leave(code, zana.pk, later(seconds=2), before_deal=True)
+    api.join(code, zana, later(seconds=3))
+    assert game_in(code).seat_of(zana.pk) is None
+
+
+def test_a_second_tap_on_play_leads_to_the_same_seat_and_a_later_one_warns():
+    code, zana = running(), person("Zana")
+    assert press(zana) == press(zana, later(seconds=25)) == code
+    with pytest.raises(api.SeatedElsewhereError):
+        press(zana, later(seconds=40))
+
+
+def test_a_latecomer_on_turn_gets_a_full_clock_from_when_their_page_has_loaded():
+    code, zana = running(), person("Zana")
+    thinking = play(code, turn_of(1))
+    api.join(code, zana, SOON, number=1)
+    assert game_in(code).deadline == later(seconds=35)
+    assert move_for_bot(thinking, SOON).seq == thinking.seq
+    for seconds in (24, 30):
+        presence.connect(code, zana.pk, later(seconds=seconds))
+        assert game_in(code).deadline == later(seconds=39)
+
+
+def test_a_latecomer_may_leave_the_hand_to_the_bot_and_holds_the_seat_from_the_next_deal():
+    code, zana = running(), person("Zana")
+    play(code, lambda game: game.seq == 5)
+    api.join(code, zana, SOON, number=1)
+    assert 'data-action="sit-out"' in stage(code, zana)
+    for _tap in range(2):
+        api.sit_out_hand(code, zana.pk, SOON)
+    assert "You play from the next deal." in stage(code, zana)
+    last = play(code, hand_is_over)
+    assert set(Game.objects.get().moves.filter(seat=1).values_list("by", flat=True)) == {"bot"}
+
+    play(code, lambda game: game.state.hand_number == 2)
+    seat = Seat.objects.get(player=zana)
+    assert (seat.attendance, seat.after_seq) == (Attendance.PRESENT, last.seq)
+    assert 'data-action="sit-out"' not in stage(code, zana)
+    assert [line.kind for line in load_room(code).log_for(None)] == ["joined", "waiting"]
+
+
+def test_the_choice_of_the_next_deal_ends_with_a_first_move():
+    code, zana = running(), person("Zana")
+    api.join(code, zana, SOON, number=1)
+    first = play(code, turn_of(1))
+    play(code, lambda game: game.seq > first.seq)
+    assert 'data-action="sit-out"' not in stage(code, zana)
+    with refused(Problem.MOVED_ON, code):
+        api.sit_out_hand(code, zana.pk, SOON)
+
+
+def test_members_who_met_under_way_play_a_rated_game_after_one_tap_each():
+    ana, zana = member("Ana"), member("Zana")
+    code = running(ana, target=7)
+    press(zana)
+    assert not play(code).rated
+    assert 'data-unrated="latecomer"' in stage(code, ana)
+    assert 'data-unrated="joined"' in stage(code, zana)
+    for player in (ana, zana):
+        api.ask_rematch(code, player.pk, SOON)
+    game = game_in(code)
+    assert (game.rated, game.seq, [seat.joined for seat in game.seats]) == (True, 0, [None] * 4)
+
+
+def test_a_damaged_game_stops_nobody_from_playing():
+    code = running()
+    play(code, lambda game: game.seq == 3)
+    Game.objects.get().moves.filter(seq=2).delete()
+    assert names(press()) == ["Zana", None, None, None]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_of_those_who_reach_for_the_last_bots_seat_one_gets_it_and_the_others_meet():
+    code = running(person(), person(), person())
+    presses = [Press(person(name), SOON, teams=True).quick_play for name in ("Zana", "Vera", "Era")]
+    codes = together(*presses)
+    assert (codes.count(code), len(set(codes))) == (1, 2)
+    assert all(seat.person_plays for seat in game_in(code).seats)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_who_tap_one_seat_get_one_each_and_the_third_a_reason():
+    code = running(person(), person())
+    taps = [
+        partial(api.join, code, person(name), SOON, number=2) for name in ("Zana", "Vera", "Era")
+    ]
+    assert [one.problem for one in together(*taps) if one] == [Problem.NO_SEAT]
+    assert all(seat.person_plays for seat in game_in(code).seats)
+
+
+def finished(*players):
+    code = running(*players, target=3)
+    Game.objects.filter(pk=play(code).id).update(ended_at=NOW)
+    return code
+
+
+def ask(code, *players, now=SOON):
+    for player in players:
+        api.ask_rematch(code, player.pk, now)
+
+
+def test_two_half_empty_tables_become_one_between_games(client):
+    pair, other_pair = (member(), member()), (member(), member())
+    one, other = finished(*pair), finished(*other_pair)
+    ask(one, *pair)
+    assert "for players from another table" in stage(one, pair[0])
+    ask(other, *other_pair, now=later(seconds=25))
+    game = game_in(one)
+    assert (game.rated, game.seq, sum(seat.person_plays for seat in game.seats)) == (True, 0, 4)
+    client.force_login(other_pair[0].user)
+    assert client.get(f"/r/{other}/").url == f"/r/{one}/"
+
+
+def test_a_rematch_waits_ten_seconds_at_most_for_a_table_that_stays_silent():
+    ana = person("Ana")
+    code, silent = finished(ana), finished(person())
+    ask(code, ana)
+    api.start_if_due(code, later(seconds=29))
+    assert game_in(code).ending
+    api.start_if_due(code, later(seconds=30))
+    assert not game_in(code).ending
+    assert names(silent)[0] == "Ana"
+
+
+@pytest.mark.parametrize(("someone", "moves"), [(person, True), (member, False)])
+def test_a_pair_joins_a_running_game_unless_their_own_would_be_rated(someone, moves):
+    pair = someone("Zana"), someone("Vera")
+    code, other = finished(*pair), running()
+    ask(code, *pair)
+    assert buttons.room_of(pair[0]) == buttons.room_of(pair[1])
+    assert buttons.room_of(pair[0]).code == (other if moves else code)
+
+
+def test_tables_stay_apart_if_there_is_a_block_between_them_or_too_few_seats():
+    ana, besnik, zana = map(person, ("Ana", "Besnik", "Zana"))
+    code = finished(ana, besnik)
+    running(zana)
+    running(person(), person(), person())
+    keep_distance(zana.pk, besnik.pk, Distance.BLOCK)
+    ask(code, ana, besnik)
+    assert [seat.name for seat in game_in(code).seats if seat.person_plays] == ["Ana", "Besnik"]
+    assert not game_in(code).ending
+
+
+@pytest.mark.parametrize("was_there", [True, False])
+def test_play_leads_to_a_rematch_that_has_been_asked_for_and_is_the_yes_to_it(was_there):
+    ana, besnik = person("Ana"), person("Besnik")
+    code = finished(ana, besnik)
+    ask(code, ana)
+    assert press(besnik if was_there else None) == code
+    api.start_if_due(code, later(seconds=40))
+    playing = [seat.name for seat in game_in(code).seats if seat.person_plays]
+    assert playing == ["Ana", "Besnik" if was_there else "Zana"]
+    assert not game_in(code).ending

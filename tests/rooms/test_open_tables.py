@@ -1,0 +1,111 @@
+"""A host opens a private room to everyone."""
+
+import pytest
+
+from games.chat import messages
+from games.conduct.blocks import Distance, keep_distance
+from games.live import presence
+from games.play.models import Game
+from games.rooms import api
+from games.rooms.snapshots import load_room
+from games.table.problems import Problem
+from tests.play.games import NOW, later, person
+from tests.rooms import buttons
+from tests.rooms.rooms import finished_room, names, refused, stage
+
+pytestmark = pytest.mark.django_db
+
+
+def opened_by_a_pair():
+    ana, besnik = person("Ana"), person("Besnik")
+    code = buttons.create_room(ana, NOW, teams=True)
+    api.join(code, besnik, NOW, number=2)
+    presence.confirm([(code, ana.pk), (code, besnik.pk)], NOW)
+    api.set_open(code, ana.pk, NOW, to_strangers=True)
+    return code, ana, besnik
+
+
+def listed():
+    return [(one.room.code, one.free) for one in api.vacancies(NOW, 5)]
+
+
+def test_a_pair_finds_opponents_and_the_table_is_listed_while_it_has_seats():
+    code, *_ = opened_by_a_pair()
+    for name, free in (("Zana", 2), ("Vera", 1)):
+        assert listed() == [(code, free)]
+        api.join(code, person(name), NOW)
+    assert (names(code), listed()) == (["Ana", "Zana", "Besnik", "Vera"], [])
+    with refused(Problem.NO_SEAT, code):
+        api.join(code, person("Era"), NOW)
+
+
+def test_only_the_host_opens_or_closes_a_room_and_a_second_tap_changes_nothing():
+    code, ana, besnik = opened_by_a_pair()
+    with refused(Problem.NOT_HOST, code):
+        api.set_open(code, besnik.pk, NOW, to_strangers=False)
+    api.set_open(code, ana.pk, NOW, to_strangers=True)
+    assert listed() == [(code, 2)]
+    api.set_open(code, ana.pk, NOW, to_strangers=False)
+    assert listed() == []
+    assert buttons.quick_play(person(), NOW, teams=True) != code
+
+
+def test_a_practice_room_cannot_be_opened():
+    ana = person()
+    code = buttons.practise(ana, NOW, teams=True)
+    with refused(Problem.NOT_WAITING, code):
+        api.set_open(code, ana.pk, NOW, to_strangers=True)
+
+
+def test_a_stranger_is_shown_no_earlier_chat_line_or_game(client):
+    code, (ana, besnik) = finished_room(2)
+    messages.say(code, ana.pk, NOW, text="The key is under the mat")
+    with refused(Problem.NOT_WAITING, code):
+        api.set_open(code, ana.pk, NOW, to_strangers=True)
+    api.reopen(code, ana.pk, NOW)
+    api.leave(code, besnik.pk, NOW)
+    api.set_open(code, ana.pk, NOW, to_strangers=True)
+    zana = person("Zana")
+    api.join(code, zana, later(seconds=1))
+    room, earlier = load_room(code), Game.objects.get().public_id
+    assert room.reads_after(zana.pk, 0) == room.last_said > 0
+    assert room.log_for(zana.pk) == room.log_for(None) == []
+    pages = stage(code, zana), client.get(f"/r/{code}/").text, client.get("/games/").text
+    assert not any(earlier in page for page in pages)
+
+
+def test_the_rules_for_strangers_apply_to_it():
+    code, ana, besnik = opened_by_a_pair()
+    zana = person("Zana")
+    keep_distance(besnik.pk, zana.pk, Distance.BLOCK)
+    assert api.refusal(code, zana, NOW) is Problem.NO_SEAT
+    with refused(Problem.PHRASES_FOR_GUESTS, code):
+        messages.say(code, ana.pk, NOW, text="Hello")
+
+
+@pytest.mark.parametrize(("setting", "value"), [("clock", 60), ("hands", 3), ("flushes", False)])
+def test_play_leads_there_only_if_it_is_the_same_game(setting, value):
+    code, ana, _ = opened_by_a_pair()
+    api.change_setting(code, ana.pk, setting, value, NOW)
+    assert buttons.quick_play(person(), NOW, teams=True) != code
+
+
+@pytest.mark.parametrize("stays", [True, False])
+def test_someone_who_came_by_play_does_not_wait_on_the_host(stays):
+    (code, *_), zana = opened_by_a_pair(), person("Zana")
+    assert buttons.quick_play(zana, NOW, teams=True) == code
+    if not stays:
+        api.leave(code, zana.pk, NOW)
+    api.start_if_due(code, later(seconds=10))
+    assert (load_room(code).game is not None) == stays
+
+
+def test_a_latecomer_takes_the_seat_of_a_bot_that_the_host_added():
+    code, ana, _ = opened_by_a_pair()
+    for number in (1, 3):
+        api.add_bot(code, ana.pk, number, NOW)
+    assert listed() == []
+    api.start(code, ana.pk, NOW)
+    assert listed() == [(code, 2)]
+    api.join(code, person("Zana"), NOW)
+    assert load_room(code).game.seats[1].name == "Zana"
