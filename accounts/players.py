@@ -8,6 +8,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.core.cache import cache
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db.models import Q
 from django.dispatch import Signal
 from django.http import HttpRequest
 from django.utils import timezone
@@ -27,6 +28,14 @@ def find_player(request: HttpRequest) -> Player | None:
     if isinstance(request.user, User):
         return Player.objects.filter(user=request.user).first()
     return guest_of(request.session)
+
+
+def is_visitor(request: HttpRequest, field: str) -> Q | None:
+    """Finds the visitor's rows with no query for their player. None if they can have none."""
+    if isinstance(request.user, User):
+        return Q(**{f"{field}__user": request.user})
+    guest_id = request.session.get(_GUEST_KEY)
+    return Q(**{field: guest_id, f"{field}__user": None}) if guest_id else None
 
 
 def require_player(request: HttpRequest) -> Player:

@@ -12,6 +12,9 @@ from django.views.decorators.http import require_safe
 
 from games.bots.judging import MISTAKE_POINTS
 from games.conduct import cooldowns
+from games.invitations.acquaintances import LATELY
+from games.invitations.api import DECLINE_LASTS
+from games.invitations.validity import SENDER_AWAY
 from games.play.attendance import PATIENCE
 from games.play.moves import TIMEOUTS_BEFORE_STAND_IN
 from games.ratings import skill
@@ -44,6 +47,9 @@ def help_page(request: HttpRequest) -> HttpResponse:
         "deserted": sweep.DESERTED_AFTER,
         "idle": sweep.IDLE_AFTER,
         "practice": sweep.WAITING_GAME_IDLE_AFTER,
+        "lately": LATELY,
+        "declined": DECLINE_LASTS,
+        "sender_away": SENDER_AWAY,
         "remembered": cooldowns.REMEMBERED_FOR,
         "shortest_pause": cooldowns.COOL_DOWNS[1],
         "longest_pause": cooldowns.COOL_DOWNS[-1],

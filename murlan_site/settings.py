@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "games.table",
     "games.conduct",
     "games.rooms",
+    "games.invitations",
     "games.lobby",
     "games.chat",
     "games.live",

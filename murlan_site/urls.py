@@ -10,6 +10,7 @@ from murlan_site.languages import choose_language
 urlpatterns = [
     path("", include("games.lobby.urls")),
     path("", include("games.rooms.urls")),
+    path("", include("games.invitations.urls")),
     path("name/", choose_name, name="choose_name"),
     path("", include("games.profiles.urls")),
     path("games/", include("games.transfer.urls")),

@@ -9,6 +9,7 @@ from typing import Final, Protocol
 
 from django.utils import timezone
 
+from games.invitations.notices import Notice
 from games.live import presence
 from games.live.cluster.relay import relay
 from games.live.database import in_database
@@ -29,6 +30,9 @@ class Socket(Protocol):
 
     @property
     def player_id(self) -> int | None: ...
+
+    @property
+    def invitation(self) -> Notice | None: ...
 
     @property
     def may_be_called(self) -> bool: ...

@@ -32,6 +32,12 @@ leave                     -          P      P       -          -       -        
 room                      G          G      G       G          G       G          G
 choose_name               GP         GP     -       -          -       -          -
 
+invite                    -          -      -       P          -       -          -  # a follower
+invitees                  -          -      -       -          -       -          -  # no free seat
+invite_here               -          -      -       -          -       -          -  # not theirs
+accept_invitation         -          -      -       P          -       -          -  # their own
+decline_invitation        -          -      -       P          -       -          -  # their own
+
 games                     G          G      G       G          G       G          G
 replay                    G          G      G       G          G       G          G
 record                    G          G      G       G          G       G          G

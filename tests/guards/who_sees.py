@@ -63,6 +63,7 @@ VIEWERS = tuple(PAGES["home"])
 SILENT = """
 rules fair help privacy privacy_choices health metrics manifest service_worker choose_language
 quick_play practice create_room join_by_code join leave room choose_name
+invite invitees invite_here accept_invitation decline_invitation
 review try_it import_game follow
 account_signup account_login account_logout account_inactive account_reset_password
 account_reset_sent account_choose_password account_confirm_email account_settings

@@ -18,6 +18,7 @@ from accounts.models import Follow, Player, Sanction, SharedBrowser, Strike, Use
 from accounts.players import note_login, player_of
 from games.chat import audience
 from games.chat import messages as chat
+from games.invitations.models import Invitation
 from games.live.models import Server
 from games.lobby import tables
 from games.moderation import roles
@@ -123,7 +124,8 @@ def _people():
     warrant = Warrant(None, "To look after the site", timezone.now())
     roles.appoint(warrant, world.moderator.player.user)
     roles.appoint(warrant, world.admin.player.user, admin=True)
-    Follow.objects.create(follower=world.player.player, followed=world.outsider.player)
+    for one in (world.player, world.spectator):
+        Follow.objects.create(follower=one.player, followed=world.outsider.player)
     return world
 
 
@@ -154,6 +156,12 @@ def _rooms(world):
     Room.objects.get(code=world.table).note(Happening.HOST, host.pk, now)
     Server.objects.create(name="first", beat_at=now)
     world.waiting = buttons.create_room(world.culprit.player, now, teams=False)
+    world.invitation = Invitation.objects.create(
+        room=Room.objects.get(code=world.waiting),
+        sender=world.culprit.player,
+        recipient=world.spectator.player,
+        sent_at=now,
+    )
     audience.watch(world.table, "socket", world.outsider.player.pk, now)
     for one in (world.spectator, world.moderator, world.admin):
         Room.objects.get(code=world.table).let_in(one.player.pk, now)

@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Sanction
+from games.invitations.notices import waiting_for
 from games.live.database import in_database
 from games.live.hub import Socket, hub
 from games.live.pages import PEOPLE_AT_ONCE, Page, pages
@@ -34,6 +35,12 @@ async def heal_people(seconds: float) -> None:
     """Only what is shown is at stake: every action is judged from the database."""
     known = [socket for _, socket in hub.sockets() if socket.player_id]
     await _end_dead_sessions(known, seconds, ROWS_AT_ONCE)
+    async for sockets in spread(known, 0, PEOPLE_AT_ONCE):
+        ids = [socket.player_id for socket in sockets if socket.player_id]
+        invited = await in_database(waiting_for, ids, timezone.now())
+        for socket in sockets:
+            if socket.player_id and socket.invitation != invited.get(socket.player_id):
+                await socket.reload_viewer()
     for player_id in await in_database(_lately_sanctioned) if hub.feeds() else ():
         await hub.reload_viewer(player_id)
 

@@ -12,6 +12,7 @@ from accounts.limits import Limit, LimitReachedError, network_of
 from accounts.models import Player
 from accounts.players import player_in_session
 from accounts.standing import Standing, standing_of
+from games.invitations.notices import Notice, waiting_for
 from games.live.cluster.outages import note_trouble
 from games.live.database import in_database
 from games.live.hub import hub
@@ -44,6 +45,7 @@ class Viewer:
     standing: Standing
     avoids: dict[int, bool]
     """Whom they have muted, and whether they have blocked them too."""
+    invitation: Notice | None
 
     def is_outdated(self, now: datetime) -> bool:
         shown = (self.standing.ban, self.standing.mute)
@@ -143,7 +145,8 @@ def has_space(room: RoomSnapshot, player_id: int | None, network: str | None) ->
 
 def viewer_of(player: Player, now: datetime) -> Viewer:
     avoids = dict(player.avoidances.values_list("avoided", "blocked"))
-    return Viewer(player.pk, player.user_id is None, standing_of(player.pk, now), avoids)
+    standing, invitation = standing_of(player.pk, now), waiting_for([player.pk], now).get(player.pk)
+    return Viewer(player.pk, player.user_id is None, standing, avoids, invitation)
 
 
 def load_viewer(player_id: int, now: datetime) -> Viewer | None:

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from accounts.limits import network_of
 from games.chat import audience
+from games.invitations.notices import Notice
 from games.live import presence
 from games.live.clock import clock
 from games.live.cluster.healing import heal
@@ -63,6 +64,10 @@ class RoomConsumer(Line):
     @property
     def player_id(self) -> int | None:
         return self.viewer.player_id if self.viewer else None
+
+    @property
+    def invitation(self) -> Notice | None:
+        return self.viewer.invitation if self.viewer else None
 
     @property
     def may_be_called(self) -> bool:

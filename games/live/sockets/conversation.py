@@ -17,6 +17,7 @@ from accounts.models import SanctionKind
 from accounts.standing import Standing
 from games.chat.messages import Voice
 from games.chat.phrases import PHRASES, REACTIONS
+from games.invitations import notices as invitations
 from games.live.sockets.admission import Viewer
 from games.live.sockets.notices import Cause, describe
 from games.play.snapshots import SeatSnapshot
@@ -62,6 +63,8 @@ class Conversation:
         self._basis = basis
         heard = self._heard(room, viewer)
         regions = {"voice": _voice(room, viewer), "sanction": _sanction(viewer)}
+        if viewer or "invitation" in self._sent:
+            regions["invitation"] = invitations.region(viewer.invitation if viewer else None)
         if not room.policy.public:
             regions["listeners"] = _listeners(room)
         if self.lists_people:

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts.players import find_player
 from games.chat import messages
 from games.conduct import cooldowns
+from games.invitations.dossier import KEPT_FOR as INVITATIONS_KEPT_FOR
 from games.membership import retention
 from games.moderation.public.dossier import EVIDENCE_KEPT_FOR
 
@@ -23,4 +24,6 @@ def privacy(request: HttpRequest) -> HttpResponse:
         "strikes": cooldowns.REMEMBERED_FOR.days,
         "session": settings.SESSION_COOKIE_AGE // (24 * 60 * 60),
     }
-    return render(request, "privacy.html", {"days": days, "player": find_player(request)})
+    hours = int(INVITATIONS_KEPT_FOR.total_seconds()) // 3600
+    context = {"days": days, "invitation_hours": hours, "player": find_player(request)}
+    return render(request, "privacy.html", context)

@@ -1,0 +1,1 @@
+"""Asking one person to a table, and the notice that they get."""
