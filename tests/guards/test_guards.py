@@ -1,5 +1,6 @@
 """Rules that hold on every route and socket message. One walk over them all serves every test."""
 
+import re
 from collections import defaultdict
 from functools import cache
 from types import SimpleNamespace
@@ -128,6 +129,19 @@ def test_the_refusal_of_an_unknown_host_has_the_policy_too(client):
     response = client.get("/", headers={"Host": "elsewhere.example"})
     assert response.status_code == 400
     assert response["Content-Security-Policy"] == POLICY.format(socket="")
+
+
+def test_every_page_outside_the_admin_leads_to_the_main_pages(walked):
+    main = {"/", "/games/", "/leaderboard/", "/your-games/"}
+    whole = [a for a in walked.pages if "<html" in a.html and not a.path.startswith("/admin/")]
+    assert {answer.status for answer in whole} >= {200, 403, 404}
+    for answer in whole:
+        header = re.search(r'<header class="masthead">.*?</header>', answer.html, re.DOTALL)
+        assert header, str(answer)
+        links = [attrs for tag, attrs in parsed(header[0]).elements if tag == "a"]
+        assert main <= {link["href"] for link in links}, str(answer)
+        current = {link["href"] for link in links if link.get("aria-current") == "page"}
+        assert current == main & {answer.path.partition("?")[0]}, str(answer)
 
 
 def _shown(walked):
