@@ -22,7 +22,7 @@ from games.rooms.models import Room
 from games.rules import STANDARD, DealProof, Rules
 from games.rules.ruleset import MOST_SEATS, TABLE_SIZES
 
-QUICK_WAIT_SECONDS: Final = 1.5
+QUICK_WAIT_SECONDS: Final = 1
 """Enough for friends who press together. Whoever comes later takes a bot's seat."""
 RUSH: Final = timedelta(seconds=4)
 FAR: Final = 200

@@ -39,25 +39,25 @@ def take_seat(game_id: int, number: int, player: Player, now: datetime) -> GameS
     game, row = lock_game(game_id), Game.objects.get(pk=game_id)
     assert not game.seats[number].has_owner
     if game.seats[number].player_id == player.pk:
-        game = write_seat(game, number, Attendance.PRESENT, now)
-    else:
-        row.seats.filter(number=number).update(replaced=True)
-        seat = new_seat(row, number, player)
-        seat.joined_at, seat.after_seq = now, game.seq
-        seat.save()
-        refresh_seats(game_id)
-        game = lock_game(game_id)
+        return save(write_seat(game, number, Attendance.PRESENT, now), now)
+    row.seats.filter(number=number).update(replaced=True)
+    seat = new_seat(row, number, player)
+    seat.joined_at, seat.after_seq = now, game.seq
+    seat.save()
+    refresh_seats(game_id)
+    game = lock_game(game_id)
     return save(replace(game, turn_began_at=now) if game.state.turn == number else game, now)
 
 
 @transaction.atomic
 def start_clock_afresh(game_id: int, player_id: int, now: datetime) -> bool:
-    """If it is their move."""
+    """If it is their move. Not after leaving, which would be a way to hold a table up."""
     game = lock_game(game_id)
-    theirs = game.waits_for_person and game.seat_of(player_id) == game.state.turn
-    if theirs and not game.ending:
-        save(replace(game, turn_began_at=now), now)
-    return theirs
+    number = game.seat_of(player_id)
+    if game.ending or number is None or number != game.state.turn or game.was_absent(number):
+        return False
+    save(replace(game, turn_began_at=now), now)
+    return True
 
 
 @transaction.atomic

@@ -123,12 +123,13 @@ class GameSnapshot:
         """This player is the only person playing."""
         return [seat.player_id for seat in self.seats if seat.person_plays] == [player_id]
 
+    def was_absent(self, number: int) -> bool:
+        return any(one.seat == number for one in self.absences)
+
     def is_new_to(self, number: int) -> bool:
         """The seat's holder has joined in this hand, and has neither moved nor stood aside."""
         joined, hand = self.seats[number].joined, self.state.hand
-        if joined is None or hand is None or self.ending:
-            return False
-        if any(one.seat == number for one in self.absences):
+        if joined is None or hand is None or self.ending or self.was_absent(number):
             return False
         since = len(hand.moves) - (self.seq - joined.after_seq)
         return since >= 0 and all(move.seat != number for move in hand.moves[since:])

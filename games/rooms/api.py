@@ -6,8 +6,7 @@ Locks are taken in one order: seating, rooms, games, ratings, players. Only `arr
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime, timedelta
-from typing import Final
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Q
@@ -30,7 +29,7 @@ from games.rooms.arrivals import (
     refusal,
     unseat,
 )
-from games.rooms.lifecycle import editing
+from games.rooms.lifecycle import REMATCH_WAIT, editing
 from games.rooms.matching import match, merge_if_due
 from games.rooms.models import Happening, Room
 from games.rooms.vacancies import Vacancy, vacancies
@@ -70,8 +69,6 @@ __all__ = [
     "unseat",
     "vacancies",
 ]
-
-REMATCH_WAIT: Final = timedelta(seconds=20)
 
 
 def rooms_of(player: Player | None) -> list[Room]:
@@ -232,6 +229,8 @@ def start(code: str, player_id: int, now: datetime, *, size: int = 0) -> None:
 
 
 def start_if_due(code: str, now: datetime) -> None:
+    if not Room.objects.filter(code=code, starts_at__lte=now).exists():
+        return
     merge_if_due(code, now)
     with suppress(RoomError), editing(code) as room:
         if room.starts_at is not None and room.starts_at <= now:
@@ -246,20 +245,8 @@ def ask_rematch(code: str, player_id: int, now: datetime) -> None:
 
     Someone who is offline is waited for too: they may be looking at the replay.
     """
-    with editing(code) as room:
-        room.seat_of(player_id)
-        if room.game_id is None or not room.policy.rematches:
-            raise RoomError(Problem.MOVED_ON)
-        if room.is_playing:
-            # Their press crossed with the start of the rematch.
-            set_attendance(room.game_id, player_id, Attendance.PRESENT, now)
-            return
-        cooldowns.refuse_if_barred(room.policy, player_id, now)
-        room.hear_from(player_id, now, wants_rematch=True)
-        room.starts_at, room.active_at = room.starts_at or now + REMATCH_WAIT, now
-        lifecycle.rematch_if_agreed(room, now)
-    if room.starts_at == now:
-        start_if_due(code, now)
+    lifecycle.ask_rematch(code, player_id, now)
+    start_if_due(code, now)
 
 
 def reopen(code: str, player_id: int, now: datetime) -> None:

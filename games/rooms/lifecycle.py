@@ -10,6 +10,7 @@ from typing import Final
 from django.db import transaction
 from django.utils import timezone
 
+from games.conduct import cooldowns
 from games.conduct.blocks import unwelcome
 from games.play.attendance import set_attendance
 from games.play.copying import Position, start_trial
@@ -33,6 +34,7 @@ FIRST_LOAD: Final = timedelta(seconds=12)
 """Strangers wait this long for someone's page, before the deal goes ahead without them."""
 FRIENDS_WAIT: Final = timedelta(seconds=40)
 """Then the deal goes to a stand-in, and the host's role to someone who is there."""
+REMATCH_WAIT: Final = timedelta(seconds=20)
 _LOOK_AGAIN: Final = timedelta(seconds=1)
 CLOCKS: Final = (15, 30, 60, 0)
 """Seconds for a move; 0 is no clock."""
@@ -155,6 +157,21 @@ def _stepped_out(room: Room) -> set[int]:
         return set()
     left = Seat.objects.filter(game=room.game_id, attendance=Attendance.LEFT).values("player")
     return set(room.seats.filter(player__in=left, online=False).values_list("player", flat=True))
+
+
+def ask_rematch(code: str, player_id: int, now: datetime) -> None:
+    with editing(code) as room:
+        room.seat_of(player_id)
+        if room.game_id is None or not room.policy.rematches:
+            raise RoomError(Problem.MOVED_ON)
+        if room.is_playing:
+            # Their press crossed with the start of the rematch.
+            set_attendance(room.game_id, player_id, Attendance.PRESENT, now)
+            return
+        cooldowns.refuse_if_barred(room.policy, player_id, now)
+        room.hear_from(player_id, now, wants_rematch=True)
+        room.starts_at, room.active_at = room.starts_at or now + REMATCH_WAIT, now
+        rematch_if_agreed(room, now)
 
 
 def rematch_if_agreed(room: Room, now: datetime) -> None:

@@ -14,17 +14,18 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts import locks
 from accounts.models import Player
-from games.conduct import cooldowns
 from games.conduct.blocks import blocks_between, unwelcome
 from games.play.lifecycle import is_contest
 from games.play.log import DamagedError
 from games.play.models import Ending, Seat
 from games.play.pacing import paced
+from games.play.policies import kinds
 from games.rooms import arrivals, lifecycle, seats, vacancies
 from games.rooms.arrivals import TableSpec
 from games.rooms.models import Happening, Removal, Room, RoomSeat
 from games.rooms.vacancies import ABOUT_TO_DEAL, BETWEEN_GAMES, JOINABLE, RUNNING, Vacancy
 from games.rules import Rules
+from games.table.problems import RoomError
 
 GATHER_SECONDS: Final = 3
 """After each further arrival at a table that has not begun, since more may be coming."""
@@ -46,16 +47,14 @@ def match(spec: TableSpec, now: datetime, nearest: Nearest, *, give_up: str, see
     """
     (player,) = spec.reserved.values()
     with arrivals.seating():
-        if not give_up and (own := _just_sat_at(spec, player, now)):
-            return own.code
+        if not give_up and (own := _stay(spec, player, now)):
+            return own
         tables = _tables_for([player], spec.rules, spec.clock, ABOUT_TO_DEAL | JOINABLE, now)
-        tables = [one for one in tables if one.free or player in one.people]
+        tables = [one for one in tables if one.free]
         if tables and _gathers(tables[0].room):
             near = nearest({one.room: one.people for one in tables if _gathers(one.room)})
             tables = [one for one in tables if one.room == near]
         arrivals.hold(player.pk, code=tables[0].room.code if tables else "")
-        if tables and player in tables[0].people and _stay(tables[0].room.code, player, now):
-            return tables[0].room.code
         arrivals.make_way(player, spec.policy, give_up, now)
         for one in tables:
             if _seat_all([player], one.room.code, seed, now):
@@ -71,8 +70,8 @@ def _gathers(room: Room) -> bool:
     return room.is_waiting and room.policy.matched
 
 
-def _just_sat_at(spec: TableSpec, player: Player, now: datetime) -> Room | None:
-    """The table that an earlier tap, or another tab, has led to."""
+def _stay(spec: TableSpec, player: Player, now: datetime) -> str:
+    """The code of their own table, if an earlier tap has just led there or it is about to deal."""
     since = now - SECOND_TAP
     fresh = Seat.objects.filter(
         Q(joined_at__gt=since) | Q(game__started_at__gt=since),
@@ -80,13 +79,19 @@ def _just_sat_at(spec: TableSpec, player: Player, now: datetime) -> Room | None:
         game__ended_at=None,
         player=player,
     )
-    rooms = Room.objects.filter(
-        Q(game=None, starts_at__isnull=False) | Exists(fresh),
+    own = Room.objects.filter(
+        Q(starts_at__isnull=False) | Exists(fresh),
+        kind__in=kinds(lambda policy: policy.strangers),
         seats__player=player,
-        seats__slot=spec.policy.slot,
         rules__teams=spec.rules.teams,
-    )
-    return next((room for room in rooms if room.policy.strangers), None)
+    ).first()
+    if own is None:
+        return ""
+    with suppress(RoomError):  # They may have lost the seat in the last moment.
+        if own.game_id and own.starts_at:
+            lifecycle.ask_rematch(own.code, player.pk, now)
+        return own.code
+    return ""
 
 
 def _tables_for(
@@ -104,14 +109,14 @@ def _tables_for(
 
 
 def _welcoming(group: Sequence[Player], now: datetime) -> QuerySet[Room]:
-    """Never a game that one of them is in or has left, nor people whom they are kept from."""
+    """Never their own table, a game that one of them has left, nor people kept from them."""
     rooms = vacancies.with_company(now, room_for=len(group))
     seated = RoomSeat.objects.filter(room=OuterRef(OuterRef("pk"))).values("player")
     for player in group:
         own = RoomSeat.objects.filter(room=OuterRef("pk"), player=player)
         rooms = rooms.exclude(Exists(blocks_between(player.pk, seated)))
         rooms = rooms.exclude(Exists(Removal.objects.filter(room=OuterRef("pk"), player=player)))
-        rooms = rooms.filter(BETWEEN_GAMES | ~(Exists(own) | seats.has_left_game(player)))
+        rooms = rooms.filter(~Exists(own), BETWEEN_GAMES | ~seats.has_left_game(player))
     return rooms
 
 
@@ -120,18 +125,6 @@ def _worth_watching(spec: TableSpec, player: Player, now: datetime) -> Room | No
     tables = _tables_for([player], spec.rules, spec.clock, RUNNING & ~JOINABLE, now)
     rooms = [one.room for one in tables if one.empty]
     return max(rooms, key=lambda room: bool(room.game and room.game.closing), default=None)
-
-
-def _stay(code: str, player: Player, now: datetime) -> bool:
-    """Others at their own table have asked for another game, so Play is their yes."""
-    room = Room.objects.get(code=code)
-    if room.is_playing or not room.seats.filter(player=player).exists():
-        return False
-    cooldowns.refuse_if_barred(room.policy, player.pk, now)
-    room.hear_from(player.pk, now, wants_rematch=True)
-    lifecycle.rematch_if_agreed(room, now)
-    room.revise()
-    return True
 
 
 class _NoSeatError(Exception):
@@ -183,8 +176,7 @@ def _merge(own: Vacancy, ready: list[RoomSeat], group: list[Player], now: dateti
 
     def others(stage: Q) -> list[Room]:
         found = _tables_for(group, own.rules, own.room.turn_seconds, stage, now)
-        tables = (one for one in found if one.free >= len(group) and one.room != own.room)
-        return [one.room for one in tables if one.room.policy.matched]
+        return [one.room for one in found if one.free >= len(group) and one.room.policy.matched]
 
     target = next(iter(others(stage)), None)
     arrivals.hold(*(player.pk for player in group), code=target.code if target else "")

@@ -209,6 +209,16 @@ def test_a_latecomer_on_turn_gets_a_full_clock_from_when_their_page_has_loaded()
         assert game_in(code).deadline == later(seconds=39)
 
 
+def test_leaving_and_returning_gives_no_new_clock():
+    code, zana = running(), person("Zana")
+    play(code, turn_of(1))
+    api.join(code, zana, SOON, number=1)
+    api.leave_for_good(code, zana, later(seconds=30))
+    api.join(code, zana, later(seconds=30))
+    presence.connect(code, zana.pk, later(seconds=31))
+    assert game_in(code).deadline == later(seconds=35)
+
+
 def test_a_latecomer_may_leave_the_hand_to_the_bot_and_holds_the_seat_from_the_next_deal():
     code, zana = running(), person("Zana")
     play(code, lambda game: game.seq == 5)
