@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from typing import Final, NamedTuple
 
 from games.play import log
@@ -128,6 +129,8 @@ def _abandoned(seat: Seat, holders: Holders, made: list[Made], *, won: bool) -> 
     if seat.attendance == Attendance.REMOVED:
         return False
     movers = _movers(seat, holders, made)
+    if seat.joined_at:  # An absence before their first move costs nothing.
+        movers = list(dropwhile(lambda by: by != Mover.PLAYER, movers))
     if overused_stand_in(movers):
         return True
     # Leaving after your own last card of the game keeps nobody waiting.

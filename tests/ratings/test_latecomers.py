@@ -107,6 +107,13 @@ def test_a_latecomer_who_leaves_is_struck_only_after_a_move_of_their_own(moves):
     assert counted(ben) == (0, 0)
 
 
+def test_an_absence_before_a_latecomers_first_move_is_not_held_against_them():
+    ben = person("Ben")
+    game = go(sit(into_hand(begun_by(person()), 1), ben), ben, Attendance.AWAY)
+    play_until(go(into_hand(game, 3, 0), ben, Attendance.PRESENT))
+    assert not ben.strikes.exists()
+
+
 def test_a_latecomer_does_not_inherit_the_absence_of_the_holder_before():
     ana, ben, cen = person(), person("Ben"), person("Cen")
     game = moved(sit(go(into_hand(begun_by(ana, ben), 1), ben), cen))
