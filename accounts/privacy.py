@@ -26,12 +26,22 @@ def hidden(fact: Fact, viewer: Player | None, field: str = "player") -> Exists:
     return Exists(_hiding(fact, viewer).filter(pk=OuterRef(field)))
 
 
+def blocking(field: str, viewer_field: str) -> Exists:
+    """For rows of many viewers: what `hidden(Fact.ONLINE, viewer)` adds to that with no viewer."""
+    return Exists(_blocks(field, OuterRef(viewer_field)))
+
+
+def _blocks(field: str, viewer: Player | OuterRef) -> QuerySet[Avoidance]:
+    return Avoidance.objects.filter(Q(avoided=viewer), player=OuterRef(field), blocked=True)
+
+
 def _hiding(fact: Fact, viewer: Player | None) -> QuerySet[Player]:
     if fact is Fact.RANK:
         return Player.objects.filter(user__on_leaderboard=False)
     if fact is Fact.ONLINE:
-        blocks = Avoidance.objects.filter(player=OuterRef("pk"), avoided=viewer, blocked=True)
-        hides = Q(user__shows_online=False) | Q(Exists(blocks))
+        hides = Q(user__shows_online=False)
+        if viewer:
+            hides |= Q(Exists(_blocks("pk", viewer)))
     else:
         follows = Follow.objects.filter(follower=OuterRef("pk"), followed=viewer)
         outside = Q(~Exists(follows), user__history_for=Audience.FOLLOWED)

@@ -4,25 +4,32 @@ No page has a timer or a query of its own: whatever is read, is read for many at
 """
 
 import asyncio
+import time
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from typing import Final, Protocol
+from datetime import datetime
+from functools import cache
+from typing import Final, NamedTuple, Protocol
 
 from django.utils import timezone
 
 from accounts import online
+from games.invitations import notices
 from games.live.database import in_database
 from games.live.hub import hub
 from games.live.tasks import spawn, spread
 from games.lobby.calls import Call, calls_for, news_of
+from games.lobby.panels import Board, Own, Parts, read_board, read_own
 from games.table.fragments import Worded, render
 
 MOST_PAGES: Final = 20_000
 MOST_PAGES_PER_PLAYER: Final = 12
 MOST_PAGES_PER_ADDRESS: Final = 500
 PEOPLE_AT_ONCE: Final = 250
-
-Parts = dict[str, Worded]
+PUSHES_AT_ONCE: Final = 100
+BOARD_SECONDS: Final = 2
+BOARD_SECONDS_A_PAGE: Final = 0.003
+"""Each page costs a send, so a crowd hears a little later."""
 
 
 class Page(Protocol):
@@ -33,10 +40,77 @@ class Page(Protocol):
     language: str
     is_home: bool
 
-    async def show(self, parts: Parts) -> None: ...
-    async def tell(self, html: str) -> None: ...
+    async def show(self, parts: Parts, shared: str = "") -> None: ...
     async def beat(self) -> None: ...
     async def end_session(self) -> None: ...
+
+
+class Personal(NamedTuple):
+    call: Call | None = None
+    invitation: notices.Notice | None = None
+    own: Own | None = None
+    """Read only for someone with the home page open."""
+
+    def parts(self, page: Page) -> Parts:
+        parts = {
+            "call-news": Worded(render, news_of(self.call)),
+            "invitation": Worded(notices.render, self.invitation),
+        }
+        return parts | (self.own or Own()).card if page.is_home else parts
+
+
+def read_personal(ids: list[int], at_home: list[int], now: datetime) -> dict[int, Personal]:
+    calls, invitations = calls_for(ids), notices.waiting_for(ids, now)
+    own = read_own(at_home) if at_home else {}
+    return {key: Personal(calls.get(key), invitations.get(key), own.get(key)) for key in ids}
+
+
+class Homes:
+    """The home pages among them. The board is read only while there is one."""
+
+    def __init__(self) -> None:
+        self._own: dict[Page, Own] = {}
+        self._behind: set[Page] = set()
+        """They get the next board whole. The last may be older than what their page came with."""
+        self._board: Board | None = None
+        self._due = 0.0
+
+    def note(self, page: Page, own: Own) -> None:
+        old, self._own[page] = self._own.get(page), own
+        if old is None or (old.company, old.follows) != (own.company, own.follows):
+            self._behind.add(page)
+
+    def leave(self, page: Page) -> None:
+        self._own.pop(page, None)
+        self._behind.discard(page)
+
+    async def refresh(self) -> None:
+        if not self._own:
+            self._board = None
+        elif time.monotonic() >= self._due:
+            # Less half a tick of the timer that calls this.
+            rest = BOARD_SECONDS + BOARD_SECONDS_A_PAGE * len(self._own) - 0.5
+            self._due = time.monotonic() + rest
+            await self._show(await in_database(read_board, timezone.now()))
+
+    async def _show(self, board: Board) -> None:
+        old, self._board = self._board or board, board
+        behind, self._behind = self._behind, set()
+        moved = board.moved_since(old)
+
+        @cache
+        def news(language: str, without: str, whole: bool) -> str:
+            known = {} if whole else old.lists(without)
+            fresh = (part for key, part in board.lists(without).items() if known.get(key) != part)
+            return "".join(part.function(part.value, language) for part in fresh)
+
+        async for some in spread(list(self._own.items()), 0, PUSHES_AT_ONCE):
+            for page, own in some:
+                whole = page in behind
+                has_friends = whole or not moved.isdisjoint(own.follows)
+                shared = news(page.language, own.company, whole)
+                if shared or has_friends:
+                    await page.show(board.friends(own) if has_friends else {}, shared)
 
 
 class Pages:
@@ -44,6 +118,7 @@ class Pages:
 
     def __init__(self) -> None:
         self.open: set[Page] = set()
+        self.homes = Homes()
         self._by_player: defaultdict[int, set[Page]] = defaultdict(set)
         self._from: Counter[str | None] = Counter()
         self._calls: dict[int, Call] = {}
@@ -63,7 +138,7 @@ class Pages:
         self.open.add(page)
         self._from[page.network] += 1
         if page.player_id is None:
-            await page.show(self.nobodys(page))
+            await self._show(page, Personal())
         else:
             self._by_player[page.player_id].add(page)
             self.redraw([page.player_id])
@@ -72,6 +147,7 @@ class Pages:
         if page not in self.open:
             return
         self.open.remove(page)
+        self.homes.leave(page)
         self._from[page.network] -= 1
         if not self._from[page.network]:
             del self._from[page.network]
@@ -80,9 +156,6 @@ class Pages:
             if not self._by_player[page.player_id]:
                 del self._by_player[page.player_id]
                 self._calls.pop(page.player_id, None)
-
-    def nobodys(self, page: Page) -> Parts:
-        return _personal(None)
 
     def redraw(self, player_ids: Iterable[int]) -> None:
         """Read their personal parts again. Those who ask meanwhile share the next read."""
@@ -93,17 +166,24 @@ class Pages:
     async def _draw(self) -> None:
         while self._stale:
             some = [self._stale.pop() for _ in range(min(len(self._stale), PEOPLE_AT_ONCE))]
+            shown = [page for key in some for page in self._by_player.get(key, ())]
+            at_home = [page.player_id or 0 for page in shown if page.is_home]
             try:
-                calls = await in_database(calls_for, some)
+                read = await in_database(read_personal, some, at_home, timezone.now())
             except Exception:
-                self._stale.update(some)
+                self._stale.update(some)  # Whoever asks next, within 2 s, tries again.
                 raise
-            for player_id in filter(self._by_player.__contains__, some):
-                self._calls.pop(player_id, None)
-                if call := calls.get(player_id):
-                    self._calls[player_id] = call
-                for page in list(self._by_player[player_id]):
-                    await page.show(_personal(call))
+            for page in filter(self.open.__contains__, shown):
+                await self._show(page, read[page.player_id or 0])
+
+    async def _show(self, page: Page, personal: Personal) -> None:
+        if page.player_id and personal.call:
+            self._calls[page.player_id] = personal.call
+        elif page.player_id:
+            self._calls.pop(page.player_id, None)
+        if page.is_home:
+            self.homes.note(page, personal.own or Own())
+        await page.show(personal.parts(page))
 
     async def heal(self, seconds: float) -> None:
         """News of a person may have been lost."""
@@ -135,10 +215,6 @@ class Pages:
     async def end_session(self, digest: str) -> None:
         for page in [page for page in self.open if page.session_digest == digest]:
             await page.end_session()
-
-
-def _personal(call: Call | None) -> Parts:
-    return {"call": Worded(render, news_of(call))}
 
 
 async def _renew(player_ids: Collection[int], seconds: float) -> None:

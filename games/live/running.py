@@ -54,6 +54,7 @@ def start() -> None:
         (_stand_in_for_redis, HEAL_WITHOUT_REDIS_SECONDS),
         (_renew_presence, PRESENCE_SECONDS),
         (pages.call_to_tables, PAGES_SECONDS),
+        (pages.homes.refresh, 1),
         (pages.note_arrivals, PAGES_SECONDS),
         (lambda: pages.renew_presence(ONLINE_SECONDS / 2), ONLINE_SECONDS),
         (lambda: pages.send_heartbeats(PAGE_BEAT_SECONDS), PAGE_BEAT_SECONDS),

@@ -5,14 +5,17 @@ from typing import Any, Final
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone, translation
+from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts import players
+from accounts.models import Player
+from games.lobby import panels
 from games.lobby.tables import PRACTICE_TABLES, USUAL_PRACTICE, new_offer
 from games.play.lengths import span_of_minutes
 from games.play.lifecycle import DEFAULT_BOT
-from games.rooms import api
 from games.rules import STANDARD
 from games.rules.ruleset import MOST_SEATS
 from games.table.wording import BOT_LEVELS
@@ -28,15 +31,10 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def home_page(request: HttpRequest, status: int = 200, **extra: Any) -> HttpResponse:
     player = players.find_player(request)
-    rooms = api.rooms_of(player)
-    worth_returning = [
-        *(room for room in rooms if room.is_waiting or room.is_playing),
-        *(room for room in rooms if room.policy.by_invitation),
-    ]
     context = {
         "is_home": True,
         "player": player,
-        "my_room": worth_returning[0] if worth_returning else None,
+        "parts": _parts(player),
         "mode": chosen_mode(request),
         "level": chosen_level(request),
         "levels": BOT_LEVELS,
@@ -50,6 +48,15 @@ def home_page(request: HttpRequest, status: int = 200, **extra: Any) -> HttpResp
         **extra,
     }
     return render(request, "lobby/home.html", context, status=status)
+
+
+def _parts(player: Player | None) -> dict[str, SafeString]:
+    own = panels.read_own([player.pk])[player.pk] if player else panels.Own()
+    board, language = panels.read_board(timezone.now()), translation.get_language()
+    return {
+        name.replace("-", "_"): SafeString(part.function(part.value, language))
+        for name, part in (own.card | board.lists(own.company) | board.friends(own)).items()
+    }
 
 
 def chosen_mode(request: HttpRequest) -> str:

@@ -1,18 +1,15 @@
-"""Whom a player follows, where those are, and whom they have met lately."""
+"""Whom a player follows, and whom they have met lately."""
 
 from typing import Final
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
 from accounts import locks
 from accounts.models import Follow, Player
-from accounts.privacy import Fact, hidden
 from games.conduct.blocks import Distance, distance_kept
-from games.play.policies import kinds
 from games.ratings.models import Pairing
-from games.rooms.models import RoomSeat
+from games.table.broadcast import announce_player
 
 MOST_FOLLOWED: Final = 200
 
@@ -34,10 +31,12 @@ def follow(follower: Player, followed: Player) -> None:
         refusal = _("You can follow up to %(most)d players. Unfollow someone first.")
         raise NotFollowedError(refusal % {"most": MOST_FOLLOWED})
     Follow.objects.get_or_create(follower=follower, followed=followed)
+    announce_player(follower.pk)
 
 
 def unfollow(follower: Player, followed: Player) -> None:
     Follow.objects.filter(follower=follower, followed=followed).delete()
+    announce_player(follower.pk)
 
 
 def follows(follower: Player, followed: Player) -> bool:
@@ -47,19 +46,6 @@ def follows(follower: Player, followed: Player) -> bool:
 def followed_by(player: Player) -> list[Player]:
     rows = player.follows.filter(followed__user__isnull=False).select_related("followed")
     return sorted((row.followed for row in rows), key=lambda other: other.name.casefold())
-
-
-def at_public_tables(follower: Player) -> list[RoomSeat]:
-    """Any other room's code is the key to it. So is a neighbour's row to someone who hides."""
-    hiding = RoomSeat.objects.filter(hidden(Fact.ONLINE, None), room=OuterRef("room"))
-    seats = RoomSeat.objects.filter(
-        player__in=follower.follows.values("followed"),
-        online=True,
-        room__kind__in=kinds(lambda policy: policy.public),
-        room__closed_at=None,
-        room__game__ended_at=None,
-    ).exclude(hidden(Fact.ONLINE, follower) | Exists(hiding.exclude(player=follower)))
-    return list(seats.select_related("player", "room").order_by("player__name"))
 
 
 def recent_mates(player: Player, most: int) -> list[Player]:

@@ -160,6 +160,12 @@ def page_of(player: Player, viewer: Player | None, filters: Filters) -> Page:
     return Page(_rows(found[:size]), older, hidden_mate=hidden_mate)
 
 
+def latest(player: Player, most: int) -> list[Row]:
+    """For themselves."""
+    own = Result.objects.filter(player=player).select_related("settlement__game")
+    return _rows(list(own.order_by("-settlement")[:most]))
+
+
 def _matching(
     player: Player, viewer: Player | None, filters: Filters, *, public: bool
 ) -> QuerySet[Result]:

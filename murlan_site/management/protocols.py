@@ -12,6 +12,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 
 from games.live.metrics import DROPPED
+from games.live.sockets import site
 from games.transfer.importing import LARGEST_FILE
 from murlan_site.management.sending import send_now
 
@@ -23,6 +24,8 @@ FLOOD_BYTES: Final = 2_000_000
 FLOOD_SECONDS: Final = 10
 MOST_UNREAD_BYTES: Final = 192 * 1024
 """Beyond the 64 kB at which Twisted says that a reader is behind."""
+RESTFUL_PING_SECONDS: Final = 60
+_SITE_SOCKET: Final = f"/{site.PATH}".encode()
 
 
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no type information.
@@ -59,8 +62,13 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no t
 
     def check_timeouts(self) -> None:
         # Daphne would ping again, and the answer to the first ping would then no longer count.
-        if self.autoPingPending is None:
+        if self.autoPingPending is None and not self._may_rest():
             super().check_timeouts()
+
+    def _may_rest(self) -> bool:
+        """No clock runs for a page without a table, so a dead line may be found late."""
+        listens = self.state == self.STATE_OPEN and self.path == _SITE_SOCKET
+        return bool(listens and time.time() - self.last_ping < RESTFUL_PING_SECONDS)
 
     def serverSend(self, content: str | bytes, binary: bool = False) -> None:
         if self._unread is not None:

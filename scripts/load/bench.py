@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Final
 
 from .figures import figures, rush_figures
+from .idle import run_idle
 from .processes import allow_open_files
 from .profiling import find_py_spy
 from .runs import Plan, run_floor, run_site
@@ -29,13 +30,15 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add(
         "--mix",
-        choices=["steady", "rush"],
+        choices=["steady", "rush", "idle"],
         default="steady",
-        help=f"in a rush, newcomers also press Play, all within the first {ARRIVING_SECONDS} s",
+        help=f"in a rush, newcomers also press Play, all within the first {ARRIVING_SECONDS} s;"
+        " idle compares home pages with tables",
     )
     add("--newcomers", type=int, default=300, metavar="N", help="in a rush (default: %(default)s)")
-    add("--tables", type=int, default=50, metavar="N", help="(default: %(default)s)")
-    add("--seconds", type=float, metavar="N", help="to measure (default: 30, or 60 in a rush)")
+    add("--pages", type=int, default=1000, metavar="N", help="if idle (default: %(default)s)")
+    add("--tables", type=int, metavar="N", help="(default: 50, or 10 if idle)")
+    add("--seconds", type=float, metavar="N", help="to measure (default: 30 if steady, or else 60)")
     add(
         "--rate",
         type=float,
@@ -74,10 +77,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-async def _benchmark(plan: Plan) -> dict[str, object]:
+async def _benchmark(plan: Plan, pages: int) -> dict[str, object]:
     # So that the server is stopped too.
     if task := asyncio.current_task():
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    if pages:
+        return await run_idle(plan, pages)
     site = await run_site(plan)
     found = figures(plan, site, await run_floor(plan, site.window.sizes))
     if plan.newcomers and site.rush:
@@ -88,9 +93,12 @@ async def _benchmark(plan: Plan) -> dict[str, object]:
 def main() -> None:
     parser = _parser()
     given = parser.parse_args()
+    pages = given.pages if given.mix == "idle" else 0
+    if given.tables is None:
+        given.tables = 10 if given.mix == "idle" else 50
     plan = Plan(
         tables=given.tables,
-        seconds=(60 if given.mix == "rush" else 30) if given.seconds is None else given.seconds,
+        seconds=(30 if given.mix == "steady" else 60) if given.seconds is None else given.seconds,
         rate=given.tables / SECONDS_PER_MOVE if given.rate is None else given.rate,
         processes=1 if given.processes is None else given.processes,
         shared=given.processes is not None,
@@ -103,14 +111,14 @@ def main() -> None:
         0 < size < math.inf for size in (plan.tables, plan.seconds, plan.rate, plan.processes)
     ):
         parser.error("--tables, --seconds, --rate and --processes must be above 0")
-    if plan.warm_up < 0 or plan.newcomers < 0:
-        parser.error("--warm-up and --newcomers must be 0 or more")
+    if plan.warm_up < 0 or plan.newcomers < 0 or pages < 0:
+        parser.error("--warm-up, --newcomers and --pages must be 0 or more")
     if plan.profile and not find_py_spy():
         parser.error("--profile needs py-spy: .venv/bin/python -m pip install py-spy")
-    allow_open_files(PEOPLE * plan.tables + 2 * plan.newcomers + SPARE_FILES)
+    allow_open_files(PEOPLE * plan.tables + 2 * plan.newcomers + pages + SPARE_FILES)
     gc.disable()  # The client's collections would be counted as the server's latency.
     try:
-        found = asyncio.run(_benchmark(plan))
+        found = asyncio.run(_benchmark(plan, pages))
     except (KeyboardInterrupt, asyncio.CancelledError):
         sys.exit("Stopped before the end.")
     lines = (f"{name:<28}{value}" for name, value in found.items())

@@ -20,6 +20,8 @@ class Running(NamedTuple):
     servers: list[psutil.Process]
     stores: list[psutil.Process]
     """PostgreSQL and Redis, if the site has them."""
+    environment: dict[str, str]
+    """For a command on the same database."""
 
     def rss_kb(self) -> float:
         return sum(server.memory_info().rss for server in self.servers) / 1000
@@ -46,6 +48,7 @@ def running(
                 site.urls,
                 [psutil.Process(server.pid) for server in site.servers],
                 [psutil.Process(store.pid) for store in stores],
+                site.servers[0].environment,
             )
         finally:
             for log in (server.log for server in site.servers):

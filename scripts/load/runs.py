@@ -44,24 +44,24 @@ class Run(NamedTuple):
 
 async def run_site(plan: Plan) -> Run:
     with running(plan.processes, shared=plan.shared) as server:
-        _say(f"Seating {plan.tables} tables")
+        say(f"Seating {plan.tables} tables")
         tables, _ = await asyncio.gather(
             crowd.seat_tables(server.urls, plan.tables), _prime(server, plan.warm_up)
         )
         without_sockets = server.rss_kb()
-        async with _connected(tables):
-            connected = server.rss_kb()
+        async with connected(tables):
+            with_sockets = server.rss_kb()
             depths = crowd.spread_depths(tables, plan.warm_up)
-            _say(f"Warming up with {sum(depths)} moves")
+            say(f"Warming up with {sum(depths)} moves")
             await crowd.start_and_play(tables, depths)
             for table in tables:
                 table.taps = plan.selects
             await settle(tables, plan.rate, plan.seconds)
-            _say(f"Measuring the site for {plan.seconds:g} s: pid {server.servers[0].pid}")
+            say(f"Measuring the site for {plan.seconds:g} s: pid {server.servers[0].pid}")
             with profiled(server.servers[0].pid, plan.profile):
                 async with rushing(server.urls, plan.newcomers) as rush:
                     window = await measure(server, tables, plan.rate, plan.seconds)
-    return Run(window, without_sockets, connected, rush)
+    return Run(window, without_sockets, with_sockets, rush)
 
 
 async def run_floor(plan: Plan, sizes: Sequence[list[int]]) -> Run:
@@ -70,23 +70,23 @@ async def run_floor(plan: Plan, sizes: Sequence[list[int]]) -> Run:
         supply = cycle(sizes)
         tables = [FloorTable(server.urls[0], number, supply) for number in range(plan.tables)]
         without_sockets = server.rss_kb()
-        async with _connected(tables):
-            connected = server.rss_kb()
+        async with connected(tables):
+            with_sockets = server.rss_kb()
             await settle(tables, plan.rate, seconds)
-            _say(f"Measuring the floor for {seconds:g} s: pid {server.servers[0].pid}")
+            say(f"Measuring the floor for {seconds:g} s: pid {server.servers[0].pid}")
             window = await measure(server, tables, plan.rate, seconds)
-    return Run(window, without_sockets, connected)
+    return Run(window, without_sockets, with_sockets)
 
 
 async def _prime(server: Running, hand_moves: int) -> None:
     """One table plays and leaves, so that modules, templates and catalogues are loaded."""
     tables = await crowd.seat_tables(server.urls, 1)
-    async with _connected(tables):
+    async with connected(tables):
         await crowd.start_and_play(tables, [crowd.SHORT_GAME_HANDS * hand_moves])
 
 
 @asynccontextmanager
-async def _connected(tables: Sequence[Table | FloorTable]) -> AsyncIterator[None]:
+async def connected(tables: Sequence[Table | FloorTable]) -> AsyncIterator[None]:
     try:
         await crowd.few_at_once(table.connect() for table in tables)
         yield
@@ -94,5 +94,5 @@ async def _connected(tables: Sequence[Table | FloorTable]) -> AsyncIterator[None
         await asyncio.gather(*(line.close() for table in tables for line in table.lines))
 
 
-def _say(news: str) -> None:
+def say(news: str) -> None:
     print(news, file=sys.stderr)

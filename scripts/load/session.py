@@ -19,9 +19,9 @@ class Answer(NamedTuple):
 
 
 class Session:
-    def __init__(self) -> None:
+    def __init__(self, **cookies: str) -> None:
         # The form need only agree with the cookie, so no page is loaded to fetch a token.
-        self._cookies = {"csrftoken": secrets.token_hex(16)}
+        self._cookies = {"csrftoken": secrets.token_hex(16), **cookies}
 
     @property
     def cookie_header(self) -> str:

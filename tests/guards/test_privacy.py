@@ -1,12 +1,14 @@
 """Every page as every kind of viewer, under each of a member's choices."""
 
 import re
+from datetime import timedelta
 
 import pytest
 from django.core.cache import cache
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts import online
 from accounts.handles import handle_of
 from games.play.models import Game
 from games.ratings.models import MonthlyGain, Rating, Result, Tally
@@ -66,6 +68,7 @@ def _give_her_company(world):
     for one in (world.follower, world.blocked):
         one.submit("follow", world.herself.player.name)
     world.herself.submit("avoid", handle_of(world.blocked.player.pk), distance="block")
+    online.renew([world.herself.player.pk], timezone.now() + timedelta(hours=1))
 
 
 def _pages(world):

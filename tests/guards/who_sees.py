@@ -37,7 +37,7 @@ offline   gprfblo  gprfbl    gprfbl    gprfbl   gprfbl   gprfbl   gprfbl   gprfb
 # "route:more" is another page of that route; test_privacy.py has its address.
 PAGES = read_table("""
                        herself  followed  follower  member  blocked  mate  guest  visitor  moderator
-home                   o        -         o         -       -        -     -      -        -
+home                   GPo      o         o         o       o        GPo   o      o        o
 room:hers              O        O         O         O       O        O     O      O        O
 games                  go       go        go        go      go       Go    go     go       go
 replay                 G        G         G         G       G        G     G      G        G

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
@@ -55,3 +57,29 @@ def test_logging_out_closes_the_socket(visit):
     ana.post("/accounts/logout/")
     with pytest.raises(ConnectionClosed):
         line.until("anything more")
+
+
+def test_home_pages_see_a_table_open_and_fill_in_their_own_language(visit):
+    (host,) = gather(visit, 1)
+    code, room = host.code, host.connect()
+    stranger, own = visit().listen("home", language="it"), host.listen("home")
+    room.send("open", value=True)
+    assert "3 posti liberi" in stranger.until(f'data-key="{code}"')
+    for _ in range(3):
+        visit().post(f"/r/{code}/join/")
+    stranger.until(lambda frame: 'id="open-tables"' in frame and code not in frame)
+    own.until('id="open-tables"')
+    assert f'id="way-back" href="/r/{code}/"' in own.frames[0]
+    assert not [frame for frame in own.frames[1:] if code in frame]
+
+
+def test_a_follower_sees_a_friend_come_online_and_the_friend_gets_their_invitation(visit):
+    ana, besa = gather(visit, 1) + gather(visit, 1)
+    names = f"Ana.{ana.code}", f"Besa.{besa.code}"
+    for one, name in zip((ana, besa), names, strict=True):
+        one.post("/accounts/signup/", username=name, password1=PASSWORD)
+    home = ana.post(f"/players/{names[1]}/follow/").listen("home")
+    assert names[1] not in home.until('id="friends"')
+    page = besa.listen()
+    ana.post(re.search(r'formaction="([^"]*)" data-action="invite"', home.until(names[1]))[1])
+    page.until(f"<bdi>{names[0]}</bdi> invites you")

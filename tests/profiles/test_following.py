@@ -1,8 +1,7 @@
 from accounts.models import Follow
 from games.profiles import following
-from tests.play.games import NOW, person
+from tests.play.games import person
 from tests.profiles.pages import browser_of, ended, html_of, member, words
-from tests.rooms import buttons
 
 
 def followed(player):
@@ -36,21 +35,6 @@ def test_the_limit_is_stated_when_it_is_reached(monkeypatch):
     assert followed(ana) == ["Besa"]
 
 
-def test_home_links_only_to_the_public_tables_of_those_you_follow():
-    ana, besa, dori, era = map(member, ("Ana", "Besa", "Dori", "Era"))
-    for other in (besa, dori, era):
-        following.follow(ana, other)
-    public = buttons.quick_play(besa, NOW, teams=True)
-    hidden = [
-        buttons.create_room(dori, NOW, teams=True),
-        buttons.practise(era, NOW, teams=True),
-        buttons.quick_play(member("Stranger"), NOW, teams=False),
-    ]
-    html = html_of("/", ana)
-    assert f'href="/r/{public}/"' in html
-    assert not [code for code in hidden if code in html]
-
-
 def test_home_offers_to_follow_recent_registered_mates():
     ana, guest = member("Ana"), person("Ujku 12")
     ended(ana, member("Besa"), guest)
@@ -61,20 +45,8 @@ def test_home_offers_to_follow_recent_registered_mates():
     assert "Recent table-mates B Besa Following" in words(after.text)
 
 
-def test_a_guests_home_loads_nothing_for_this():
+def test_a_guest_is_offered_nobody_to_follow():
     guest = person("Ujku 12")
     ended(guest, member("Besa"))
     html = html_of("/", guest)
-    assert "people.css" not in html
     assert "Besa" not in html
-
-
-def test_home_does_not_lead_to_the_table_of_someone_who_hides_by_way_of_a_neighbour():
-    ana, besa, dori = map(member, ("Ana", "Besa", "Dori"))
-    following.follow(besa, dori)
-    code = buttons.quick_play(dori, NOW, teams=True)
-    buttons.quick_play(ana, NOW, teams=True)
-    assert code in html_of("/", besa)
-    ana.user.shows_online = False
-    ana.user.save()
-    assert code not in html_of("/", besa)

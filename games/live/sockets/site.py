@@ -9,10 +9,11 @@ from django.urls import path
 
 from accounts.limits import LimitReachedError, network_of
 from games.live.cluster.news import session_digest
-from games.live.pages import Parts, pages
+from games.live.pages import Personal, pages
 from games.live.sockets.admission import admit_page
 from games.live.sockets.handshake import read_handshake
 from games.live.sockets.line import HEARTBEAT, OUTDATED, Line
+from games.lobby.panels import Parts
 
 PATH: Final = "ws/site/"
 QUIET_SECONDS: Final = 40
@@ -47,7 +48,7 @@ class SiteConsumer(Line):
             return
         await self._open()
         if self.player_id is None and not self.is_home:
-            await self.show(pages.nobodys(self))
+            await self.show(Personal().parts(self))
             await self.close(NOBODY)
         else:
             await pages.join(self)
@@ -55,14 +56,12 @@ class SiteConsumer(Line):
     def _leave(self) -> None:
         pages.leave(self)
 
-    async def show(self, parts: Parts) -> None:
-        """Send those that differ from what was sent last."""
+    async def show(self, parts: Parts, shared: str = "") -> None:
+        """Send those that differ from what was sent last, in one frame with what all are sent."""
         fresh = [part for name, part in parts.items() if self._shown.get(name) != part]
         self._shown |= parts
-        await self._send("".join([part.function(part.value, self.language) for part in fresh]))
-
-    async def tell(self, html: str) -> None:
-        await self._send(html)
+        own = "".join([part.function(part.value, self.language) for part in fresh])
+        await self._send(shared + own)
 
     async def beat(self) -> None:
         if time.monotonic() - self.sent_at >= QUIET_SECONDS:

@@ -1,24 +1,26 @@
-"""Tags that show people. The home page uses them, since rooms may not import profiles."""
+"""Tags that show people. The home page uses them, since the lobby may not import profiles."""
 
 from typing import Any, Final
 
 from django import template
 
 from accounts.models import Player
-from games.profiles import following
+from games.profiles import following, history
 
 register = template.Library()
 
 _RECENT_MATES: Final = 5
+_LAST_GAMES: Final = 3
 
 
 @register.inclusion_tag("profiles/company.html")
 def company(player: Player) -> dict[str, Any]:
-    """Followed players at public tables, and recent table-mates."""
+    """Their last games, and for a member the people whom they met there."""
+    mates = following.recent_mates(player, _RECENT_MATES) if player.user_id else []
     return {
-        "playing": following.at_public_tables(player),
-        "mates": following.recent_mates(player, _RECENT_MATES),
-        "followed": set(player.follows.values_list("followed", flat=True)),
+        "games": history.latest(player, _LAST_GAMES),
+        "mates": mates,
+        "followed": mates and set(player.follows.values_list("followed", flat=True)),
     }
 
 
