@@ -98,11 +98,10 @@ def _tables_for(
     group: Sequence[Player], rules: Rules, clock: int | None, stage: Q, now: datetime
 ) -> list[Vacancy]:
     """Those with people who want this game: the most people first, then the youngest game."""
-    rooms = _welcoming(group, now).filter(stage, rules__teams=rules.teams).select_related("game")
-    found = (Vacancy(*row) for row in vacancies.with_seats(rooms[:_MOST_WEIGHED]))
+    rooms = _welcoming(group, now).filter(stage, rules__teams=rules.teams)
     alike = [
         one
-        for one in vacancies.peopled(found, now)
+        for one in vacancies.peopled(rooms[:_MOST_WEIGHED], now)
         if one.room.policy.matched or (one.rules, one.room.turn_seconds) == (rules, clock)
     ]
     return sorted(alike, key=lambda one: (-len(one.present(now)), one.room.is_playing))
@@ -160,7 +159,7 @@ def merge_if_due(code: str, now: datetime) -> None:
     if not any(room.policy.matched for room in due):
         return
     locks.take(locks.Lock.SEATING)
-    for own in vacancies.peopled((Vacancy(*row) for row in vacancies.with_seats(due)), now):
+    for own in vacancies.peopled(due, now):
         ready = [seat for seat in own.present(now) if seat.wants_rematch]
         group = [seat.player for seat in ready if seat.player]
         if 0 < len(group) < own.room.size and not unwelcome([player.pk for player in group]):

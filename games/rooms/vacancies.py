@@ -1,10 +1,11 @@
 """Which seats of a room can be had, and the rooms among strangers that have some."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TypeVar
+from itertools import starmap
+from typing import Final
 
 from django.db.models import Count, Exists, F, OuterRef, Prefetch, Q, QuerySet
 
@@ -66,20 +67,17 @@ class Vacancy:
         ]
 
 
-_V = TypeVar("_V", bound=Vacancy)
-
-BETWEEN_GAMES = Q(game__ended_at__isnull=False)
-RUNNING = Q(game__isnull=False, game__ended_at=None, game__deserted_at=None)
-JOINABLE = RUNNING & Q(game__rated=False, game__closing=False)
-ABOUT_TO_DEAL = Q(game=None) | Q(starts_at__isnull=False)
+BETWEEN_GAMES: Final = Q(game__ended_at__isnull=False)
+RUNNING: Final = Q(game__isnull=False, game__ended_at=None, game__deserted_at=None)
+JOINABLE: Final = RUNNING & Q(game__rated=False, game__closing=False)
+ABOUT_TO_DEAL: Final = Q(game=None) | Q(starts_at__isnull=False)
 
 
 def with_company(now: datetime, *, room_for: int = 1) -> QuerySet[Room]:
     """Rooms among strangers that may have people and seats: the fullest, then the youngest."""
     people = RoomSeat.objects.filter(room=OuterRef("pk"), player__isnull=False)
-    seen = Q(online=True, seen_at__gt=now - OFFLINE_AFTER) | Q(seen_at__gte=now - lifecycle.RELOAD)
     rooms = Room.objects.filter(
-        Exists(people.filter(seen)),
+        Exists(people.filter(online=True, seen_at__gt=now - OFFLINE_AFTER)),
         kind__in=kinds(lambda policy: policy.strangers),
         closed_at=None,
         locked=False,
@@ -99,10 +97,10 @@ def with_seats(rooms: QuerySet[Room]) -> Iterator[tuple[Room, list[RoomSeat], li
         yield room, room.taken, getattr(room.game, "holders", [])
 
 
-def peopled(found: Iterable[_V], now: datetime) -> list[_V]:
+def peopled(rooms: QuerySet[Room], now: datetime) -> list[Vacancy]:
     """Those where someone is there. Whoever reads a damaged one next sets it aside."""
     sound = []
-    for one in found:
+    for one in starmap(Vacancy, with_seats(rooms.select_related("game"))):
         with suppress(DamagedError):
             require_sound(one.room, *one.taken, *filter(None, [one.room.game]))
             if one.rules and one.present(now):
@@ -116,5 +114,4 @@ def vacancies(now: datetime, most: int) -> list[Vacancy]:
     rooms = with_company(now).filter(ABOUT_TO_DEAL | JOINABLE | (hosted & BETWEEN_GAMES))
     first = rooms.alias(hosted=hosted).order_by("-hosted", *rooms.query.order_by)
     # Some turn out to have nobody, or no seat.
-    found = (Vacancy(*row) for row in with_seats(first.select_related("game")[: 2 * most]))
-    return [one for one in peopled(found, now) if one.free][:most]
+    return [one for one in peopled(first[: 2 * most], now) if one.free][:most]
