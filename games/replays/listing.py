@@ -25,6 +25,10 @@ class Side(NamedTuple):
     score: int | None
     won: bool
 
+    @property
+    def changed_hands(self) -> bool:
+        return any(seat.replaced for seat in self.seats)
+
 
 class Row(NamedTuple):
     game: Game

@@ -8,9 +8,11 @@ from games.membership.deleting import delete_player
 from games.play.attendance import wait_for_deal
 from games.play.models import Seat
 from games.replays.listing import public_games
+from games.rooms import api
 from tests.play.games import NOW, person, play_until, row, stored
 from tests.play.latecomers import begun_by, changed_hands, into_hand, sit
 from tests.profiles.pages import browser_of, html_of, member, words
+from tests.ratings.tables import table
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -108,3 +110,13 @@ def test_a_change_that_cannot_be_read_leaves_the_moves_to_be_seen():
             cursor.execute(f"UPDATE {Seat._meta.db_table} SET after_seq = 'x' WHERE after_seq > 0")
         assert browser_of(None).get(f"/games/{game}/record.json").status_code == 409
     assert replay(game, hand=3).context["sitting"][1] == "Ben"
+
+
+def test_a_live_table_is_listed_by_who_sits_there_now():
+    ana, ben = person(), member("Ben")
+    code = table(ana, ben)
+    api.leave_for_good(code, ben, NOW)
+    api.join(code, person("Cen"), NOW, number=1)
+    User.objects.update(shows_online=False)
+    page = words(html_of("/games/"))
+    assert ("Cen + Bot" in page, "Ben" in page) == (True, False)
