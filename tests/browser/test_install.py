@@ -55,7 +55,7 @@ def test_a_failed_navigation_shows_a_styled_translated_page_that_recovers(new_pa
     page.goto("/rules/")
     expect(page.locator("h1")).to_have_text("S’ka lidhje")
     expect(page.locator("body")).to_have_css("background-color", "rgb(245, 236, 220)")
-    assert page.locator("img").evaluate("(logo) => logo.naturalWidth") > 0
+    assert page.locator("main img").evaluate("(logo) => logo.naturalWidth") > 0
     assert page.evaluate(STYLED)
     expect(page.locator("html")).to_have_attribute("data-theme", "auto")
 
