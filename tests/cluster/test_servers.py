@@ -12,6 +12,7 @@ from games.membership.export import DOWNLOADS
 from games.rules import STANDARD
 from murlan_site.claims.refusals import OTHER_KEY, TAKEN
 from tests.accounts.forms import PASSWORD
+from tests.invitations.test_delivery import GONE, SHOWN, befriend
 from tests.live.tables import start
 from tests.server import Server, free_port
 from tests.visitor import Visitor
@@ -198,6 +199,20 @@ def test_a_mute_and_a_ban_bite_on_a_socket_of_another_server(servers, visit, sql
     culprit.wait_for(lambda: not culprit.hand)
     culprit.send("pass", seq=culprit.seq)
     assert culprit.refusal() == "banned"
+
+
+def test_an_invitation_is_sent_once_and_shown_and_cleared_on_every_server(visit, sql):
+    sender, recipient = visit(0), visit(1)
+    invite = befriend(sender, recipient, "Ftuar")
+    lines = [visit(2, recipient).post("/practice/").connect(), visit(3, recipient).listen()]
+    with ThreadPoolExecutor() as pool:
+        tabs = [visit(number, sender) for number in range(4)]
+        (code,) = set(pool.map(lambda tab: tab.post(invite).code, tabs))
+    assert sql("SELECT count(*) FROM invitations_invitation") == [(1,)]
+    (accept,) = {re.search(r'"(/\S*/accept/)"', line.until(SHOWN))[1] for line in lines}
+    assert recipient.post(accept).code == code
+    for line in lines:
+        line.until(GONE)
 
 
 def test_logging_out_on_one_server_takes_the_cards_from_a_socket_of_another(visit):
