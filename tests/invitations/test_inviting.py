@@ -130,6 +130,15 @@ def test_an_invitation_is_of_use_to_its_recipient_alone(code, besa):
     assert (buttons.room_of(thief), notice(besa).id) == (None, pk)
 
 
+@pytest.mark.parametrize(
+    "path",
+    ["/invite/%00/", "/r/%00/invite/x/", "/r/NOROOM/invite/x/", f"/invitations/{9**99}/accept/"],
+)
+def test_a_made_up_address_is_no_fault(ana, path):
+    assert browser_of(ana).post(path).status_code in (302, 404, 409)
+    assert buttons.room_of(ana) is None
+
+
 def test_a_table_makes_one_notice_however_often_and_by_whomever_it_is_offered(code, ana, besa):
     mate = follower_of(besa, "Mate")
     rooms.join(code, mate, now())
