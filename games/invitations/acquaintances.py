@@ -15,13 +15,13 @@ MOST_GAMES: Final = 50
 def acquaintances_of(player: Player, now: datetime) -> list[Player]:
     """Table-mates from the latest game back, then the followed. Never one whom they block."""
     followed = player.follows.order_by("-pk").values_list("followed", flat=True)
-    ids = dict.fromkeys([*_mates(player, now), *followed])
+    ids = dict.fromkeys([*mates_of(player, now), *followed])
     blocked = player.avoidances.filter(blocked=True).values("avoided")
     found = Player.objects.filter(deleted_at=None).exclude(pk__in=blocked).in_bulk(ids)
     return [found[pk] for pk in ids if pk in found]
 
 
-def _mates(player: Player, now: datetime) -> list[int]:
+def mates_of(player: Player, now: datetime) -> list[int]:
     own = player.seats.filter(game__started_at__gt=now - LATELY).order_by("-game")
     seats = Seat.objects.filter(game__in=own.values("game")[:MOST_GAMES])
     rows = seats.order_by("-game", "number", "pk").values_list(

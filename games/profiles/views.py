@@ -21,6 +21,7 @@ from accounts.models import Player, User
 from accounts.players import find_player, require_player
 from accounts.privacy import Fact, may_see
 from games.conduct.blocks import distance_kept
+from games.invitations.acquaintances import mates_of
 from games.profiles import boards, charts, following, history, statistics
 from games.profiles.forms import PrivacyForm
 from games.ratings.models import PROVISIONAL_GAMES, RIVALS_TO_BE_LISTED, Rating
@@ -49,6 +50,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         context["duel"] = statistics.head_to_head(viewer, player)
         context["follows"] = following.follows(viewer, player)
         context["distance"] = distance_kept(viewer.pk, player.pk)
+        context["known"] = context["follows"] or player.pk in mates_of(viewer, timezone.now())
     return render(request, "profiles/profile.html", context | {"shown": shown})
 
 

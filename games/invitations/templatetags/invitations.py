@@ -5,9 +5,8 @@ from django.utils import timezone, translation
 from django.utils.safestring import SafeString
 
 from accounts.models import Player
-from accounts.players import find_player, is_visitor
+from accounts.players import is_visitor
 from games.invitations import notices
-from games.invitations.acquaintances import acquaintances_of
 
 register = template.Library()
 
@@ -26,9 +25,3 @@ def invitation(context: template.RequestContext) -> dict[str, object]:
 def invite_button(person: Player) -> dict[str, object]:
     """It holds nothing of its viewer's, so it may be pushed and shared."""
     return {"person": person}
-
-
-@register.simple_tag(takes_context=True)
-def may_invite(context: template.RequestContext, person: Player) -> bool:
-    viewer = find_player(context.request)
-    return viewer is not None and person in acquaintances_of(viewer, timezone.now())
