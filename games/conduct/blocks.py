@@ -39,6 +39,7 @@ def keep_distance(player_id: int, other_id: int, distance: Distance) -> None:
             own.filter(avoided=other_id).update(blocked=True)
             end_follows(player_id, other_id)
     announce_player(player_id)
+    announce_player(other_id)  # Their home page may list the blocker as online.
 
 
 def distance_kept(player_id: int, other_id: int) -> Distance:

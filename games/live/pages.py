@@ -28,7 +28,7 @@ MOST_PAGES_PER_ADDRESS: Final = 500
 PEOPLE_AT_ONCE: Final = 250
 PUSHES_AT_ONCE: Final = 100
 BOARD_SECONDS: Final = 2
-BOARD_SECONDS_A_PAGE: Final = 0.003
+BOARD_SECONDS_A_PAGE: Final = 0.005
 """Each page costs a send, so a crowd hears a little later."""
 
 
@@ -40,7 +40,8 @@ class Page(Protocol):
     language: str
     is_home: bool
 
-    async def show(self, parts: Parts, shared: str = "") -> None: ...
+    async def show(self, parts: Parts) -> None: ...
+    async def share(self, html: str) -> None: ...
     async def beat(self) -> None: ...
     async def end_session(self) -> None: ...
 
@@ -59,7 +60,7 @@ class Personal(NamedTuple):
         return parts | (self.own or Own()).card if page.is_home else parts
 
 
-def read_personal(ids: list[int], at_home: list[int], now: datetime) -> dict[int, Personal]:
+def read_personal(ids: Collection[int], at_home: list[int], now: datetime) -> dict[int, Personal]:
     calls, invitations = calls_for(ids), notices.waiting_for(ids, now)
     own = read_own(at_home) if at_home else {}
     return {key: Personal(calls.get(key), invitations.get(key), own.get(key)) for key in ids}
@@ -72,7 +73,6 @@ class Homes:
         self._own: dict[Page, Own] = {}
         self._behind: set[Page] = set()
         """They get the next board whole. The last may be older than what their page came with."""
-        self._board: Board | None = None
         self._due = 0.0
 
     def note(self, page: Page, own: Own) -> None:
@@ -86,7 +86,7 @@ class Homes:
 
     async def refresh(self) -> None:
         if not self._own:
-            self._board = None
+            Board.latest = None
         elif time.monotonic() >= self._due:
             # Less half a tick of the timer that calls this.
             rest = BOARD_SECONDS + BOARD_SECONDS_A_PAGE * len(self._own) - 0.5
@@ -94,9 +94,10 @@ class Homes:
             await self._show(await in_database(read_board, timezone.now()))
 
     async def _show(self, board: Board) -> None:
-        old, self._board = self._board or board, board
+        old, Board.latest = Board.latest or board, board
         behind, self._behind = self._behind, set()
         moved = board.moved_since(old)
+        listed = {table.code for table in (*old.tables, *old.games, *board.tables, *board.games)}
 
         @cache
         def news(language: str, without: str, whole: bool) -> str:
@@ -107,10 +108,11 @@ class Homes:
         async for some in spread(list(self._own.items()), 0, PUSHES_AT_ONCE):
             for page, own in some:
                 whole = page in behind
-                has_friends = whole or not moved.isdisjoint(own.follows)
-                shared = news(page.language, own.company, whole)
-                if shared or has_friends:
-                    await page.show(board.friends(own) if has_friends else {}, shared)
+                without = own.company if own.company in listed else ""
+                if shared := news(page.language, without, whole):
+                    await page.share(shared)
+                if whole or not own.follows.keys().isdisjoint(moved):
+                    await page.show(board.friends(own))
 
 
 class Pages:
@@ -121,8 +123,8 @@ class Pages:
         self.homes = Homes()
         self._by_player: defaultdict[int, set[Page]] = defaultdict(set)
         self._from: Counter[str | None] = Counter()
-        self._calls: dict[int, Call] = {}
-        """Of those with a page here who have a seat."""
+        self._told: dict[int, Personal] = {}
+        """Of those with a page here who have a seat or an invitation."""
         self._stale: set[int] = set()
         self._drawing: asyncio.Task[None] | None = None
         self._present: set[int] = set()
@@ -155,7 +157,7 @@ class Pages:
             self._by_player[page.player_id].remove(page)
             if not self._by_player[page.player_id]:
                 del self._by_player[page.player_id]
-                self._calls.pop(page.player_id, None)
+                self._told.pop(page.player_id, None)
 
     def redraw(self, player_ids: Iterable[int]) -> None:
         """Read their personal parts again. Those who ask meanwhile share the next read."""
@@ -177,25 +179,31 @@ class Pages:
                 await self._show(page, read[page.player_id or 0])
 
     async def _show(self, page: Page, personal: Personal) -> None:
-        if page.player_id and personal.call:
-            self._calls[page.player_id] = personal.call
+        if page.player_id and (personal.call or personal.invitation):
+            self._told[page.player_id] = personal._replace(own=None)
         elif page.player_id:
-            self._calls.pop(page.player_id, None)
+            self._told.pop(page.player_id, None)
         if page.is_home:
             self.homes.note(page, personal.own or Own())
         await page.show(personal.parts(page))
 
     async def heal(self, seconds: float) -> None:
-        """News of a person may have been lost."""
+        """News of a seat or an invitation may have been lost."""
         async for some in spread(list(self._by_player), seconds, PEOPLE_AT_ONCE):
+            read = await in_database(read_personal, some, [], timezone.now())
+            self.redraw(key for key in some if read[key] != self._told.get(key, Personal()))
+
+    async def redraw_all(self, seconds: float) -> None:
+        """For what nobody announces, such as a friend's new name."""
+        async for some in spread(list(self._by_player), seconds, PEOPLE_AT_ONCE // 10):
             self.redraw(some)
 
     async def call_to_tables(self) -> None:
         """A table starts without a word to anyone but its own sockets, so this looks."""
         elsewhere = [socket for _, socket in hub.sockets() if socket.may_be_called]
-        watched = {*self._calls, *(socket.player_id or 0 for socket in elsewhere)}
+        watched = {*self._told, *(socket.player_id or 0 for socket in elsewhere)}
         calls = await in_database(calls_for, watched) if watched else {}
-        self.redraw([key for key, call in self._calls.items() if calls.get(key) != call])
+        self.redraw([key for key, told in self._told.items() if calls.get(key) != told.call])
         for socket in elsewhere:
             await socket.call(calls.get(socket.player_id or 0))
 

@@ -28,6 +28,7 @@ PRESENCE_SECONDS: Final = 15
 PAGES_SECONDS: Final = 2
 PAGE_BEAT_SECONDS: Final = 5
 HEAL_PAGES_SECONDS: Final = 60
+REDRAW_SECONDS: Final = 600
 ONLINE_SECONDS: Final = 30
 SOCKETS_AT_ONCE: Final = 32
 STRAIN_SECONDS: Final = 0.1
@@ -59,6 +60,7 @@ def start() -> None:
         (lambda: pages.renew_presence(ONLINE_SECONDS / 2), ONLINE_SECONDS),
         (lambda: pages.send_heartbeats(PAGE_BEAT_SECONDS), PAGE_BEAT_SECONDS),
         (lambda: healing.heal_pages(HEAL_PAGES_SECONDS), HEAL_PAGES_SECONDS),
+        (lambda: pages.redraw_all(REDRAW_SECONDS), REDRAW_SECONDS),
         (_heal_pages_without_redis, PAGES_SECONDS),
         (lambda: in_database(lambda: chores.run_due(timezone.now())), POLL.total_seconds()),
         *((partial(in_database, _if_calm, work), every) for work, every in chores.periodic.items()),

@@ -52,7 +52,9 @@ def home_page(request: HttpRequest, status: int = 200, **extra: Any) -> HttpResp
 
 def _parts(player: Player | None) -> dict[str, SafeString]:
     own = panels.read_own([player.pk])[player.pk] if player else panels.Own()
-    board, language = panels.read_board(timezone.now()), translation.get_language()
+    # A crowd of newcomers shares one read. A player may have just left a table, which must show.
+    board = (player is None and panels.Board.latest) or panels.read_board(timezone.now())
+    language = translation.get_language()
     return {
         name.replace("-", "_"): SafeString(part.function(part.value, language))
         for name, part in (own.card | board.lists(own.company) | board.friends(own)).items()

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from types import MappingProxyType
-from typing import Final, NamedTuple
+from typing import ClassVar, Final, NamedTuple
 
 from accounts import online
 from accounts.models import Follow
@@ -82,6 +82,9 @@ class Spot(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Board:
     """The same for every viewer, so that it betrays no block."""
+
+    latest: ClassVar["Board | None"] = None
+    """A server keeps it fresh while it has a home page open."""
 
     tables: tuple[Table, ...]
     games: tuple[Table, ...]

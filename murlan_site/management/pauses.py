@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import sys
+import time
 from collections.abc import Mapping
 from typing import Any, Final
 
@@ -49,7 +50,9 @@ async def check_timeouts(connections: Mapping[Any, Any]) -> None:
     """Daphne would ping all silent sockets in one go."""
 
     async def check() -> None:
-        async for some in spread(list(connections), CHECK_SECONDS, _CHECKS_AT_ONCE):
+        now = time.monotonic()
+        awake = [protocol for protocol in connections if getattr(protocol, "rests_until", 0) < now]
+        async for some in spread(awake, CHECK_SECONDS, _CHECKS_AT_ONCE):
             for protocol in filter(connections.__contains__, some):
                 protocol.check_timeouts()
 

@@ -2,7 +2,9 @@
 
 # ruff: noqa: N802 (the methods are Twisted's)
 
+import random
 import time
+from functools import lru_cache
 from typing import Any, Final
 
 from daphne.http_protocol import HTTPFactory, WebRequest
@@ -24,13 +26,20 @@ FLOOD_BYTES: Final = 2_000_000
 FLOOD_SECONDS: Final = 10
 MOST_UNREAD_BYTES: Final = 192 * 1024
 """Beyond the 64 kB at which Twisted says that a reader is behind."""
-RESTFUL_PING_SECONDS: Final = 60
+REST_SECONDS: Final = 120
 _SITE_SOCKET: Final = f"/{site.PATH}".encode()
+
+
+@lru_cache(maxsize=32)
+def _prepared(factory: Any, text: str) -> Any:
+    return factory.prepareMessage(text.encode())
 
 
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no type information.
     """Drops a peer that floods, or that does not read. Its browser reconnects to a snapshot."""
 
+    rests_until = 0.0
+    """Its timeouts need no check before then."""
     _window_ends = 0.0
     _frames = _bytes = 0
     _unread: int | None = None
@@ -62,21 +71,28 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no t
 
     def check_timeouts(self) -> None:
         # Daphne would ping again, and the answer to the first ping would then no longer count.
-        if self.autoPingPending is None and not self._may_rest():
+        if self.autoPingPending is None:
             super().check_timeouts()
-
-    def _may_rest(self) -> bool:
-        """No clock runs for a page without a table, so a dead line may be found late."""
-        listens = self.state == self.STATE_OPEN and self.path == _SITE_SOCKET
-        return bool(listens and time.time() - self.last_ping < RESTFUL_PING_SECONDS)
+        if self.state == self.STATE_OPEN and self.path == _SITE_SOCKET:
+            # No clock runs for a page without a table, so its dead line may be found late.
+            first = random.random() if not self.rests_until else 1
+            self.rests_until = time.monotonic() + first * REST_SECONDS
 
     def serverSend(self, content: str | bytes, binary: bool = False) -> None:
+        if self._takes(content):
+            super().serverSend(content, binary)
+
+    def send_shared(self, text: str) -> None:
+        """For what many sockets are sent: it is framed once, and skips ASGI's layers."""
+        if self.state == self.STATE_OPEN and self._takes(text):
+            self.sendPreparedMessage(_prepared(self.factory, text))
+
+    def _takes(self, content: str | bytes) -> bool:
         if self._unread is not None:
             self._unread += len(content)
             if self._unread > MOST_UNREAD_BYTES:
                 self._drop("unread")
-        if not self._dropped:
-            super().serverSend(content, binary)
+        return not self._dropped
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
         if rest := send_now(self.transport, data):

@@ -10,6 +10,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import globalLogPublisher
 from twisted.python.failure import Failure
 
+from games.live.sockets.site import SEND_SHARED
 from games.live.tasks import spawn
 from murlan_site.logs import log_twisted_error
 from murlan_site.management import pauses
@@ -50,6 +51,11 @@ class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type informatio
         port.socket.listen(BACKLOG)
         self._ports.append(port)
         super().listen_success(port)
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        if isinstance(protocol, BoundedSocket):
+            scope["extensions"] = {SEND_SHARED: protocol.send_shared}
+        return super().create_application(protocol, scope)
 
     def timeout_checker(self) -> None:
         spawn(pauses.collect_garbage())

@@ -18,7 +18,7 @@ from .processes import Running, cpu_seconds, running
 from .profiling import profiled
 from .runs import Plan, connected, say
 from .session import Session
-from .table import LANGUAGES
+from .table import LANGUAGES, PATIENCE_SECONDS
 from .window import SETTLING_SECONDS
 
 MEMBERS: Final = 0.4
@@ -55,10 +55,8 @@ async def run_idle(plan: Plan, pages: int) -> dict[str, object]:
             await crowd.few_at_once(line.open() for line in hosts)
             for host in hosts:
                 await host.send("open", value=True)
-            pushes = sum(line.counts["pushes"] for line in homes)
             with profiled(server.servers[0].pid, plan.profile):
                 busy = await cost("pages while tables change", _change(hosts, plan.seconds))
-            pushes = sum(line.counts["pushes"] for line in homes) - pushes
         changes = await cost("those changes alone", _change(hosts, plan.seconds))
         await asyncio.gather(*(line.close() for line in hosts))
         tables = await crowd.seat_tables(server.urls, plan.tables)
@@ -75,7 +73,6 @@ async def run_idle(plan: Plan, pages: int) -> dict[str, object]:
         "busy_pages_ms_per_s": busy - changes,
         "quiet_ratio": (quiet - empty) / max(playing - empty, 0.01),
         "busy_ratio": (busy - changes) / max(playing - empty, 0.01),
-        "busy_pushes_per_page": pushes / pages,
     }
     return {
         "pages": pages,
@@ -105,10 +102,17 @@ async def _host(server: Running, number: int, session: Session) -> Line:
 @asynccontextmanager
 async def _opened(lines: Sequence[Line]) -> AsyncIterator[None]:
     try:
-        await crowd.few_at_once(line.open() for line in lines)
+        await crowd.few_at_once(map(_served, lines))
         yield
     finally:
         await asyncio.gather(*(line.close() for line in lines))
+
+
+async def _served(line: Line) -> None:
+    await line.open()
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        while not line.counts["pushes"]:  # noqa: ASYNC110 (a line has no event for this)
+            await asyncio.sleep(0.02)
 
 
 async def _change(hosts: Sequence[Line], seconds: float) -> None:

@@ -215,6 +215,15 @@ def test_an_invitation_is_sent_once_and_shown_and_cleared_on_every_server(visit,
         line.until(GONE)
 
 
+def test_a_home_page_shows_the_friends_and_open_tables_of_other_servers(visit):
+    host, follower = sign_up(visit(0), "Mikpritesi"), sign_up(visit(1), "Ndjekesi")
+    home = follower.post("/players/Mikpritesi/follow/").listen("home")
+    code = host.post("/rooms/").code
+    visit(2, host).connect(code).send("open", value=True)
+    home.until(f'data-key="{code}"')
+    home.until(lambda frame: 'id="friends"' in frame and code in frame)
+
+
 def test_logging_out_on_one_server_takes_the_cards_from_a_socket_of_another(visit):
     ana = sign_up(visit(1), "Leaving").post("/practice/")
     line = visit(2, twin=ana).connect(ana.code)

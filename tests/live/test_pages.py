@@ -31,7 +31,7 @@ def test_one_person_cannot_open_pages_without_end_and_still_reaches_their_table(
     code = host.code
     for _ in range(MOST_PAGES_PER_PLAYER):
         host.listen().until("call-news")
-    with pytest.raises((InvalidStatus, ConnectionClosed)):
+    with pytest.raises(ConnectionClosed):
         host.listen().until("call-news")
     host.connect(code)
 

@@ -12,6 +12,15 @@ from scripts.load import floor_server, line, rush
 ROOT = Path(__file__).resolve().parents[2]
 
 
+def test_the_idle_benchmark_keeps_its_pages_open():
+    sizes = ["--mix", "idle", "--pages", "6", "--tables", "1", "--seconds", "0.2", "--warm-up", "1"]
+    command = [sys.executable, "-m", "scripts.load.bench", *sizes, "--json"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert (done.returncode, "ERROR" in done.stderr) == (0, False), done.stderr
+    figures = json.loads(done.stdout.splitlines()[-1])
+    assert (figures["pages"], figures["drops"], "busy_ratio" in figures) == (6, 0, True)
+
+
 def test_the_benchmark_plays_legal_moves_and_its_floor_sends_the_same():
     sizes = ["--tables", "3", "--seconds", "1.5", "--rate", "20", "--warm-up", "3"]
     command = [sys.executable, "-m", "scripts.load.bench", *sizes, "--json"]

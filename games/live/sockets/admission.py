@@ -82,10 +82,8 @@ async def admit(handshake: Handshake, reassure: Callable[[], Awaitable[None]]) -
         _queuing.discard(turn)
 
 
-async def admit_page(handshake: Handshake, reassure: Callable[[], Awaitable[None]]) -> int | None:
+async def admit_page(handshake: Handshake) -> int | None:
     """The player at a page that is no room's. Such pages queue apart, so they delay no table."""
-    if _side_door.locked():
-        await reassure()
     async with _side_door:
         return await in_database(_look_up_page, handshake)
 

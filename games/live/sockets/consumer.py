@@ -139,6 +139,10 @@ class RoomConsumer(Line):
         await self._send(render_compact(template, {}, language))
         await self.close(code)
 
+    async def _reassure(self) -> None:
+        await self._open()
+        await self._send(HEARTBEAT)
+
     async def disconnect(self, code: int) -> None:
         if feed := self.feed:
             self.feed = None

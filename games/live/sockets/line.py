@@ -47,10 +47,6 @@ class Line(AsyncWebsocketConsumer):
             self.is_open = True
             await self.accept()
 
-    async def _reassure(self) -> None:
-        await self._open()
-        await self._send(HEARTBEAT)
-
     async def _send(self, html: str) -> None:
         if html:
             self.sent_at = time.monotonic()

@@ -16,6 +16,8 @@ from games.live.sockets.line import HEARTBEAT, OUTDATED, Line
 from games.lobby.panels import Parts
 
 PATH: Final = "ws/site/"
+SEND_SHARED: Final = "murlan.send_shared"
+"""An ASGI extension of our own server, at a fraction of the usual cost of a send."""
 QUIET_SECONDS: Final = 40
 NOBODY: Final = 4401
 """A visitor without a player has nothing to hear, except on the home page."""
@@ -29,8 +31,8 @@ class SiteConsumer(Line):
         if handshake is None:
             await self.close()
             return
+        await self._open()  # Daphne refuses a socket that waits for 5 s.
         if handshake.is_outdated:
-            await self._open()
             await self.close(OUTDATED)
             return
         self.language, self.is_home = handshake.language, handshake.stage == "home"
@@ -38,15 +40,15 @@ class SiteConsumer(Line):
         self.session_key = handshake.session_key
         self.session_digest = session_digest(self.session_key or "")
         self._shown: Parts = {}
+        self._send_shared = cast("Any", self.scope).get("extensions", {}).get(SEND_SHARED)
         try:
-            self.player_id = await admit_page(handshake, self._reassure)
+            self.player_id = await admit_page(handshake)
         except LimitReachedError:
             await self.close()
             return
         if not pages.has_space(self):
             await self.close()
             return
-        await self._open()
         if self.player_id is None and not self.is_home:
             await self.show(Personal().parts(self))
             await self.close(NOBODY)
@@ -56,16 +58,22 @@ class SiteConsumer(Line):
     def _leave(self) -> None:
         pages.leave(self)
 
-    async def show(self, parts: Parts, shared: str = "") -> None:
-        """Send those that differ from what was sent last, in one frame with what all are sent."""
+    async def show(self, parts: Parts) -> None:
+        """Send those that differ from what was sent last."""
         fresh = [part for name, part in parts.items() if self._shown.get(name) != part]
         self._shown |= parts
-        own = "".join([part.function(part.value, self.language) for part in fresh])
-        await self._send(shared + own)
+        await self._send("".join([part.function(part.value, self.language) for part in fresh]))
+
+    async def share(self, html: str) -> None:
+        if self._send_shared is None:
+            await self._send(html)
+        else:
+            self.sent_at = time.monotonic()
+            self._send_shared(html)
 
     async def beat(self) -> None:
         if time.monotonic() - self.sent_at >= QUIET_SECONDS:
-            await self._send(HEARTBEAT)
+            await self.share(HEARTBEAT)
 
     async def end_session(self) -> None:
         """The browser opens another, as whoever it is now."""
