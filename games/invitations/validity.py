@@ -6,7 +6,7 @@ from typing import Final
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from accounts.models import Avoidance, Follow, Player, SanctionKind
+from accounts.models import Avoidance, Follow, SanctionKind
 from accounts.privacy import Fact, hidden
 from accounts.standing import in_force
 from games.invitations.models import Invitation
@@ -60,8 +60,7 @@ def unwelcome(now: datetime) -> Q:
 
 
 def has_seat(room: Room, now: datetime) -> bool:
-    """For somebody whom nobody there has blocked or removed."""
-    return rooms.refusal(room.code, Player(pk=0), now) is None
+    return rooms.refusal(room.code, None, now) is None
 
 
 @chores.every(seconds=2)

@@ -138,9 +138,9 @@ def join(
         room.revise()
 
 
-def refusal(code: str, player: Player, now: datetime) -> Problem | None:
-    """Why they could not sit down there now. It takes no lock."""
-    return seats.approach(player, code, lock=False).refusal(now)
+def refusal(code: str, player: Player | None, now: datetime) -> Problem | None:
+    """Why they, or without a player anyone at all, could not sit down there. It takes no lock."""
+    return seats.approach(player or Player(pk=0), code, lock=False).refusal(now)
 
 
 class _CooledDownError(Exception):
