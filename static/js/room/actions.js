@@ -91,8 +91,9 @@ const reloaded = history.state?.reloaded;
 document.addEventListener(
   "room:update",
   () => {
+    const away = $("#away:not([hidden], [data-waiting])");
     if (Date.now() - reloaded?.at < 60_000) select(reloaded.cards);
-    else if ($("#away:not([hidden], [data-waiting])") && !document.hidden) act({ action: "return" });
+    else if (away && !document.hidden) act({ action: "return" });
   },
   { once: true },
 );
