@@ -1,6 +1,6 @@
 """Muting and blocking someone, for oneself."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any, Final
 
@@ -60,11 +60,15 @@ def blocks_between(player_id: int, others: Iterable[Any]) -> QuerySet[Avoidance]
     return Avoidance.objects.filter(either, blocked=True)
 
 
-def unwelcome(together: Collection[int]) -> set[int]:
-    """Who must go so that no block is left among these players. The one who blocks stays."""
+def unwelcome(together: Sequence[int], *, first_stays: bool = False) -> set[int]:
+    """Who must go so that no block is left among these players.
+
+    The one who blocks stays, unless `first_stays`: then nobody can put out those who came before.
+    """
     blocks = Avoidance.objects.filter(player__in=together, avoided__in=together, blocked=True)
     going: set[int] = set()
-    for player, avoided in blocks.order_by("pk").values_list("player", "avoided"):
-        if player not in going:
-            going.add(avoided)
+    for pair in blocks.order_by("pk").values_list("player", "avoided"):
+        stays, goes = sorted(pair, key=together.index) if first_stays else pair
+        if stays not in going:
+            going.add(goes)
     return going

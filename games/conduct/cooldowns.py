@@ -3,8 +3,6 @@
 from datetime import datetime, timedelta
 from typing import Final
 
-from django.db.models import Q
-
 from accounts.models import Player, Sanction, SanctionKind, Strike
 from accounts.standing import standing_of
 from games.play import chores
@@ -12,7 +10,7 @@ from games.play.holders import Holders
 from games.play.models import Attendance, AttendanceChange, Ending, Game, Mover, Seat
 from games.play.policies import Policy
 from games.ratings.models import Outcome, Settlement
-from games.ratings.reading import latecomers_who_left
+from games.ratings.reading import left_company
 from games.table.broadcast import announce_player
 from games.table.problems import Problem, RoomError
 
@@ -64,15 +62,12 @@ def review_ended_game(game: Game) -> None:
         _forgive(game, game.ended_at)
         return
     # If settling has failed, so does this, and both are tried again.
-    abandoned = Settlement.objects.get(game=game).results.filter(outcome=Outcome.ABANDONED)
-    left = Q(player__in=abandoned.values("player")) | Q(
-        pk__in=[s.pk for s in latecomers_who_left(game)]
-    )
-    # Who gave up their seat was struck at that moment, and who was removed is not to blame.
-    for seat in (
-        game.seats.filter(left).exclude(attendance=Attendance.GONE).select_related("player")
-    ):
-        if seat.player:
+    results = Settlement.objects.get(game=game).results
+    suspects = results.filter(outcome__in=(Outcome.ABANDONED, Outcome.JOINED))
+    players = set(suspects.values_list("player", flat=True))
+    for seat in left_company(game) if players else ():
+        # Who gave up their seat was struck at that moment, and who was removed is not to blame.
+        if seat.player and seat.player_id in players and seat.attendance != Attendance.GONE:
             strike(seat.player, game, game.ended_at)
 
 

@@ -24,7 +24,10 @@ from games.rules.ruleset import MOST_SEATS
 from games.table.problems import Problem, RoomError
 
 SEATING_ROUTES: Final = {"quick_play", "practice", "create_room", "join", "join_by_code", "try_it"}
-QUESTION_FIELDS: Final = ("mode", "level", "table", "seat", "code", "offer", "seed", "hand", "move")
+QUESTION_FIELDS: Final = (
+    *("mode", "level", "table", "offer", "seed"),
+    *("seat", "code", "from_list", "hand", "move"),
+)
 """What a form that sits down may carry, and must carry again after a warning."""
 
 _P = ParamSpec("_P")
@@ -116,9 +119,10 @@ def _sit_down(request: HttpRequest, code: str) -> HttpResponse:
             timezone.now(),
             number=int(wanted) if wanted in map(str, range(MOST_SEATS)) else None,
             give_up=request.POST.get("give_up", ""),
+            from_list="from_list" in request.POST,
         )
     except RoomError as error:
-        if error.problem is Problem.COOLING_DOWN:
+        if error.problem in (Problem.COOLING_DOWN, Problem.PRIVATE_AGAIN):
             raise
         messages.info(request, str(error.problem.value))
     return redirect("room", code)

@@ -85,9 +85,13 @@ def _keep_one_seat(
 ) -> None:
     """Of two in one slot, the account's stays if it is in play, or else the guest's."""
     met = room.game is not None and room.game.seats.filter(player=heir).exists()
-    if own == room or met or (own and own.is_playing):
+    in_play = own is not None and own.is_played_by(heir.pk)
+    if met or in_play or (own == room and not room.is_played_by(guest.pk)):
         api.unseat(room.code, guest.pk, now, Happening.ONE_SEAT)
         return
+    if own == room:
+        api.unseat(room.code, heir.pk, now, Happening.ONE_SEAT)
+        own = None
     # A damaged room is set aside by this, and the account then keeps the seat that it has.
     with suppress(RoomError), api.editing(room.code) as locked:
         if own:

@@ -27,11 +27,13 @@ class Policy:
     matched: bool = False
     """The site seats strangers together.
 
-    A full table starts, and anyone at it may start sooner. Bots suit the people's ratings, and
-    whoever does not ask for the rematch loses their seat.
+    A full table starts, and anyone at it may start sooner. Bots suit the people's ratings.
     """
     strangers: bool = False
-    """The home page and the Play button lead to it, so blocks apply and a cool-down bars it."""
+    """The home page and the Play button lead to it, so blocks apply and a cool-down bars it.
+
+    Whoever is not there at a deal, or has not asked for the rematch, loses their seat.
+    """
     latecomers: bool = False
     """They may take a bot's seat in its games, or a seat for the next game while they watch."""
     hosted: bool = False

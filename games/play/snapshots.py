@@ -28,6 +28,8 @@ class Joining(NamedTuple):
     after_seq: int
     whose: str
     """The name of its holder before them."""
+    former: frozenset[int | None]
+    """The players who held it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,8 +49,9 @@ class SeatSnapshot:
         joined = None
         if seat.joined_at:
             earlier = Seat.objects.filter(game=seat.game_id, number=seat.number, replaced=True)
-            before = earlier.last() or seat
-            joined = Joining(seat.joined_at, seat.after_seq, log.seat_name(before))
+            before = list(earlier.select_related("player")) or [seat]
+            former = frozenset(one.player_id for one in before)
+            joined = Joining(seat.joined_at, seat.after_seq, log.seat_name(before[-1]), former)
         return SeatSnapshot(
             name=log.seat_name(seat),
             player_id=seat.player_id,
@@ -118,6 +121,13 @@ class GameSnapshot:
             if player_id is not None and seat.player_id == player_id and seat.has_owner:
                 return number
         return None
+
+    def has_seated(self, player_id: int) -> bool:
+        """Now or earlier."""
+        return any(
+            seat.player_id == player_id or (seat.joined and player_id in seat.joined.former)
+            for seat in self.seats
+        )
 
     def is_alone(self, player_id: int | None) -> bool:
         """This player is the only person playing."""

@@ -118,11 +118,16 @@ def overused_stand_in(movers: list[str]) -> bool:
     return 3 * movers.count(Mover.BOT) > len(movers)
 
 
-def latecomers_who_left(game: Game) -> list[Seat]:
-    """Those who would have abandoned an ended game, had they been in it from the start."""
-    holders = Holders.of(game)
-    made, won = _made(game) if holders.latecomers else [], game.ending == Ending.WON
-    return [seat for seat in holders.latecomers if _abandoned(seat, holders, made, won=won)]
+def left_company(game: Game) -> list[Seat]:
+    """Those who abandoned an ended game, judged by its moves since they first had company."""
+    holders, made, won = Holders.of(game), _made(game), game.ending == Ending.WON
+    people = [seat for seat in holders if not seat.bot_level]
+
+    def in_company(seat: Seat) -> list[Made]:
+        since = min((one.after_seq for one in people if one.number != seat.number), default=0)
+        return [move for move in made if move.seq > since]
+
+    return [seat for seat in people if _abandoned(seat, holders, in_company(seat), won=won)]
 
 
 def _abandoned(seat: Seat, holders: Holders, made: list[Made], *, won: bool) -> bool:

@@ -75,6 +75,8 @@ def _recount(player: Player) -> None:
     mates = Result.objects.filter(settlement__in=own.values("settlement")).exclude(player=player)
     for mate in mates.select_related("settlement"):
         mine = by_game[mate.settlement_id]
+        if mine.seat == mate.seat:
+            continue
         for one, other in ((mine, mate), (mate, mine)):
             pairing = pairings[one.player_id, other.player_id]
             pairing.player_id, pairing.other_id = one.player_id, other.player_id

@@ -70,6 +70,8 @@ def add_game(results: Sequence[Result]) -> None:
     known = {(pairing.player_id, pairing.other_id): pairing for pairing in met}
     pairings = []
     for mine, theirs in permutations(results, 2):
+        if mine.seat == theirs.seat:  # One came after the other had gone.
+            continue
         player, other = mine.player_id, theirs.player_id
         pairings.append(known.get((player, other)) or Pairing(player_id=player, other_id=other))
         add_to_pairing(pairings[-1], mine, theirs)

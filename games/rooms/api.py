@@ -92,7 +92,7 @@ def leave(code: str, player_id: int, now: datetime, *, before_deal: bool = False
         elif room.policy.stand_ins:
             assert room.game_id is not None
             set_attendance(room.game_id, player_id, Attendance.LEFT, now)
-            seats.pass_on_host(room, player_id, now)
+            lifecycle.pass_on_host(room, player_id, now)
 
 
 def hand_to_bot(code: str, player_id: int, seq: int, now: datetime) -> None:
@@ -171,6 +171,7 @@ def remove(code: str, host_id: int, player_id: int, now: datetime) -> None:
             raise RoomError(Problem.ALREADY_GONE)
         room.unseat(player_id, Happening.SHOWN_OUT, now)
         room.shut_out(player_id, now)
+        lifecycle.rematch_if_agreed(room, now)  # The deal may have been due for their sake.
 
 
 @contextmanager

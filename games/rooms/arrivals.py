@@ -118,8 +118,9 @@ def join(
     number: int | None = None,
     give_up: str = "",
     seed: str = "",
+    from_list: bool = False,
 ) -> None:
-    """Sit down, in seat `number` if that is free.
+    """Sit down, in seat `number` if that is free. A list leads only to rooms that are still open.
 
     Where latecomers are welcome, that is a bot's seat in a running game, or else one for the next.
     A live seat in the same slot is given up only if `give_up` is its room's code, which shows that
@@ -130,6 +131,8 @@ def join(
         approach = seats.approach(player, code)
         if player in approach.people:
             return
+        if from_list and not approach.room.policy.strangers:
+            raise RoomError(Problem.PRIVATE_AGAIN)
         if problem := approach.refusal(now):
             raise RoomError(problem)
         make_way(player, approach.room.policy, give_up, now)

@@ -68,19 +68,21 @@ def begin(room: Room, now: datetime, position: Position | None = None, *, size: 
     """
     policy, rules, level = room.policy, read_rules(room.rules), room.bot_level
     taken = list(room.seats.select_related("player"))
+    people, stand_ins = [seat for seat in taken if seat.player_id], {}
+    if policy.strangers:
+        if not (people := _call_strangers(room, people, now)):
+            return
+        taken = [seat for seat in taken if seat in people or not seat.player_id]
+    elif policy.stand_ins:
+        stand_ins = _call_friends(room, people, now)
     if room.game is not None:
         size = max(read_rules(room.game.rules).seats, len(taken))
     rules = at_size(rules, size or rules.seats)
     if any(seat.number >= rules.seats for seat in taken):
         _close_up(taken)
     seats = {seat.number: seat for seat in taken}
-    people = [seat for seat in taken if seat.player_id]
     if policy.matched:
-        seats = {seat.number: seat for seat in _call_strangers(room, people, now)}
-        if not seats:
-            return
-        level = bot_level_for([s.player for s in seats.values() if s.player], teams=rules.teams)
-    stand_ins = _call_friends(room, people, now) if policy.stand_ins and not policy.matched else {}
+        level = bot_level_for([seat.player for seat in people if seat.player], teams=rules.teams)
     occupants = [
         (s.player or s.bot_level) if (s := seats.get(n)) else level for n in range(rules.seats)
     ]
@@ -124,17 +126,21 @@ def _call_strangers(room: Room, people: list[RoomSeat], now: datetime) -> list[R
     """Those who are dealt in; the others lose their seats. Nobody, if there is no deal yet."""
     willing = [seat for seat in people if room.is_waiting or seat.wants_rematch]
     staying = [seat for seat in willing if not has_gone(seat, now)]
-    if not all(_is_there(seat, now) for seat in staying):
+    if room.policy.matched and not all(_is_there(seat, now) for seat in staying):
         room.starts_at = now + _LOOK_AGAIN
         return []
     # A block may be newer than the seats: it is made at the table, as a rule.
-    blocked = unwelcome([seat.player_id for seat in staying if seat.player_id])
+    by_right = sorted(staying, key=lambda seat: (seat.player_id != room.host_id, seat.pk))
+    ids = [seat.player_id for seat in by_right if seat.player_id]
+    blocked = unwelcome(ids, first_stays=room.policy.hosted)
     for seat in people:
         if seat.player_id in blocked or (seat in willing and seat not in staying):
             room.unseat(seat.player_id, Happening.ABSENT, now)
         elif staying and seat not in willing:
             room.unseat(seat.player_id, Happening.SILENT, now)
     room.starts_at = None
+    if room.host_id and not room.seats.filter(player=room.host_id).exists():
+        pass_on_host(room, room.host_id, now)
     if not staying and not room.people():
         close(room, Ending.DESERTED, now)
     return [seat for seat in staying if seat.player_id not in blocked]
@@ -157,6 +163,14 @@ def _stepped_out(room: Room) -> set[int]:
         return set()
     left = Seat.objects.filter(game=room.game_id, attendance=Attendance.LEFT).values("player")
     return set(room.seats.filter(player__in=left, online=False).values_list("player", flat=True))
+
+
+def pass_on_host(room: Room, leaving_id: int, now: datetime) -> None:
+    """If the one who leaves is the host, the role goes to whoever is most surely there."""
+    others = [s for s in room.people() if s.player_id != leaving_id and room.host_id == leaving_id]
+    if others:
+        room.host_id = min(others, key=lambda seat: (not seat.online, seat.absence(now))).player_id
+        room.note(Happening.HOST, room.host_id, now)
 
 
 def ask_rematch(code: str, player_id: int, now: datetime) -> None:

@@ -1,22 +1,22 @@
 """Bringing strangers to one table: someone who presses Play, and two tables between games.
 
-A table is chosen under the seating lock alone, and then locked and judged again. So its room and
-game are locked in the usual order, and no other game's move waits for the choice.
+A table is chosen without locking it, and then locked and judged again. So its room and game are
+locked in the usual order, and no other game's move waits for the choice.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import Final
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from accounts import locks
 from accounts.models import Player
 from games.conduct.blocks import blocks_between, unwelcome
 from games.play.lifecycle import is_contest
-from games.play.log import DamagedError
+from games.play.log import DamagedError, read_rules
 from games.play.models import Ending, Seat
 from games.play.pacing import paced
 from games.play.policies import kinds
@@ -56,9 +56,9 @@ def match(spec: TableSpec, now: datetime, nearest: Nearest, *, give_up: str, see
             tables = [one for one in tables if one.room == near]
         arrivals.hold(player.pk, code=tables[0].room.code if tables else "")
         arrivals.make_way(player, spec.policy, give_up, now)
-        for one in tables:
-            if _seat_all([player], one.room.code, seed, now):
-                return one.room.code
+        # Only the one that is held: to lock another now would be out of order.
+        if tables and _seat_all([player], tables[0].room.code, seed, now):
+            return tables[0].room.code
         room = arrivals.new_room(spec, now, seed)
         if not give_up and (watchable := _worth_watching(spec, player, now)):
             room.leads_to, room.starts_at = watchable, now + COMPANY_WAIT
@@ -98,11 +98,13 @@ def _tables_for(
     group: Sequence[Player], rules: Rules, clock: int | None, stage: Q, now: datetime
 ) -> list[Vacancy]:
     """Those with people who want this game: the most people first, then the youngest game."""
-    rooms = _welcoming(group, now).filter(stage, rules__teams=rules.teams)
+    same = Q(turn_seconds=clock, **{f"rules__{name}": it for name, it in asdict(rules).items()})
+    matched = Q(kind__in=kinds(lambda policy: policy.matched), rules__teams=rules.teams)
+    rooms = _welcoming(group, now).filter(stage, matched | same)
     alike = [
         one
         for one in vacancies.peopled(rooms[:_MOST_WEIGHED], now)
-        if one.room.policy.matched or (one.rules, one.room.turn_seconds) == (rules, clock)
+        if one.room.policy.matched or one.rules == rules
     ]
     return sorted(alike, key=lambda one: (-len(one.present(now)), one.room.is_playing))
 
@@ -158,7 +160,6 @@ def merge_if_due(code: str, now: datetime) -> None:
     due = Room.objects.filter(BETWEEN_GAMES, code=code, starts_at__lte=now, locked=False)
     if not any(room.policy.matched for room in due):
         return
-    locks.take(locks.Lock.SEATING)
     for own in vacancies.peopled(due, now):
         ready = [seat for seat in own.present(now) if seat.wants_rematch]
         group = [seat.player for seat in ready if seat.player]
@@ -167,10 +168,9 @@ def merge_if_due(code: str, now: datetime) -> None:
 
 
 def _merge(own: Vacancy, ready: list[RoomSeat], group: list[Player], now: datetime) -> None:
-    by_seat = {seat.number: seat.player for seat in ready}
-    occupants = [by_seat.get(number) or "" for number in range(own.room.size)]
     # A game that is joined is unrated, and members do not give up a rated one for that.
-    stage = ABOUT_TO_DEAL if is_contest(own.rules, occupants) else ABOUT_TO_DEAL | JOINABLE
+    rated = _is_contest(own.rules, ready)
+    stage = ABOUT_TO_DEAL if rated else ABOUT_TO_DEAL | JOINABLE
     lingering = BETWEEN_GAMES & Q(starts_at=None, game__ended_at__gt=now - LINGERS_FOR)
 
     def others(stage: Q) -> list[Room]:
@@ -178,21 +178,31 @@ def _merge(own: Vacancy, ready: list[RoomSeat], group: list[Player], now: dateti
         return [one.room for one in found if one.free >= len(group) and one.room.policy.matched]
 
     target = next(iter(others(stage)), None)
-    arrivals.hold(*(player.pk for player in group), code=target.code if target else "")
-    room = Room.objects.get(pk=own.room.pk)
-    if room.revision != own.room.revision or (target and _move(room, group, target, now)):
+    if target:
+        arrivals.hold(*(player.pk for player in group), code=target.code)
+    room = Room.objects.select_for_update().get(pk=own.room.pk)
+    if room.revision != own.room.revision:
+        return
+    if target and _move(room, group, target, now, rated=rated):
         return
     if now < room.active_at + COMPANY_WAIT and others(lingering):
         room.starts_at = room.active_at + COMPANY_WAIT
         room.revise()
 
 
-def _move(room: Room, group: list[Player], target: Room, now: datetime) -> bool:
+def _is_contest(rules: Rules, taken: Iterable[RoomSeat]) -> bool:
+    by_seat = {seat.number: seat.player for seat in taken}
+    return is_contest(rules, [by_seat.get(number) or "" for number in range(rules.seats)])
+
+
+def _move(room: Room, group: list[Player], target: Room, now: datetime, *, rated: bool) -> bool:
     with suppress(_NoSeatError), transaction.atomic():
         for seat in room.people():
             why = Happening.MOVED if seat.player in group else Happening.SILENT
             room.unseat(seat.player_id, why, now)
         if not _seat_all(group, target.code, "", now):
+            raise _NoSeatError
+        if rated and not _is_contest(read_rules(room.rules), target.seats.select_related("player")):
             raise _NoSeatError
         lifecycle.close(room, Ending.DESERTED, now)
         room.leads_to = target

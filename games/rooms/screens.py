@@ -179,24 +179,29 @@ def _around_the_table(
         "after": after,
     }
     if number is None:
+        # After a lost seat, Play leads back to a matched table, but not to a host's.
+        welcome = may_join and (room.policy.hosted or not lost)
+        offered = _seat_to_have(room, game, player_id) if welcome else ""
         regions["watching"] = region(
             "rooms/watching.html",
             lost=lost,
             code=room.code,
             strangers=room.policy.strangers,
-            seat="kept" if me else _seat_to_have(room, game) if may_join and not lost else "",
+            seat="kept" if me else offered,
         )
     return regions | _watchers(room)
 
 
-def _seat_to_have(room: RoomSnapshot, game: GameSnapshot) -> str:
+def _seat_to_have(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> str:
     """What someone who watches is offered, where the room has a seat to spare."""
     if game.ending:
         return ""
     if not room.policy.latecomers:
         return "later" if room.policy.by_invitation else ""
-    joinable = not (game.rated or game.state.may_end_soon)
-    return "now" if joinable and None in room.seats[: len(game.seats)] else "next"
+    free = [seat for seat, taken in zip(game.seats, room.seats, strict=False) if taken is None]
+    if player_id and game.has_seated(player_id):
+        free = [seat for seat in free if seat.player_id == player_id]
+    return "now" if free and not (game.rated or game.state.may_end_soon) else "next"
 
 
 def _new_bots(room: RoomSnapshot, game: GameSnapshot) -> int:

@@ -9,7 +9,7 @@ from typing import Final
 from django.db.models import Exists, F, OuterRef, Q
 
 from accounts import names
-from accounts.models import Player
+from accounts.models import Player, SharedBrowser
 from games.conduct.blocks import blocks_between
 from games.play.attendance import refresh_seats, set_attendance, take_seat
 from games.play.log import read_rules
@@ -100,11 +100,15 @@ class Approach(Vacancy):
         there = {seat.number for seat in self.present(now)}
         held = {seat.number for seat in self.taken if seat.player_id}
         hand = lock_game(room.game_id).state.hand if room.game_id and self.holders else None
+        members = {seat.number for seat in self.taken if seat.player and not seat.player.is_guest}
         partner = read_rules(room.rules).partner
-        return min(
-            free,
-            key=lambda n: (partner(n) in there, partner(n) in held, hand and n in hand.places),
-        )
+
+        def drawbacks(n: int) -> tuple[object, ...]:
+            # A member who faces a member makes the table's next game a rated one.
+            unrated = not self.player.is_guest and members == {partner(n)}
+            return partner(n) in there, partner(n) in held, unrated, hand and n in hand.places
+
+        return min(free, key=drawbacks)
 
     def _begin_if_all_are_there(self, now: datetime) -> None:
         """The seat of someone who has gone is better taken by the next to come than by a bot."""
@@ -147,7 +151,9 @@ def approach(player: Player, code: str, *, lock: bool = True) -> Approach:
 
 def has_left_game(player: Player) -> Q:
     """For a query of rooms. A Leave that crossed with the deal has left no seat, only its line."""
-    held = Seat.objects.filter(game=OuterRef("game"), player=player)
+    # A sanctioned guest keeps their seats on logging in, and the account has seen those cards.
+    guests = SharedBrowser.objects.filter(account=player).values("guest")
+    held = Seat.objects.filter(Q(player=player) | Q(player__in=guests), game=OuterRef("game"))
     lines = Event.objects.filter(room=OuterRef("pk"), player=player, kind=Happening.LEFT)
     return Q(Exists(held)) | Q(Exists(lines.filter(at__gt=F("room__game__started_at"))))
 
@@ -164,7 +170,7 @@ def vacate(room: Room, player_id: int, why: Happening, now: datetime) -> None:
             # Those who wait for the next game need not watch bots finish this one.
             end_game(game.id, Ending.DESERTED, now)
             room.game, room.starts_at = None, now if room.policy.matched else None
-    pass_on_host(room, player_id, now)
+    lifecycle.pass_on_host(room, player_id, now)
     if room.people():
         lifecycle.rematch_if_agreed(room, now)
     elif room.policy.by_invitation and not room.is_playing:
@@ -173,11 +179,3 @@ def vacate(room: Room, player_id: int, why: Happening, now: datetime) -> None:
         room.starts_at = None
     elif not room.is_playing_rated:
         lifecycle.close(room, Ending.DESERTED, now)
-
-
-def pass_on_host(room: Room, leaving_id: int, now: datetime) -> None:
-    """If the one who leaves is the host, the role goes to whoever is most surely there."""
-    others = [s for s in room.people() if s.player_id != leaving_id and room.host_id == leaving_id]
-    if others:
-        room.host_id = min(others, key=lambda seat: (not seat.online, seat.absence(now))).player_id
-        room.note(Happening.HOST, room.host_id, now)

@@ -13,9 +13,9 @@ from games.play.log import require_sound
 from games.play.models import Attendance, Ending, Seat
 from games.play.policies import kinds
 from games.rooms import lifecycle
-from games.rooms.lifecycle import FRIENDS_WAIT, editing
-from games.rooms.models import OFFLINE_AFTER, Room, RoomSeat, Watcher
-from games.rooms.seats import pass_on_host
+from games.rooms.lifecycle import FRIENDS_WAIT, editing, pass_on_host
+from games.rooms.models import OFFLINE_AFTER, Happening, Room, RoomSeat, Watcher
+from games.rooms.seats import vacate
 from games.table.problems import RoomError
 
 STAND_IN_AFTER: Final = timedelta(minutes=3)
@@ -82,6 +82,9 @@ def _tidy(code: str, now: datetime) -> None:
             lifecycle.close(room, ending, now)
             return
         for seat in seats:
+            if seat.player_id and _silent(seat, now) and _never_came(room, seat):
+                vacate(room, seat.player_id, Happening.ABSENT, now)
+                continue
             if _silent(seat, now):
                 room.seats.filter(pk=seat.pk).update(online=False)
             if _absent(room, seat, now) and room.game_id and seat.player_id:
@@ -104,6 +107,12 @@ def _ending(room: Room, seats: list[RoomSeat], now: datetime) -> Ending | None:
 
 def _silent(seat: RoomSeat, now: datetime) -> bool:
     return seat.online and now - seat.seen_at >= OFFLINE_AFTER
+
+
+def _never_came(room: Room, seat: RoomSeat) -> bool:
+    """A latecomer whose page has not loaded would keep a seat from others for a whole game."""
+    dealt_in = Seat.objects.filter(game__room=room, player=seat.player_id, joined_at=None)
+    return not seat.connected and room.is_playing and not dealt_in.exists()
 
 
 def _absent(room: Room, seat: RoomSeat, now: datetime) -> bool:

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import starmap
 from typing import Final
 
-from django.db.models import Count, Exists, F, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Prefetch, Q, QuerySet, Subquery
 
 from accounts.models import Player
 from games.play.log import DamagedError, read_rules, require_sound
@@ -75,17 +75,22 @@ ABOUT_TO_DEAL: Final = Q(game=None) | Q(starts_at__isnull=False)
 
 def with_company(now: datetime, *, room_for: int = 1) -> QuerySet[Room]:
     """Rooms among strangers that may have people and seats: the fullest, then the youngest."""
-    people = RoomSeat.objects.filter(room=OuterRef("pk"), player__isnull=False)
+    taken = RoomSeat.objects.filter(room=OuterRef("pk"))
+    people = taken.filter(player__isnull=False)
     rooms = Room.objects.filter(
         Exists(people.filter(online=True, seen_at__gt=now - OFFLINE_AFTER)),
         kind__in=kinds(lambda policy: policy.strangers),
         closed_at=None,
         locked=False,
     )
-    counted = rooms.alias(seated=people.values("room").annotate(count=Count("pk")).values("count"))
-    return counted.filter(seated__lte=MOST_SEATS - room_for).order_by(
+    counted = rooms.alias(seated=_count(people), taken=_count(taken))
+    return counted.filter(taken__lte=MOST_SEATS - room_for).order_by(
         "-seated", F("game__started_at").desc(nulls_first=True), "pk"
     )
+
+
+def _count(seats: QuerySet[RoomSeat]) -> Subquery:
+    return Subquery(seats.values("room").annotate(count=Count("pk")).values("count"))
 
 
 def with_seats(rooms: QuerySet[Room]) -> Iterator[tuple[Room, list[RoomSeat], list[Seat]]]:

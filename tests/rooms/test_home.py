@@ -131,3 +131,14 @@ def test_the_board_takes_as_many_queries_for_many_tables_as_for_one(django_asser
         running(member(f"Quick{number}"))
         with django_assert_num_queries(6):
             panels.read_board(timezone.now())
+
+
+def test_a_row_that_is_still_shown_does_not_lead_into_a_room_that_is_private_again(client):
+    ana = member("Ana")
+    code = opened(ana)
+    assert 'name="from_list"' in client.get("/").text
+    api.set_open(code, ana.pk, timezone.now(), to_strangers=False)
+    answer = client.post(f"/r/{code}/join/", {"from_list": 1}, follow=True)
+    assert answer.redirect_chain == [("/", 302)]
+    assert "no longer open to everyone" in answer.text
+    assert len(api.rooms_of(ana)[0].people()) == 1

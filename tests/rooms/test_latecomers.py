@@ -4,14 +4,19 @@ from functools import partial
 
 import pytest
 
+from accounts.models import SanctionKind
 from games.conduct.blocks import Distance, keep_distance
 from games.live import presence
 from games.lobby.tables import Press
+from games.membership.guests import adopt
 from games.play.deadlines import move_for_bot
 from games.play.models import Attendance, Game, Seat
+from games.profiles.following import recent_mates
+from games.ratings.rebuilding import rebuild
 from games.rooms import api
 from games.rooms.models import Room
 from games.rooms.snapshots import load_room
+from games.rooms.sweep import sweep
 from games.table.problems import Problem
 from tests.play.games import NOW, hand_is_over, later, person, together, turn_of
 from tests.ratings.tables import member, play, table
@@ -51,7 +56,7 @@ def test_the_second_person_sits_against_the_first_with_the_bots_cards_and_points
     assert number in (1, 3)
     assert (game.id, game.state, game.rated) == (before.id, before.state, False)
     whose = before.seats[number].name
-    assert game.seats[number].joined == (SOON, before.seq, whose)
+    assert game.seats[number].joined[:3] == (SOON, before.seq, whose)
     assert [line[1:] for line in load_room(code).log_for(None)] == [
         ("joined", zana.pk, "Zana", whose)
     ]
@@ -181,6 +186,68 @@ def test_someone_who_has_held_a_seat_can_return_only_to_that_seat():
     api.join(code, zana, later(seconds=26))
     assert game_in(code).seat_of(zana.pk) is None
     assert Seat.objects.filter(player=zana).count() == 1
+
+
+def test_someone_whose_seat_has_been_taken_is_offered_only_the_next_game():
+    code, zana = running(), person("Zana")
+    api.join(code, zana, SOON, number=1)
+    api.leave_for_good(code, zana, SOON)
+    assert "Take a bot’s seat" in stage(code, zana)
+    api.join(code, person("Vera"), later(seconds=22), number=1)
+    assert "Take the next seat" in stage(code, zana)
+
+
+def test_a_muted_guest_cannot_look_first_and_sit_after_under_an_account():
+    code, guest, account = running(), person("Guest"), member()
+    press(guest)
+    guest.sanctions.create(kind=SanctionKind.MUTE, given_at=NOW, until=later(days=1))
+    adopt(guest, account.user, SOON)
+    assert press(account) != code
+
+
+@pytest.mark.parametrize("same_table", [True, False])
+def test_a_log_in_keeps_a_seat_in_play_rather_than_one_for_the_next_game(same_table):
+    guest, account = person("Guest"), member()
+    code = running(guest, member(), member())
+    api.join(code if same_table else running(member(), member()), account, SOON)
+    adopt(guest, account.user, SOON)
+    assert (game_in(code).seat_of(account.pk), names(code)[0]) == (0, account.name)
+    assert [room.code for room in api.rooms_of(account)] == [code]
+
+
+def test_a_latecomer_whose_page_never_loads_loses_the_seat_at_no_cost():
+    ana, zana = person("Ana"), person("Zana")
+    code = running(ana)
+    assert Press(zana, SOON, teams=True).quick_play() == code
+    presence.confirm([(code, ana.pk)], later(seconds=65))
+    sweep(later(seconds=65))
+    assert names(code) == ["Ana", None, None, None]
+    play(code)
+    assert not zana.strikes.exists()
+
+
+def test_nobody_is_struck_for_an_absence_from_before_anyone_came():
+    ana = person("Ana")
+    code = running(ana)
+    api.leave(code, ana.pk, NOW)
+    now = play(code, lambda game: game.state.hand_number == 4).turn_began_at
+    Game.objects.update(closing=False)
+    presence.take_over(code, ana.pk, now)
+    assert press(now=now) == code
+    play(code)
+    assert (ana.results.get().outcome, ana.strikes.count()) == ("abandoned", 0)
+
+
+def test_two_who_held_one_seat_in_turn_are_no_table_mates():
+    ana, ylli, vera = member(), member(), member()
+    code = running(ana, target=9)
+    api.join(code, ylli, SOON, number=1)
+    api.leave_for_good(code, ylli, SOON)
+    api.join(code, vera, later(seconds=22), number=1)
+    play(code)
+    assert list(recent_mates(vera, 5)) == [ana]
+    rebuild()
+    assert list(recent_mates(vera, 5)) == [ana]
 
 
 def test_a_leave_that_crossed_with_the_deal_is_no_way_to_see_two_hands():
@@ -327,6 +394,24 @@ def test_a_pair_joins_a_running_game_unless_their_own_would_be_rated(someone, mo
     ask(code, *pair)
     assert buttons.room_of(pair[0]) == buttons.room_of(pair[1])
     assert buttons.room_of(pair[0]).code == (other if moves else code)
+
+
+@pytest.mark.parametrize(("seats", "moves"), [((1,), True), ((0, 2), False)])
+def test_members_move_to_guests_only_if_they_still_face_each_other(seats, moves):
+    guests, pair = [person() for _ in range(3)], (member(), member())
+    other = finished(*guests)
+    for number, guest in enumerate(guests):
+        if number not in seats:
+            api.leave(other, guest.pk, NOW)
+    code = finished(*pair)
+    api.ask_rematch(other, guests[seats[0]].pk, SOON)
+    ask(code, *pair)
+    assert buttons.room_of(pair[0]).code == (other if moves else code)
+    for player in pair:
+        presence.connect(other, player.pk, SOON)
+    api.start_if_due(other, later(seconds=40))
+    game = game_in(other if moves else code)
+    assert (game.rated, game.seq) == (True, 0)
 
 
 def test_tables_stay_apart_if_there_is_a_block_between_them_or_too_few_seats():

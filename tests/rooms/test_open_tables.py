@@ -7,9 +7,11 @@ from games.conduct.blocks import Distance, keep_distance
 from games.live import presence
 from games.play.models import Game
 from games.rooms import api
+from games.rooms.models import Room
 from games.rooms.snapshots import load_room
 from games.table.problems import Problem
 from tests.play.games import NOW, later, person
+from tests.ratings.tables import play
 from tests.rooms import buttons
 from tests.rooms.rooms import finished_room, names, refused, stage
 
@@ -109,3 +111,66 @@ def test_a_latecomer_takes_the_seat_of_a_bot_that_the_host_added():
     assert listed() == [(code, 2)]
     api.join(code, person("Zana"), NOW)
     assert load_room(code).game.seats[1].name == "Zana"
+
+
+def after_a_game_with_a_stranger():
+    (code, ana, besnik), zana = opened_by_a_pair(), person("Zana")
+    api.join(code, zana, NOW)
+    Room.objects.filter(code=code).update(rules={"teams": True, "target": 3})
+    api.start(code, ana.pk, NOW)
+    play(code)
+    return code, ana, besnik, zana
+
+
+def test_a_stranger_who_has_gone_is_not_dealt_into_the_rematch_and_may_sit_down_again():
+    code, ana, besnik, zana = after_a_game_with_a_stranger()
+    for player in (ana, besnik):
+        api.ask_rematch(code, player.pk, NOW)
+    assert "to keep your seat" in stage(code, zana)
+    api.start_if_due(code, later(seconds=20))
+    assert names(code) == ["Ana", None, "Besnik", None]
+    assert load_room(code).game.seat_of(zana.pk) is None
+    assert 'data-action="join"' in stage(code, zana)
+
+
+def test_a_host_who_is_not_dealt_in_passes_the_role_on():
+    code, _, besnik, _ = after_a_game_with_a_stranger()
+    api.ask_rematch(code, besnik.pk, NOW)
+    api.start_if_due(code, later(seconds=20))
+    assert (names(code), load_room(code).host_id) == ([None, None, "Besnik", None], besnik.pk)
+
+
+@pytest.mark.parametrize("stranger_blocks", [True, False])
+def test_a_block_made_at_the_table_puts_out_the_one_who_came_later(stranger_blocks):
+    code, ana, besnik, zana = after_a_game_with_a_stranger()
+    pair = (zana.pk, besnik.pk) if stranger_blocks else (besnik.pk, zana.pk)
+    keep_distance(*pair, Distance.BLOCK)
+    for player in (ana, besnik, zana):
+        api.ask_rematch(code, player.pk, NOW)
+    assert names(code) == ["Ana", None, "Besnik", None]
+
+
+def test_play_and_then_back_is_not_dealt_in_and_the_hosts_bot_stays():
+    (code, ana, _), zana = opened_by_a_pair(), person("Zana")
+    api.add_bot(code, ana.pk, 3, NOW)
+    Room.objects.get(code=code).seats.filter(number=3).update(bot_level="easy")
+    buttons.quick_play(zana, NOW, teams=True)
+    presence.depart(code, zana.pk, later(seconds=1))
+    api.start_if_due(code, later(seconds=10))
+    assert [seat.bot_level for seat in load_room(code).game.seats] == ["", "medium", "", "easy"]
+
+
+def test_no_deal_is_due_once_the_host_has_removed_the_one_who_came_by_play():
+    (code, ana, _), zana = opened_by_a_pair(), person("Zana")
+    buttons.quick_play(zana, NOW, teams=True)
+    api.remove(code, ana.pk, zana.pk, later(seconds=2))
+    api.start_if_due(code, later(seconds=10))
+    assert load_room(code).game is None
+
+
+def test_many_tables_with_other_rules_do_not_hide_the_one_that_fits():
+    for _ in range(20):
+        code, ana, _ = opened_by_a_pair()
+        api.change_setting(code, ana.pk, "hands", 3, NOW)
+    code = buttons.quick_play(person(), NOW, teams=True)
+    assert buttons.quick_play(person(), NOW, teams=True) == code
