@@ -8,7 +8,17 @@ from django.http import HttpRequest
 
 from accounts.admin_site import ReadOnlyAdmin, moderation_link, site
 from accounts.countries import countries
-from accounts.models import Avoidance, Follow, Login, Player, Sanction, SharedBrowser, Strike, User
+from accounts.models import (
+    Avoidance,
+    Follow,
+    Login,
+    Player,
+    Presence,
+    Sanction,
+    SharedBrowser,
+    Strike,
+    User,
+)
 
 _EDITABLE: Final = ("country", "language")
 
@@ -83,4 +93,4 @@ class FollowAdmin(ReadOnlyAdmin):
         return request.user.has_perm("accounts.delete_follow")
 
 
-site.register([Avoidance, Sanction, SharedBrowser, Strike], ReadOnlyAdmin)
+site.register([Avoidance, Presence, Sanction, SharedBrowser, Strike], ReadOnlyAdmin)

@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.handles import handle_of
-from accounts.models import Follow, Player, Sanction, SharedBrowser, Strike, User
+from accounts.models import Follow, Player, Presence, Sanction, SharedBrowser, Strike, User
 from accounts.players import note_login, player_of
 from games.chat import audience
 from games.chat import messages as chat
@@ -156,6 +156,7 @@ def _rooms(world):
     Room.objects.get(code=world.table).note(Happening.HOST, host.pk, now)
     Server.objects.create(name="first", beat_at=now)
     world.waiting = buttons.create_room(world.culprit.player, now, teams=False)
+    Presence.objects.create(player=world.admin.player, seen_at=timezone.now())
     world.invitation = Invitation.objects.create(
         room=Room.objects.get(code=world.waiting),
         sender=world.culprit.player,

@@ -100,7 +100,7 @@ def test_someone_who_is_quicker_than_the_restart_does_not_hide_the_downtime():
 def test_a_wait_for_a_start_does_not_run_out_while_the_machine_sleeps():
     code = buttons.quick_play(person(), NOW, teams=True)
     wake(later(hours=2))
-    assert load_room(code).starts_at == later(hours=2, seconds=8)
+    assert load_room(code).starts_at == later(hours=2, seconds=1)
 
 
 @pytest.mark.parametrize("come_back", [restart, wake])

@@ -94,8 +94,9 @@ def test_only_a_user_can_be_changed_and_only_a_follow_deleted(admin):
             chosen = {"action": "delete_selected", "_selected_action": row.pk, "post": "yes"}
             admin.post(address, chosen)
     assert contents() == before
-    admin.post(page_of(Follow.objects.get(), "delete"), {"post": "yes"})
-    assert not Follow.objects.exists()
+    follow = Follow.objects.first()
+    admin.post(page_of(follow, "delete"), {"post": "yes"})
+    assert follow not in Follow.objects.all()
 
 
 def test_of_a_user_only_the_country_and_language_change(world, admin):

@@ -49,7 +49,7 @@ def test_the_first_offence_is_free_and_later_ones_cost_more_for_a_week():
 def test_giving_up_a_game_for_another_warns_and_then_bites_at_once(by_code):
     ana = offender(timezone.now())
     client, code = browser_of(ana), table(ana, person())
-    path = f"/r/{buttons.quick_play(person(), NOW, teams=True)}/join/" if by_code else "/play/"
+    path = f"/r/{buttons.quick_play(person(), NOW, teams=False)}/join/" if by_code else "/play/"
     assert "for 5 min" in client.post(path).text
     assert minutes() == []
     home = words(client.post(path, {"give_up": code}, follow=True).text)

@@ -9,7 +9,17 @@ from games.rooms import sweep
 
 pytestmark = pytest.mark.django_db
 
-TOPICS = ["rated", "leaving", "rooms", "invitations", "chat", "moderation", "bots", "accuracy"]
+TOPICS = [
+    "meeting",
+    "rated",
+    "leaving",
+    "rooms",
+    "invitations",
+    "chat",
+    "moderation",
+    "bots",
+    "accuracy",
+]
 
 
 def test_each_topic_has_its_anchor_and_its_question(client):

@@ -67,6 +67,7 @@ def page(state, viewer):
         ratings={},
         long_absent=frozenset(),
         starts_at=None,
+        leads_to=None,
         seats=tuple(
             Sitter(seat.name, seat.player_id, True, "", True, True, False) for seat in seats
         ),
