@@ -67,7 +67,7 @@ def read_personal(ids: Collection[int], at_home: list[int], now: datetime) -> di
 
 
 class Homes:
-    """The home pages among them. The board is read only while there is one."""
+    """The home pages among them. The board is read only while someone may look at it."""
 
     def __init__(self) -> None:
         self._own: dict[Page, Own] = {}
@@ -85,12 +85,12 @@ class Homes:
         self._behind.discard(page)
 
     async def refresh(self) -> None:
-        if not self._own:
+        if not (self._own or Board.asked_for):
             Board.latest = None
         elif time.monotonic() >= self._due:
             # Less half a tick of the timer that calls this.
             rest = BOARD_SECONDS + BOARD_SECONDS_A_PAGE * len(self._own) - 0.5
-            self._due = time.monotonic() + rest
+            self._due, Board.asked_for = time.monotonic() + rest, False
             await self._show(await in_database(read_board, timezone.now()))
 
     async def _show(self, board: Board) -> None:

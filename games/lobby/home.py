@@ -54,6 +54,7 @@ def _parts(player: Player | None) -> dict[str, SafeString]:
     own = panels.read_own([player.pk])[player.pk] if player else panels.Own()
     # A crowd of newcomers shares one read. A player may have just left a table, which must show.
     board = (player is None and panels.Board.latest) or panels.read_board(timezone.now())
+    panels.Board.asked_for = True
     language = translation.get_language()
     return {
         name.replace("-", "_"): SafeString(part.function(part.value, language))

@@ -84,7 +84,8 @@ class Board:
     """The same for every viewer, so that it betrays no block."""
 
     latest: ClassVar["Board | None"] = None
-    """A server keeps it fresh while it has a home page open."""
+    """A server keeps it fresh while it has a home page open, or is asked for one."""
+    asked_for: ClassVar[bool] = False
 
     tables: tuple[Table, ...]
     games: tuple[Table, ...]
