@@ -160,7 +160,7 @@ def _why_over(invitation: Invitation, now: datetime) -> str:
     if not room.seats.filter(player=invitation.sender_id).exists():
         return _("%(name)s has left that table.") % {"name": invitation.sender.shown_name}
     if not validity.has_seat(room, now):
-        return _("That table has no seat for you any more.")
+        return str(Problem.SEAT_GONE.value)
     return _("That invitation has expired.")
 
 

@@ -110,8 +110,11 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _sit_down(request: HttpRequest, code: str) -> HttpResponse:
-    """Go to the room: to a seat if there is one, or else to watch, and be told why."""
-    wanted = request.POST.get("seat", "")
+    """Go to the room: to a seat if there is one, or else to watch, and be told why.
+
+    Someone who picked it from the home page's list wants a seat, and is told why on that page.
+    """
+    wanted, from_list = request.POST.get("seat", ""), "from_list" in request.POST
     try:
         api.join(
             code,
@@ -119,10 +122,12 @@ def _sit_down(request: HttpRequest, code: str) -> HttpResponse:
             timezone.now(),
             number=int(wanted) if wanted in map(str, range(MOST_SEATS)) else None,
             give_up=request.POST.get("give_up", ""),
-            from_list="from_list" in request.POST,
+            from_list=from_list,
         )
     except RoomError as error:
-        if error.problem in (Problem.COOLING_DOWN, Problem.PRIVATE_AGAIN):
+        if from_list and error.problem is Problem.NO_SEAT:
+            raise RoomError(Problem.SEAT_GONE) from None
+        if from_list or error.problem is Problem.COOLING_DOWN:
             raise
         messages.info(request, str(error.problem.value))
     return redirect("room", code)

@@ -166,10 +166,14 @@ def _stepped_out(room: Room) -> set[int]:
 
 
 def pass_on_host(room: Room, leaving_id: int, now: datetime) -> None:
-    """If the one who leaves is the host, the role goes to whoever is most surely there."""
+    """If the one who leaves is the host, the role goes to whoever is most surely there.
+
+    Of those it is the first who came, so that no stranger inherits a pair's room.
+    """
     others = [s for s in room.people() if s.player_id != leaving_id and room.host_id == leaving_id]
     if others:
-        room.host_id = min(others, key=lambda seat: (not seat.online, seat.absence(now))).player_id
+        heir = min(others, key=lambda seat: (not seat.online, seat.absence(now), seat.pk))
+        room.host_id = heir.player_id
         room.note(Happening.HOST, room.host_id, now)
 
 

@@ -168,9 +168,12 @@ def merge_if_due(code: str, now: datetime) -> None:
 
 
 def _merge(own: Vacancy, ready: list[RoomSeat], group: list[Player], now: datetime) -> None:
-    # A game that is joined is unrated, and members do not give up a rated one for that.
+    # A game that is joined is unrated. Members do not give up a rated one for that, and people who
+    # met under way were told that their next would be a normal one.
     rated = _is_contest(own.rules, ready)
-    stage = ABOUT_TO_DEAL if rated else ABOUT_TO_DEAL | JOINABLE
+    late = Seat.objects.filter(game=own.room.game_id, player__in=group, joined_at__isnull=False)
+    fresh_deal = rated or (len(group) > 1 and late.exists())
+    stage = ABOUT_TO_DEAL if fresh_deal else ABOUT_TO_DEAL | JOINABLE
     lingering = BETWEEN_GAMES & Q(starts_at=None, game__ended_at__gt=now - LINGERS_FOR)
 
     def others(stage: Q) -> list[Room]:

@@ -240,6 +240,7 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
         "heading": region(
             "rooms/heading.html",
             quick=quick,
+            opened=room.policy.strangers,
             seated=me is not None,
             host=host.name if host else None,
             rules=room.rules,
@@ -265,6 +266,7 @@ def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
             seated=me is not None,
             may_start=is_host or (quick and me is not None),
             quick=quick,
+            opened=room.policy.strangers,
             smaller=smaller and smaller.seats,
             smaller_minutes=smaller and lengths.usual_minutes(smaller),
             minutes=lengths.usual_minutes(room.rules),

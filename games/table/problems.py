@@ -10,6 +10,7 @@ class Problem(Enum):
     FULL = _("Every seat is taken. You can stay and watch.")
     STARTED = _("The game has already started. You can stay and watch.")
     NO_SEAT = _("No seat is left for you at this table. You can watch, or press Play for another.")
+    SEAT_GONE = _("That table has no seat for you any more.")
     PRIVATE_AGAIN = _("That table is no longer open to everyone.")
     NOT_WAITING = _("That can only be done before a game starts.")
     STILL_PLAYING = _("The game is not over yet.")

@@ -142,3 +142,11 @@ def test_a_row_that_is_still_shown_does_not_lead_into_a_room_that_is_private_aga
     assert answer.redirect_chain == [("/", 302)]
     assert "no longer open to everyone" in answer.text
     assert len(api.rooms_of(ana)[0].people()) == 1
+
+
+def test_a_tap_on_a_table_that_has_filled_gets_the_reason_on_the_home_page(client):
+    code = opened(member("Ana"))
+    for name in ("Besnik", "Zana", "Vera"):
+        api.join(code, member(name), timezone.now())
+    answer = client.post(f"/r/{code}/join/", {"from_list": 1}, follow=True)
+    assert (answer.redirect_chain, "no seat for you" in answer.text) == ([("/", 302)], True)

@@ -97,7 +97,7 @@ def test_a_game_that_cannot_be_joined_is_offered_to_watch_with_a_seat_in_the_nex
 
     api.join(code, zana, SOON, give_up=own)
     assert game_in(code).seat_of(zana.pk) is None
-    assert "You have a seat in the next game." in stage(code, zana)
+    assert "The next seat is yours" in stage(code, zana)
     assert "data-card" not in stage(code, zana).partition('id="hand"')[2]
     assert load_room(own).closed
 
@@ -394,6 +394,16 @@ def test_a_pair_joins_a_running_game_unless_their_own_would_be_rated(someone, mo
     ask(code, *pair)
     assert buttons.room_of(pair[0]) == buttons.room_of(pair[1])
     assert buttons.room_of(pair[0]).code == (other if moves else code)
+
+
+def test_people_who_met_under_way_get_a_fresh_deal_though_another_game_has_seats():
+    ana, zana = person("Ana"), person("Zana")
+    code = running(ana, target=9)
+    press(zana)
+    play(code)
+    running()
+    ask(code, ana, zana)
+    assert (names(code)[:2], game_in(code).seq) == (["Ana", "Zana"], 0)
 
 
 @pytest.mark.parametrize(("seats", "moves"), [((1,), True), ((0, 2), False)])

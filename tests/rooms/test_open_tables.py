@@ -1,5 +1,7 @@
 """A host opens a private room to everyone."""
 
+import re
+
 import pytest
 
 from games.chat import messages
@@ -174,3 +176,17 @@ def test_many_tables_with_other_rules_do_not_hide_the_one_that_fits():
         api.change_setting(code, ana.pk, "hands", 3, NOW)
     code = buttons.quick_play(person(), NOW, teams=True)
     assert buttons.quick_play(person(), NOW, teams=True) == code
+
+
+def test_the_hosts_partner_inherits_the_room_and_not_a_stranger():
+    (code, ana, besnik), zana = opened_by_a_pair(), person("Zana")
+    api.join(code, zana, NOW, number=1)
+    presence.connect(code, zana.pk, NOW)
+    api.leave(code, ana.pk, NOW)
+    assert load_room(code).host_id == besnik.pk
+
+
+def test_an_opened_room_says_so_and_that_it_waits_for_players():
+    code, ana, besnik = opened_by_a_pair()
+    assert all(re.search(r"<h1>\s*Open table", stage(code, who)) for who in (ana, besnik, None))
+    assert "Anyone can sit down from the home page" in stage(code, ana)
