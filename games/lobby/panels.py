@@ -11,11 +11,13 @@ from datetime import datetime
 from types import MappingProxyType
 from typing import ClassVar, Final, NamedTuple
 
+from django.db.models import Exists, OuterRef
+
 from accounts import online
 from accounts.models import Follow
 from accounts.privacy import Fact, blocking, hidden
 from games.play.log import DamagedError, read_rules
-from games.play.models import Game
+from games.play.models import Game, Seat
 from games.play.policies import kinds, policy_of
 from games.rooms import api
 from games.rooms.models import RoomSeat
@@ -140,6 +142,8 @@ class _Sitter(NamedTuple):
     kind: str
     game_id: int | None
     ended_at: datetime | None
+    plays: bool
+    """Otherwise their seat is for the next game."""
 
 
 def read_board(now: datetime) -> Board:
@@ -150,6 +154,7 @@ def read_board(now: datetime) -> Board:
     for row in seats.values_list(
         *("player", "player__name", hidden(Fact.ONLINE, None), "online"),
         *("room__code", "room__kind", "room__game", "room__game__ended_at"),
+        Exists(Seat.objects.filter(game=OuterRef("room__game"), player=OuterRef("player"))),
     ):
         rooms[row[4]].append(_Sitter(*row))
     # Such a room's page names everyone to anyone. A host's table is listed, without that name.
@@ -196,10 +201,10 @@ def _open_tables(shown: Mapping[str, list[_Sitter]], now: datetime) -> tuple[Tab
 def _live_games(rooms: Iterable[list[_Sitter]]) -> tuple[Table, ...]:
     """With the most people, and of those the oldest, so that the choice seldom changes."""
     ranked = sorted(
-        (-present, first.game_id, first.code, tuple(one.name for one in sitters))
+        (-present, first.game_id, first.code, tuple(one.name for one in sitters if one.plays))
         for sitters in rooms
         if (first := sitters[0]).game_id and not first.ended_at
-        if (present := sum(one.present for one in sitters))
+        if (present := sum(one.present and one.plays for one in sitters))
     )[:2]
     if not ranked:
         return ()

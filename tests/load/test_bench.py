@@ -59,3 +59,10 @@ def test_a_rush_seats_everyone_without_an_error(monkeypatch, new_site):
     with new_site(pace=1) as site, ThreadPoolExecutor(1) as thread:
         crowd = thread.submit(asyncio.run, press()).result()
     assert (len(crowd.waits), crowd.errors) == (12, {})
+
+
+def test_the_first_to_arrive_at_a_busy_site_gets_an_opponent_in_the_simulation():
+    command = [sys.executable, "scripts/bench-arrivals", "--people", "1"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.splitlines()[1].split()[:3] == ["10", "s", "100.0%"]

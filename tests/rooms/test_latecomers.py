@@ -7,6 +7,7 @@ import pytest
 from accounts.models import SanctionKind
 from games.conduct.blocks import Distance, keep_distance
 from games.live import presence
+from games.lobby.panels import read_board
 from games.lobby.tables import Press
 from games.membership.guests import adopt
 from games.play.deadlines import move_for_bot
@@ -98,6 +99,7 @@ def test_a_game_that_cannot_be_joined_is_offered_to_watch_with_a_seat_in_the_nex
     api.join(code, zana, SOON, give_up=own)
     assert game_in(code).seat_of(zana.pk) is None
     assert "The next seat is yours" in stage(code, zana)
+    assert "Zana" not in read_board(SOON).games[0].names
     assert "data-card" not in stage(code, zana).partition('id="hand"')[2]
     assert load_room(own).closed
 
