@@ -7,7 +7,7 @@ from tests.engines import installed
 from tests.server import Server
 from tests.services import Redis
 
-# The first server is slow enough for people to meet in a quick-play room that it opens.
+# The first server is slow enough for a test to put off the deal of a room that it opens.
 PACES = (2, 0, 0, 0)
 
 

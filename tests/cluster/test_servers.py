@@ -95,13 +95,27 @@ def test_four_players_on_four_servers_play_a_game_and_start_a_rematch(visit, sql
     assert len({card for line in lines for card in line.hand}) == 54
 
 
-def test_quick_play_brings_people_on_four_servers_together_and_rates_them_once(visit, sql):
-    first, *others = people = [sign_up(visit(n), f"Quick.{'abcd'[n]}") for n in range(4)]
-    shorten(sql, first.post("/play/", mode="solo").code, turn_seconds=60)
+def test_play_on_three_servers_at_once_gives_each_a_bots_seat_at_one_table(visit, sql):
+    first, *others = people = [visit(n) for n in range(4)]
+    line = first.post("/play/", mode="teams").connect()
+    if not line.status:
+        line.until('id="status"')
+    with ThreadPoolExecutor(3) as threads:
+        list(threads.map(lambda one: one.post("/play/", mode="teams"), others))
+    assert len({person.code for person in people}) == 1
+    assert sql("SELECT count(*) FROM play_seat WHERE joined_at IS NOT NULL") == [(3,)]
+    for person in people:
+        person.post(f"/r/{person.code}/leave/", for_good="")
+
+
+def test_a_game_of_members_on_four_servers_is_rated_once(visit, sql):
+    first, *others = [sign_up(visit(n), f"Quick.{'abcd'[n]}") for n in range(4)]
+    code = first.post("/play/", mode="solo").code
+    sql("UPDATE rooms_room SET starts_at = now() + '1 hour' WHERE code = %s RETURNING id", code)
+    shorten(sql, code, turn_seconds=60)
     lines = [first.connect()]
     with ThreadPoolExecutor(3) as threads:
-        lines += threads.map(lambda one: one.post("/play/", mode="solo").connect(), others)
-    assert len({person.code for person in people}) == 1
+        lines += threads.map(lambda one: one.post(f"/r/{code}/join/").connect(), others)
 
     play_out(lines)
 

@@ -121,7 +121,13 @@ def sit_down(guest, host):
 
 def drag_a_card(guest):
     first, second, third, *rest = guest.await_turn()["hand"]
-    guest.browser.stroke(*(guest.sees(f'#hand [data-card="{c}"]') for c in (first, second, third)))
+
+    def in_a_row():
+        """WebKit can call the deal finished while it still lays the cards out in flight."""
+        points = [guest.sees(f'#hand [data-card="{c}"]') for c in (first, second, third)]
+        return len({y for _, y in points}) == 1 and points
+
+    guest.browser.stroke(*eventually(in_a_row, "the dealt cards"))
     eventually(lambda: guest.table()["hand"] == [second, third, first, *rest], "the new order")
     assert guest.table()["selected"] == []
 

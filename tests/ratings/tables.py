@@ -28,8 +28,8 @@ def table(*players, opener=buttons.quick_play, teams=True, target=7):
     """A running game with these people in the first seats; returns the room's code."""
     code = opener(players[0], NOW, teams=teams)
     Room.objects.filter(code=code).update(rules={"teams": teams, "target": target})
-    for player in players[1:]:
-        api.join(code, player, NOW)
+    for number, player in enumerate(players[1:], 1):
+        api.join(code, player, NOW, number=number)
     if load_room(code).game is None:  # A full quick table starts by itself.
         api.start(code, players[0].pk, NOW)
     return code
