@@ -20,7 +20,7 @@ from games.play.log import DamagedError, read_rules
 from games.play.models import Game, Seat
 from games.play.policies import kinds, policy_of
 from games.rooms import api
-from games.rooms.models import RoomSeat
+from games.rooms.models import Room, RoomSeat
 from games.rules import Rules
 from games.table.fragments import Region, Worded, region, render
 
@@ -50,6 +50,7 @@ class Person(NamedTuple):
 class WayBack(NamedTuple):
     code: str
     playing: bool
+    """Not for someone who watches, with a seat in the next game."""
     starting: bool
 
 
@@ -222,19 +223,21 @@ def read_own(player_ids: Collection[int]) -> dict[int, Own]:
         "follower", "followed", "followed__name", "followed__avatar", "followed__user"
     ):
         followed[follower].append(Person._make(person))
-    seats = defaultdict(list)
-    for seat in RoomSeat.objects.filter(player__in=player_ids).select_related("room__game"):
-        seats[seat.player_id].append(seat)
+    seats: defaultdict[int | None, dict[Room, bool]] = defaultdict(dict)
+    in_game = Seat.objects.filter(game=OuterRef("room__game"), player=OuterRef("player"))
+    held = RoomSeat.objects.filter(player__in=player_ids).select_related("room__game")
+    for seat in held.annotate(in_game=Exists(in_game)):
+        seats[seat.player_id][seat.room] = seat.in_game and seat.room.is_playing
     return {key: _own(seats[key], followed[key]) for key in player_ids}
 
 
-def _own(seats: list[RoomSeat], follows: list[Person]) -> Own:
-    rooms = sorted((seat.room for seat in seats), key=lambda room: not room.policy.stand_ins)
+def _own(plays_in: dict[Room, bool], follows: list[Person]) -> Own:
+    rooms = sorted(plays_in, key=lambda room: not room.policy.stand_ins)
     worth_returning = [
         *(room for room in rooms if room.is_waiting or room.is_playing),
         *(room for room in rooms if room.policy.by_invitation),
     ]
-    ways = (WayBack(r.code, r.is_playing, r.starts_at is not None) for r in worth_returning)
+    ways = (WayBack(r.code, plays_in[r], r.starts_at is not None) for r in worth_returning)
     return Own(
         way_back=next(ways, None),
         company=next((room.code for room in rooms if room.policy.stand_ins), ""),

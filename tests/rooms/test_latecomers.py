@@ -7,7 +7,7 @@ import pytest
 from accounts.models import SanctionKind
 from games.conduct.blocks import Distance, keep_distance
 from games.live import presence
-from games.lobby.panels import read_board
+from games.lobby.panels import WayBack, read_board, read_own
 from games.lobby.tables import Press
 from games.membership.guests import adopt
 from games.play.deadlines import move_for_bot
@@ -107,6 +107,16 @@ def test_a_game_that_cannot_be_joined_is_offered_to_watch_with_a_seat_in_the_nex
     for player_id in (ended.seats[0].player_id, zana.pk):
         api.ask_rematch(code, player_id, SOON)
     assert [seat.name for seat in game_in(code).seats if seat.person_plays] == ["Ana", "Zana"]
+
+
+def test_home_does_not_call_a_game_theirs_to_someone_who_waits_for_the_next():
+    ana, zana = person("Ana"), person("Zana")
+    code = running(ana)
+    rated(code)
+    api.join(code, zana, SOON)
+    own = read_own([ana.pk, zana.pk])
+    assert own[ana.pk].way_back == WayBack(code, playing=True, starting=False)
+    assert own[zana.pk].way_back == WayBack(code, playing=False, starting=False)
 
 
 def test_whoever_ignores_the_offer_gets_a_table_of_their_own():
