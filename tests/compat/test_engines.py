@@ -17,6 +17,9 @@ _AIM = """(element) => {
   if (!element || element.disabled) return null;
   // WebKit can call a drawer's rise finished while it still lays the drawer out lower.
   if (getComputedStyle(element.closest("dialog") ?? document.body).opacity !== "1") return null;
+  // So too a card's flight; and a card that is still in the air may cross one that has landed.
+  const hand = [...element.closest("#hand")?.children ?? []];
+  if (hand.some((card) => getComputedStyle(card).transform !== "none")) return null;
   element.scrollIntoView({block: "nearest"});
   const box = element.getBoundingClientRect();
   const [x, y] = (element.matches(".card") ? [box.left + 10, box.top + 20]
@@ -121,13 +124,7 @@ def sit_down(guest, host):
 
 def drag_a_card(guest):
     first, second, third, *rest = guest.await_turn()["hand"]
-
-    def in_a_row():
-        """WebKit can call the deal finished while it still lays the cards out in flight."""
-        points = [guest.sees(f'#hand [data-card="{c}"]') for c in (first, second, third)]
-        return len({y for _, y in points}) == 1 and points
-
-    guest.browser.stroke(*eventually(in_a_row, "the dealt cards"))
+    guest.browser.stroke(*(guest.sees(f'#hand [data-card="{c}"]') for c in (first, second, third)))
     eventually(lambda: guest.table()["hand"] == [second, third, first, *rest], "the new order")
     assert guest.table()["selected"] == []
 
