@@ -144,7 +144,11 @@ class _Sitter(NamedTuple):
     game_id: int | None
     ended_at: datetime | None
     plays: bool
-    """Otherwise their seat is for the next game."""
+
+
+def _plays() -> Exists:
+    """For a query of rooms' seats. Otherwise the seat is for the next game."""
+    return Exists(Seat.objects.filter(game=OuterRef("room__game"), player=OuterRef("player")))
 
 
 def read_board(now: datetime) -> Board:
@@ -155,7 +159,7 @@ def read_board(now: datetime) -> Board:
     for row in seats.values_list(
         *("player", "player__name", hidden(Fact.ONLINE, None), "online"),
         *("room__code", "room__kind", "room__game", "room__game__ended_at"),
-        Exists(Seat.objects.filter(game=OuterRef("room__game"), player=OuterRef("player"))),
+        _plays(),
     ):
         rooms[row[4]].append(_Sitter(*row))
     # Such a room's page names everyone to anyone. A host's table is listed, without that name.
@@ -224,10 +228,9 @@ def read_own(player_ids: Collection[int]) -> dict[int, Own]:
     ):
         followed[follower].append(Person._make(person))
     seats: defaultdict[int | None, dict[Room, bool]] = defaultdict(dict)
-    in_game = Seat.objects.filter(game=OuterRef("room__game"), player=OuterRef("player"))
     held = RoomSeat.objects.filter(player__in=player_ids).select_related("room__game")
-    for seat in held.annotate(in_game=Exists(in_game)):
-        seats[seat.player_id][seat.room] = seat.in_game and seat.room.is_playing
+    for seat in held.annotate(plays=_plays()):
+        seats[seat.player_id][seat.room] = seat.plays and seat.room.is_playing
     return {key: _own(seats[key], followed[key]) for key in player_ids}
 
 
