@@ -33,8 +33,9 @@ class GuestNameForm(forms.Form):
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
-        names.validate_guest_name(name)
-        _refuse_if_taken(name)
+        if not names.is_friendly(name):  # The site gives these out unchecked.
+            names.validate_guest_name(name)
+            _refuse_if_taken(name)
         return name
 
 

@@ -70,6 +70,7 @@ class Player(models.Model):
     user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True)
     name = models.CharField(max_length=names.LONGEST)
     avatar = models.CharField(max_length=20, blank=True)
+    relaxed = models.BooleanField(default=False, help_text="The clock of the rooms they make.")
     created_at = models.DateTimeField(default=timezone.now)
     deleted_at = models.DateTimeField(null=True, blank=True, help_text="Of the account.")
 

@@ -26,6 +26,11 @@ def friendly_name() -> str:
     return f"{secrets.choice(_GUEST_NAMES)} {10 + secrets.randbelow(90)}"
 
 
+def is_friendly(name: str) -> bool:
+    animal, _, number = name.partition(" ")
+    return animal in _GUEST_NAMES and re.fullmatch("[1-9][0-9]", number) is not None
+
+
 def tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).split())
 

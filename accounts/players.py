@@ -38,13 +38,13 @@ def is_visitor(request: HttpRequest, field: str) -> Q | None:
     return Q(**{field: guest_id, f"{field}__user": None}) if guest_id else None
 
 
-def require_player(request: HttpRequest) -> Player:
-    """The visitor's player; a stranger becomes a guest."""
+def require_player(request: HttpRequest, name: str = "") -> Player:
+    """The visitor's player; a stranger becomes a guest, with this `name` if there is one."""
     if isinstance(request.user, User):
         return player_of(request.user)
     if guest := guest_of(request.session):
         return guest
-    guest = _new_guest(request)
+    guest = _new_guest(request, name)
     if request.session.session_key:
         request.session.cycle_key()
     remember_guest(request.session, guest)
@@ -52,7 +52,7 @@ def require_player(request: HttpRequest) -> Player:
 
 
 @transaction.atomic
-def _new_guest(request: HttpRequest) -> Player:
+def _new_guest(request: HttpRequest, name: str) -> Player:
     # A double tap sends two requests before either has a session. They share the browser's CSRF
     # secret, so the second finds the first one's guest, and no ghost is left at the table.
     browser = request.META.get("CSRF_COOKIE")
@@ -61,7 +61,7 @@ def _new_guest(request: HttpRequest) -> Player:
     if browser and (guest := _guest(cache.get(key))):
         return guest
     NEW_GUESTS.spend(network_of(request.META.get("REMOTE_ADDR")))
-    guest = Player.objects.create(name=names.friendly_name())
+    guest = Player.objects.create(name=name or names.friendly_name())
     cache.set(key, guest.pk, 10)
     return guest
 

@@ -11,15 +11,19 @@ from django.utils import translation
 from django.views.decorators.http import require_safe
 
 from games.bots.judging import MISTAKE_POINTS
+from games.clubs.models import MOST_CLUBS, MOST_MEMBERS
+from games.clubs.standings import EVEN_GAMES
 from games.conduct import cooldowns
 from games.invitations.acquaintances import LATELY
 from games.invitations.api import DECLINE_LASTS
 from games.invitations.validity import SENDER_AWAY
 from games.play.attendance import PATIENCE
 from games.play.moves import TIMEOUTS_BEFORE_STAND_IN
+from games.play.pacing import LONGEST_PAUSE
 from games.ratings import skill
 from games.ratings.models import MOST_FROM_ONE_RIVAL, PROVISIONAL_GAMES, RIVALS_TO_BE_LISTED
 from games.rooms import sweep
+from games.rooms.models import LINK_LASTS
 from games.rules import CLASSIC, STANDARD
 from games.table.wording import BOT_LEVELS, SWITCHES
 
@@ -47,6 +51,8 @@ def help_page(request: HttpRequest) -> HttpResponse:
         "deserted": sweep.DESERTED_AFTER,
         "idle": sweep.IDLE_AFTER,
         "practice": sweep.WAITING_GAME_IDLE_AFTER,
+        "link": LINK_LASTS,
+        "pause": LONGEST_PAUSE,
         "lately": LATELY,
         "declined": DECLINE_LASTS,
         "sender_away": SENDER_AWAY,
@@ -61,6 +67,9 @@ def help_page(request: HttpRequest) -> HttpResponse:
         "provisional": PROVISIONAL_GAMES,
         "rival": MOST_FROM_ONE_RIVAL,
         "needed": RIVALS_TO_BE_LISTED,
+        "even_games": EVEN_GAMES,
+        "most_members": MOST_MEMBERS,
+        "most_clubs": MOST_CLUBS,
         "levels": BOT_LEVELS,
         "mistake": MISTAKE_POINTS,
     }

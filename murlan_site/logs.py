@@ -33,9 +33,9 @@ _HARMLESS: Final = (
     TypeError,
     ZeroDivisionError,
 )
-# The token of a link that confirms an email or resets a password, and the password in a URL.
+# The token of a link for an email, a password or a club, and the password in a URL.
 _SECRETS: Final = re.compile(
-    r"((?:/confirm-email|/password/reset)/\d+/)[\w-]+|(://[^/\s:@]*:)\S+(?=@)"
+    r"((?:/confirm-email|/password/reset)/\d+/|/clubs/(?:join|back)/)[\w-]+|(://[^/\s:@]*:)\S+(?=@)"
 )
 
 

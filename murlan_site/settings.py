@@ -54,6 +54,7 @@ INSTALLED_APPS = [
     "games.invitations",
     "games.lobby",
     "games.chat",
+    "games.clubs",
     "games.live",
     "games.membership",
     "games.reviews",

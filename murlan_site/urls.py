@@ -3,7 +3,6 @@
 from django.urls import include, path
 
 from accounts.admin_site import site
-from games.membership.likeness import choose_name
 from murlan_site import guide, install, probes
 from murlan_site.languages import choose_language
 
@@ -11,7 +10,7 @@ urlpatterns = [
     path("", include("games.lobby.urls")),
     path("", include("games.rooms.urls")),
     path("", include("games.invitations.urls")),
-    path("name/", choose_name, name="choose_name"),
+    path("clubs/", include("games.clubs.urls")),
     path("", include("games.profiles.urls")),
     path("games/", include("games.transfer.urls")),
     path("games/", include("games.reviews.urls")),

@@ -6,7 +6,7 @@ from django import template
 from django.templatetags.static import static
 from django.utils.html import format_html
 
-from accounts import mail
+from accounts import mail, names
 from accounts.avatars import AVATARS
 from accounts.countries import countries
 from accounts.handles import handle_of
@@ -30,6 +30,12 @@ def avatar(key: str | None) -> str:
 @register.filter
 def country_name(code: str) -> str:
     return countries().get(code, "")
+
+
+@register.simple_tag
+def shown_name(guest: Player | None) -> str:
+    """What a name field is filled in with."""
+    return guest.name if guest else names.friendly_name()
 
 
 register.filter("handle", handle_of)

@@ -53,6 +53,8 @@ def invite(sender: Player, recipient: Player, now: datetime, code: str = "") -> 
             raise InvitationError(
                 _("%(name)s is already at your table.") % {"name": recipient.name}
             )
+        if rooms.refusal(code, recipient, now) is Problem.MEMBERS_ONLY:
+            raise InvitationError(Problem.MEMBERS_ONLY.value)
         if not validity.has_seat(room, now):
             raise InvitationError(_("Your table has no seat to offer now."))
         if not validity.standing().filter(room=room, sender=sender, recipient=recipient).exists():
@@ -95,11 +97,10 @@ def _own_table(sender: Player) -> str:
 
 
 def _open_room(sender: Player, now: datetime) -> str:
-    rules = replace(STANDARD, teams=True)
+    rules, clock = replace(STANDARD, teams=True), rooms.clock_for(sender)
+    spec = rooms.TableSpec(policy=PRIVATE, rules=rules, reserved={0: sender}, clock=clock)
     try:
-        return rooms.open_table(
-            rooms.TableSpec(policy=PRIVATE, rules=rules, reserved={0: sender}), now
-        )
+        return rooms.open_table(spec, now)
     except rooms.SeatedElsewhereError as other_tab:
         return other_tab.room.code
 
@@ -141,7 +142,7 @@ def accept(player: Player | None, pk: int, now: datetime) -> str:
     if not validity.shown(now).filter(pk=pk).exists():
         raise InvitationError(_why_over(invitation, now))
     try:
-        rooms.join(room.code, player, now)
+        code = rooms.join(room.code, player, now)
     except RoomError as error:
         cooling = error.problem is Problem.COOLING_DOWN
         _withhold(room, player)
@@ -150,7 +151,7 @@ def accept(player: Player | None, pk: int, now: datetime) -> str:
         ) from None
     validity.standing().filter(room=room, recipient=player).update(ended_at=now)
     announce_player(player.pk)
-    return room.code
+    return code
 
 
 def _why_over(invitation: Invitation, now: datetime) -> str:

@@ -10,7 +10,7 @@ from accounts.online import online_among
 from games.invitations import api, validity
 from games.invitations.acquaintances import acquaintances_of
 from games.invitations.models import Invitation
-from games.rooms.models import Room
+from games.rooms.models import Room, RoomSeat
 
 OFFERED: Final = 5
 MOST_LISTED: Final = 12
@@ -30,7 +30,7 @@ def invitees_for(sender: Player, code: str, now: datetime, listed: Sequence[str]
     people = acquaintances_of(sender, now) if room else []
     if not (room and people and validity.has_seat(room, now)) or api.is_silenced(sender, now):
         return []
-    seated = set(room.seats.values_list("player", flat=True))
+    seated = set(RoomSeat.objects.filter(room__in=room.tables()).values_list("player", flat=True))
     sent = Invitation.objects.filter(room=room, sender=sender)
     asked = set(sent.values_list("recipient", flat=True))
     states = {

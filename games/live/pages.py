@@ -39,6 +39,8 @@ class Page(Protocol):
     network: str | None
     language: str
     is_home: bool
+    club: str
+    """The id of the club whose page it is."""
 
     async def show(self, parts: Parts) -> None: ...
     async def share(self, html: str) -> None: ...

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from games.chat import audience
-from games.live import metrics, presence
+from games.live import clubs, metrics, presence
 from games.live.clock import POLL, clock
 from games.live.cluster import healing, news, outages
 from games.live.cluster.relay import relay
@@ -26,6 +26,7 @@ HEAL_SECONDS: Final = 2
 HEAL_WITHOUT_REDIS_SECONDS: Final = 0.4
 PRESENCE_SECONDS: Final = 15
 PAGES_SECONDS: Final = 2
+CARDS_SECONDS: Final = 4
 PAGE_BEAT_SECONDS: Final = 5
 HEAL_PAGES_SECONDS: Final = 60
 REDRAW_SECONDS: Final = 600
@@ -56,6 +57,8 @@ def start() -> None:
         (_renew_presence, PRESENCE_SECONDS),
         (pages.call_to_tables, PAGES_SECONDS),
         (pages.homes.refresh, 1),
+        (clubs.club_pages.refresh, PAGES_SECONDS),
+        (clubs.show_cards, CARDS_SECONDS),
         (pages.note_arrivals, PAGES_SECONDS),
         (lambda: pages.renew_presence(ONLINE_SECONDS / 2), ONLINE_SECONDS),
         (lambda: pages.send_heartbeats(PAGE_BEAT_SECONDS), PAGE_BEAT_SECONDS),

@@ -71,7 +71,7 @@ class Press:
         return self._open(PRACTICE, rules=rules, clock=None, bot_level=self.level, at_once=True)
 
     def create_room(self) -> str:
-        return self._open(PRIVATE)
+        return self._open(PRIVATE, clock=api.clock_for(self.player))
 
     def _nearest(self, tables: dict[Room, list[Player]]) -> Room | None:
         """The waiting table that is nearest in rating; None to open a new one.

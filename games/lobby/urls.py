@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from games.lobby import home, views
+from games.lobby import home, names, views
 from games.lobby.tables import Press
 
 urlpatterns = [
@@ -10,6 +10,7 @@ urlpatterns = [
     path("play/", views.press, {"button": Press.quick_play}, name="quick_play"),
     path("practice/", views.press, {"button": Press.practise}, name="practice"),
     path("rooms/", views.press, {"button": Press.create_room}, name="create_room"),
+    path("name/", names.choose_name, name="choose_name"),
     path("join/", views.join_by_code, name="join_by_code"),
     path("r/<str:code>/join/", views.join, name="join"),
     path("r/<str:code>/leave/", views.leave, name="leave"),

@@ -7,6 +7,7 @@ from typing import Concatenate, Final, ParamSpec
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -14,19 +15,26 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts import players
+from accounts.models import Player
 from games.conduct import cooldowns
 from games.lobby.home import chosen_level, chosen_mode, chosen_table, home_page
+from games.lobby.names import named_player
 from games.lobby.tables import Press
 from games.rooms import api
 from games.rooms.models import Room, read_code
 from games.rooms.snapshots import room_asked_for
+from games.rooms.views import show_room
 from games.rules.ruleset import MOST_SEATS
 from games.table.problems import Problem, RoomError
 
-SEATING_ROUTES: Final = {"quick_play", "practice", "create_room", "join", "join_by_code", "try_it"}
+SEATING_ROUTES: Final = {
+    *("quick_play", "practice", "create_room", "join", "join_by_code"),
+    *("try_it", "club_sit"),
+}
 QUESTION_FIELDS: Final = (
     *("mode", "level", "table", "offer", "seed"),
     *("seat", "code", "from_list", "hand", "move"),
+    *("name", "shown_name", "this_table"),
 )
 """What a form that sits down may carry, and must carry again after a warning."""
 
@@ -66,6 +74,11 @@ def _price(request: HttpRequest, old: Room) -> dict[str, int]:
     return {} if price is None else {"cool_down_minutes": int(price.total_seconds()) // 60}
 
 
+def name_refusal(request: HttpRequest, error: ValidationError) -> dict[str, str]:
+    """For lobby/name_field.html."""
+    return {"typed_name": request.POST["name"][:100], "name_error": error.messages[0]}
+
+
 @warns_of_other_seat
 def press(request: HttpRequest, button: Callable[[Press], str]) -> HttpResponse:
     choices = {
@@ -74,7 +87,10 @@ def press(request: HttpRequest, button: Callable[[Press], str]) -> HttpResponse:
         "table": chosen_table(request),
     }
     fields = {name: request.POST.get(name, "") for name in ("give_up", "offer", "seed")}
-    player, teams = players.require_player(request), choices["mode"] == "teams"
+    try:
+        player, teams = named_player(request), choices["mode"] == "teams"
+    except ValidationError as error:
+        return home_page(request, status=422, **name_refusal(request, error))
     pressed = Press(player, timezone.now(), teams, choices["level"], choices["table"], **fields)
     response = redirect("room", button(pressed))
     for name, choice in choices.items():
@@ -97,7 +113,7 @@ def join_by_code(request: HttpRequest) -> HttpResponse:
     elif room_asked_for(request, code, players.find_player(request)) is None:
         error = _("No room has that code. Check it, or ask for the link.")
     else:
-        return _sit_down(request, code)
+        return sit_down(request, code, players.require_player(request))
     return home_page(request, status=422, typed_code=typed, code_error=error)
 
 
@@ -106,23 +122,30 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     room = room_asked_for(request, code, players.find_player(request))
     if room is None:
         return render(request, "rooms/not_found.html", status=404)
-    return _sit_down(request, room.code)
+    try:
+        player = named_player(request)
+    except ValidationError as error:
+        return show_room(
+            request, room, players.find_player(request), status=422, **name_refusal(request, error)
+        )
+    return sit_down(request, room.code, player)
 
 
-def _sit_down(request: HttpRequest, code: str) -> HttpResponse:
+def sit_down(request: HttpRequest, code: str, player: Player) -> HttpResponse:
     """Go to the room: to a seat if there is one, or else to watch, and be told why.
 
     Someone who picked it from the home page's list wants a seat, and is told why on that page.
     """
     wanted, from_list = request.POST.get("seat", ""), "from_list" in request.POST
     try:
-        api.join(
+        code = api.join(
             code,
-            players.require_player(request),
+            player,
             timezone.now(),
             number=int(wanted) if wanted in map(str, range(MOST_SEATS)) else None,
             give_up=request.POST.get("give_up", ""),
             from_list=from_list,
+            this_table="this_table" in request.POST,
         )
     except RoomError as error:
         if from_list and error.problem is Problem.NO_SEAT:

@@ -9,7 +9,6 @@ from django.db.models import Q
 from accounts import dossiers
 from accounts.models import Avoidance, Follow, Player, User
 from accounts.players import end_sessions
-from games.membership.likeness import change_likeness
 from games.ratings.rebuilding import unlist
 from games.rooms import api
 from games.rooms.models import ChatMessage, Room, Visit, Watcher
@@ -19,7 +18,7 @@ from games.table.problems import RoomError
 @transaction.atomic
 def delete_player(player: Player, now: datetime) -> None:
     user = player.user
-    change_likeness(player, user=None, name="", avatar="", deleted_at=now)
+    api.change_likeness(player, user=None, name="", avatar="", deleted_at=now)
     for room in api.rooms_of(player):
         api.unseat(room.code, player.pk, now)
     unlist(player)

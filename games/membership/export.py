@@ -30,7 +30,7 @@ _SANCTION: Final = ("id", "kind", "reason", "removed", "given_at", "until", "lif
 
 
 def everything_of(player: Player) -> Iterator[str]:
-    account = {"name": player.name, "avatar": player.avatar}
+    account = {"name": player.name, "avatar": player.avatar, "relaxed": player.relaxed}
     if player.user:
         account |= _fields(player.user, _ACCOUNT)
     yield f'{{"account": {_json(account)}'

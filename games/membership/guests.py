@@ -18,7 +18,6 @@ from accounts.adapter import AccountAdapter
 from accounts.models import Avoidance, Player, SharedBrowser, User
 from accounts.standing import Standing, standing_of
 from games.conduct.blocks import end_follows
-from games.membership.likeness import change_likeness
 from games.play.attendance import transfer_seats
 from games.ratings.rebuilding import transfer_results
 from games.rooms import api
@@ -63,7 +62,7 @@ def adopt(guest: Player, user: User, now: datetime) -> None:
     if not Player.objects.filter(pk=guest.pk, user=None, deleted_at=None).exists():
         return  # Another request with the same session came first.
     if heir is None:
-        change_likeness(guest, user=user, name=user.username)
+        api.change_likeness(guest, user=user, name=user.username)
         return
     SharedBrowser.objects.update_or_create({"at": now}, guest=guest, account=heir)
     standing = standing_of(guest.pk, now)

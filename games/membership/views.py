@@ -23,8 +23,8 @@ from accounts.standing import standing_of
 from games.membership import export
 from games.membership.deleting import delete_player
 from games.membership.forms import EmailForm, PasswordForm, ProfileForm
-from games.membership.likeness import change_likeness
-from games.play.streaming import json_attachment
+from games.play.streaming import attachment
+from games.rooms import api
 
 
 def _user(request: HttpRequest) -> User:
@@ -46,7 +46,7 @@ def settings_page(request: HttpRequest) -> HttpResponse:
     with transaction.atomic():
         User.objects.filter(pk=user.pk).update(country=chosen["country"], bio=chosen["bio"])
         if chosen["avatar"] != player.avatar:
-            change_likeness(player, avatar=chosen["avatar"])
+            api.change_likeness(player, avatar=chosen["avatar"])
     response = redirect("account_settings")
     remember_language(request, response, chosen["language"])
     with translation.override(chosen["language"] or translation.get_language()):
@@ -124,7 +124,7 @@ def download(request: HttpRequest) -> HttpResponseBase:
     if request.method != "POST":  # Whoever had to log in first comes back with a GET.
         return redirect("account_settings" if player.user else "privacy")
     export.DOWNLOADS.spend(str(player.pk))
-    return json_attachment(request, f"murlan-{player.name}.json", export.everything_of(player))
+    return attachment(request, f"murlan-{player.name}.json", export.everything_of(player))
 
 
 @never_cache

@@ -3,6 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from accounts.models import Player, User
+from games.clubs.models import Club, Member
 from games.moderation.models import Report
 from games.moderation.refusals import ActRefusedError, Conflict
 from games.moderation.roles import moderators
@@ -13,6 +14,11 @@ from games.rooms.models import ChatMessage, Room, RoomSeat
 def over_room(moderator: User | None, room: Room) -> Conflict | None:
     own = moderator is not None and _tables_of(moderator).filter(pk=room.pk).exists()
     return Conflict.OWN_TABLE if own else None
+
+
+def over_club(moderator: User | None, club: Club) -> Conflict | None:
+    own = moderator is not None and club.people().filter(player__user=moderator).exists()
+    return Conflict.OWN_CLUB if own else None
 
 
 def over_person(moderator: User | None, player: Player) -> Conflict | None:
@@ -42,10 +48,12 @@ def reports_for(moderator: User | None) -> QuerySet[Report]:
         return Report.objects.all()
     own_games = Seat.objects.filter(player__user=moderator).values("game")
     own_room = RoomSeat.objects.filter(player__user=moderator).values("room")
+    own_clubs = Member.objects.filter(player__user=moderator, left_at=None).values("club")
     out_of_reach = moderators().filter(pk=moderator.pk) if moderator.is_superuser else moderators()
     return (
         Report.objects.exclude(game__in=own_games)
         .exclude(room__in=own_room)
+        .exclude(club__in=own_clubs)
         .exclude(player__user__in=out_of_reach)
     )
 

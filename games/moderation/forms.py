@@ -9,7 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from accounts.fields import LineField
-from games.moderation.models import Act, Appeal, AuditEntry, Complaint, Report
+from games.clubs.forms import NameForm
+from games.moderation.models import CLUB_ACTS, Act, Appeal, AuditEntry, Complaint, Report
 from games.moderation.searching import containing, once_called
 from games.rooms.models import LONGEST_TEXT, read_code
 
@@ -47,6 +48,10 @@ class NoticeForm(ReasonForm):
         },
     )
     field_order = ["text", "reason"]
+
+
+class ClubNameForm(NameForm, ReasonForm):
+    field_order = ["name", "reason"]
 
 
 class SharedReasonForm(ReasonForm):
@@ -146,6 +151,7 @@ class LogFilterForm(forms.Form):
                 | containing("player_name", words)
                 | Q(player_id__in=once_called(words))
                 | containing("reason", words)
+                | (Q(act__in=CLUB_ACTS) & containing("detail", words))
                 | Q(act=Act.APPEAL, sanction_id__in=appealed.values("sanction"))
                 | Q(room_code=read_code(words) or words)
             )

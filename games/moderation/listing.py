@@ -19,6 +19,7 @@ from django.db.models import (
 )
 
 from accounts.models import Player, Sanction, SanctionKind, User
+from games.clubs.models import Club
 from games.moderation.conflicts import reports_for
 from games.moderation.models import Appeal, AuditEntry, Complaint
 from games.moderation.report_acts import open_reports
@@ -64,6 +65,11 @@ def open_rooms(moderator: User, state: str) -> QuerySet[Room]:
 
 def find_rooms(moderator: User, text: str) -> QuerySet[Room]:
     return _listed(Room.objects.filter(code=read_code(text) or ""), moderator)
+
+
+def find_clubs(text: str) -> QuerySet[Club]:
+    found = Club.objects.filter(containing("name", text) | Q(public_id=text))
+    return found.order_by("closed_at", "-pk")[:MOST_FOUND]
 
 
 def find_people(moderator: User, text: str) -> QuerySet[Player]:

@@ -1,6 +1,6 @@
 """What players tell moderators, and what moderators have done."""
 
-from typing import Any, NoReturn
+from typing import Any, Final, NoReturn
 
 from django.db import models
 from django.db.models import Q
@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import names
 from accounts.models import Player, Sanction
+from games.clubs.models import LONGEST_NAME, LONGEST_NOTE, Club
 from games.play.models import Game
 from games.rooms.models import CODE_LENGTH, LONGEST_TEXT, Room
 
@@ -35,6 +36,9 @@ class Report(models.Model):
     )
     name = models.CharField(max_length=names.LONGEST, blank=True, help_text="A copy.")
     bio = models.CharField(max_length=200, blank=True, help_text="A copy.")
+    club = models.ForeignKey(Club, models.SET_NULL, null=True, blank=True, related_name="+")
+    club_name = models.CharField(max_length=LONGEST_NAME, blank=True, help_text="A copy.")
+    club_note = models.CharField(max_length=LONGEST_NOTE, blank=True, help_text="A copy.")
     created_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True, blank=True)
     upheld = models.BooleanField(null=True, blank=True, help_text="Resolved, or else dismissed.")
@@ -85,6 +89,9 @@ class Act(models.TextChoices):
     LOCK = "lock", _("Room locked")
     UNLOCK = "unlock", _("Room unlocked")
     CLOSE = "close", _("Room closed")
+    RENAME_CLUB = "rename-club", _("Club renamed")
+    CLEAR_NOTE = "clear-note", _("Club’s note removed")
+    CLOSE_CLUB = "close-club", _("Club closed")
     # These six have the values of the sanctions that they give.
     REMOVE = "remove", _("Removed from a room")
     WARNING = "warning", _("Warning")
@@ -102,6 +109,9 @@ class Act(models.TextChoices):
     APPOINT = "appoint", _("Moderator appointed")
     APPOINT_ADMIN = "appoint-admin", _("Admin appointed")
     REVOKE = "revoke", _("Role revoked")
+
+
+CLUB_ACTS: Final = (Act.RENAME_CLUB, Act.CLEAR_NOTE, Act.CLOSE_CLUB)
 
 
 class AppendOnlyError(Exception):

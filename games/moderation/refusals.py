@@ -12,6 +12,7 @@ class Conflict(Enum):
     MODERATOR = _("You cannot act on another moderator.")
     OWN_TABLE = _("You have a seat at this table, so another moderator must act.")
     TABLEMATE = _("This person is at your table, so another moderator must act.")
+    OWN_CLUB = _("You are in this club, so another moderator must act.")
     REPORT = _("This report involves you or a moderator, so someone else must decide it.")
 
 

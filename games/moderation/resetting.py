@@ -7,11 +7,11 @@ from django.http import HttpRequest
 from accounts import mail, names, passwords
 from accounts.models import Player, Sanction, SanctionKind, User
 from accounts.players import player_of
-from games.membership.likeness import change_likeness
 from games.moderation import conflicts
 from games.moderation.audit import Warrant
 from games.moderation.models import Act, AuditEntry
 from games.moderation.refusals import ActRefusedError, Obstacle
+from games.rooms import api
 
 
 def at_stake(player: Player, kind: SanctionKind) -> str:
@@ -36,7 +36,7 @@ def set_name(player: Player, name: str) -> None:
     if user := player.user:
         user.username = name
         user.save(update_fields=["username", "name_key"])
-    change_likeness(player, name=name)
+    api.change_likeness(player, name=name)
 
 
 def may_rename(player: Player) -> bool:

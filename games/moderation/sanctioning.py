@@ -1,6 +1,5 @@
 """Giving and lifting sanctions."""
 
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from typing import Final
@@ -11,6 +10,7 @@ from django.db.models.functions import Coalesce
 
 from accounts.models import Player, Sanction, SanctionKind
 from accounts.standing import in_force
+from games.clubs import api as clubs
 from games.moderation import conflicts, resetting
 from games.moderation.audit import Warrant
 from games.moderation.models import Act, Appeal
@@ -18,7 +18,6 @@ from games.moderation.refusals import ActRefusedError, Obstacle
 from games.rooms import api
 from games.rooms.models import Happening, Room
 from games.table.broadcast import announce_player
-from games.table.problems import RoomError
 
 TIMED_KINDS: Final = (SanctionKind.MUTE, SanctionKind.BAN)
 _NEVER: Final = datetime.max.replace(tzinfo=UTC)
@@ -70,6 +69,8 @@ def give(
     if kind is SanctionKind.BAN:
         for room in rooms:
             api.unseat(room.code, player.pk, warrant.now, Happening.EXPELLED)
+        if not lasts:
+            clubs.end_roles(player, warrant.now)
     elif kind is SanctionKind.NAME_RESET:
         resetting.set_name(player, new_name)
     elif kind is SanctionKind.BIO_RESET:
@@ -111,9 +112,9 @@ def lift(warrant: Warrant, sanction: Sanction) -> bool:
         Sanction.objects.filter(pk=one.pk).update(lifted_at=warrant.now)
         _answer(warrant, one, granted=True)
         warrant.log(Act.LIFT, player, room_code=one.room_code, sanction=one)
-    if sanction.room_code and Room.objects.filter(code=sanction.room_code).exists():
-        with suppress(RoomError), api.editing(sanction.room_code) as room:
-            room.removals.filter(player=player).delete()
+    if room := Room.objects.filter(code=sanction.room_code).first():
+        room.removals.filter(player=player).delete()  # Also from one that sleeps.
+        api.refresh_tables(room)
     announce_player(player.pk)
     return resetting.restore(player, sanction)
 

@@ -3,8 +3,8 @@
 from django.urls import path
 
 from accounts.models import SanctionKind
-from games.moderation.models import Act
-from games.moderation.views import desk, people, rooms
+from games.moderation.models import CLUB_ACTS, Act
+from games.moderation.views import clubs, desk, people, rooms
 
 _SANCTIONS = {
     "warn": SanctionKind.WARNING,
@@ -27,6 +27,16 @@ urlpatterns = [
     ),
     path("rooms/<slug:code>/remove/<int:player_id>/", rooms.remove, name="moderation_remove"),
     path("messages/<int:message_id>/delete/", rooms.delete_message, name="moderation_delete"),
+    path("clubs/<slug:public_id>/", clubs.club_page, name="moderation_club"),
+    *(
+        path(
+            f"clubs/<slug:public_id>/{act}/",
+            clubs.act_on_club,
+            {"act": act},
+            f"moderation_{act.name.lower()}",
+        )
+        for act in CLUB_ACTS
+    ),
     path("people/<int:player_id>/", people.person_page, name="moderation_person"),
     *(
         path(

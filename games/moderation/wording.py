@@ -34,6 +34,13 @@ QUESTIONS: Final[dict[str, Question]] = {
     Act.CLOSE: Question(
         _("Close the room"), _("Its game stops and no rating changes. This cannot be undone.")
     ),
+    Act.RENAME_CLUB: Question(
+        _("Rename the club"), _("Its people see that a moderator chose the name, not who did.")
+    ),
+    Act.CLEAR_NOTE: Question(_("Remove the note"), _("It is emptied. They can write another.")),
+    Act.CLOSE_CLUB: Question(
+        _("Close the club"), _("Its tables, link and notebook close. This cannot be undone.")
+    ),
     Act.WARNING: Question(
         pgettext_lazy("sanction", "Warn"), _("They read your reason. Nothing else changes.")
     ),

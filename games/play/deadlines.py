@@ -16,6 +16,7 @@ from games.bots.expert import quick_move
 from games.play.lifecycle import DEFAULT_BOT, deal_next_hand
 from games.play.models import Game, Mover
 from games.play.moves import record_move
+from games.play.patience import write_pause
 from games.play.saving import save
 from games.play.snapshots import GameSnapshot, lock_game
 from games.rules import Move, Refusal
@@ -51,6 +52,8 @@ def serve_deadline(
         game = lock_game(game_id)
         if game.deadline is None or game.deadline > now:
             return game
+        if game.paused:
+            return write_pause(game, now, paused=False)
         turn = game.state.turn
         if turn is None:
             return deal_next_hand(game_id, game.seq, now)
@@ -82,7 +85,7 @@ def renew_clocks(now: datetime) -> None:
 def search_for(game: GameSnapshot) -> Callable[[], Move] | None:
     """The search that the seat to move needs, if it needs one. It carries only that seat's view."""
     seat = game.state.turn
-    if seat is None or game.seats[seat].bot_level not in SEARCHING_BOTS:
+    if seat is None or game.paused or game.seats[seat].bot_level not in SEARCHING_BOTS:
         return None
     view = game.state.view(seat)
     if len(view.legal_moves()) == 1:

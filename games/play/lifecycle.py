@@ -72,7 +72,7 @@ def new_seat(game: Game, number: int, who: Player | str) -> Seat:
 def deal_next_hand(game_id: int, seq: int, now: datetime) -> GameSnapshot:
     """Deal, if the game is still waiting for a deal after `seq` moves."""
     game = lock_game(game_id)
-    if game.ending or game.seq != seq or game.state.phase is not Phase.BETWEEN:
+    if game.ending or game.paused or game.seq != seq or game.state.phase is not Phase.BETWEEN:
         return game
     return _deal(game, now)
 

@@ -20,7 +20,7 @@ class Outcome:
     game: GameSnapshot
     """After the move; or, if it was not made, as it stands."""
     stale: bool = False
-    """The move was meant for another position."""
+    """The move was meant for another position, or crossed with a pause."""
     refusal: rules.Refusal | None = None
 
     @property
@@ -43,7 +43,7 @@ def record_move(
     """
     with transaction.atomic(savepoint=False):
         game = lock_game(game_id)
-        if game.seq != seq or (player_id and game.seat_of(player_id) != move.seat):
+        if game.seq != seq or game.paused or (player_id and game.seat_of(player_id) != move.seat):
             return Outcome(game, stale=True)
         if game.ending:
             return Outcome(game, refusal=rules.Refusal(reason=rules.Reason.GAME_OVER))

@@ -13,6 +13,7 @@ HURRIED_BOT_SECONDS: Final = 0.3
 # People need time to see their new cards, and the ones exchanged, before a bot covers them.
 AFTER_DEAL_SECONDS: Final = 2.5
 BETWEEN_HANDS_SECONDS: Final = 7.0
+LONGEST_PAUSE: Final = timedelta(minutes=15)
 
 
 def paced(seconds: float) -> timedelta:
@@ -20,17 +21,19 @@ def paced(seconds: float) -> timedelta:
 
 
 def next_deadline(game: GameSnapshot) -> datetime | None:
-    """When the clock acts next: a timeout, a bot's move or the next deal."""
+    """When the clock acts next: a timeout, a bot's move, the next deal or a pause's end."""
     if game.ending:
         return None
+    if game.paused:
+        return game.turn_began_at + LONGEST_PAUSE
     if game.waits_for_person:
         if game.turn_seconds is None:
             return None
         return game.turn_began_at + timedelta(seconds=game.turn_seconds)
-    return game.turn_began_at + paced(_pause(game))
+    return game.turn_began_at + paced(_wait(game))
 
 
-def _pause(game: GameSnapshot) -> float:
+def _wait(game: GameSnapshot) -> float:
     hand = game.state.hand
     if hand is None or hand.turn is None:
         return BETWEEN_HANDS_SECONDS

@@ -21,7 +21,7 @@ class Policy:
     open_seats: bool = False
     """Anyone with the code may take a free seat. Otherwise there are only reserved ones."""
     watchable: bool = True
-    """Otherwise the room does not exist for anyone without a seat in it."""
+    """Otherwise the room exists only for those with a seat in it, and for its keeper's members."""
     public: bool = False
     """Its games are listed, and anyone reads its chat."""
     matched: bool = False
@@ -38,6 +38,8 @@ class Policy:
     """They may take a bot's seat in its games, or a seat for the next game while they watch."""
     hosted: bool = False
     """Whoever sits first sets the room up, starts it and may remove people."""
+    friends: bool = False
+    """An evening under one link: a bench, further tables, a tally, pauses and a relaxed clock."""
     twin: str = ""
     """The kind that its host can turn it into, by opening or closing it to strangers."""
     stand_ins: bool = True
@@ -97,14 +99,16 @@ PRIVATE: Final = register(
         kind="private",
         label=pgettext_lazy("room", "Private"),
         open_seats=True,
+        latecomers=True,
         hosted=True,
+        friends=True,
         twin="open",
         rematches=True,
     )
 )
 OPEN: Final = register(
     replace(
-        PRIVATE, kind="open", label=_("Open table"), twin="private", strangers=True, latecomers=True
+        PRIVATE, kind="open", label=_("Open table"), twin="private", strangers=True, friends=False
     )
 )
 """A private room that its host has opened. Like one, it shows nobody what came before them."""

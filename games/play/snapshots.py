@@ -105,6 +105,7 @@ class GameSnapshot:
     deadline: datetime | None
     deserted_at: datetime | None
     ending: str
+    paused: bool = False
     absences: tuple[Absence, ...] = ()
     """The latest, in order."""
     branch: Branch | None = None
@@ -224,6 +225,7 @@ def snapshot_of(
         deadline=game.deadline,
         deserted_at=game.deserted_at,
         ending=game.ending,
+        paused=game.paused,
         branch=Branch(trial.origin.public_id, trial.hand, trial.move, trial.seat)
         if trial
         else None,

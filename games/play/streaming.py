@@ -22,7 +22,7 @@ def batched(rows: QuerySet[_Row]) -> Iterator[_Row]:
         last = batch[-1].pk
 
 
-def json_attachment(
+def attachment(
     request: HttpRequest, name: str, text: Iterator[str], content_type: str = "application/json"
 ) -> StreamingHttpResponse:
     pieces: Iterator[bytes] = (piece.encode() for piece in text)

@@ -9,6 +9,7 @@ from games.rooms.models import (
     Event,
     Removal,
     Room,
+    RoomGame,
     RoomSeat,
     SpentOffer,
     Visit,
@@ -31,8 +32,8 @@ class RoomSeatAdmin(ReadOnlyAdmin):
     withheld = ("seed",)
 
 
-@admin.register(Visit, Watcher, site=site)
-class VisitorAdmin(ReadOnlyAdmin):
+@admin.register(RoomGame, Visit, Watcher, site=site)
+class InRoomAdmin(ReadOnlyAdmin):
     list_filter = ("room__kind",)
 
 

@@ -1,9 +1,10 @@
 """The one door to a table: everything that can be done to a room.
 
-Locks are taken in one order: seating, rooms, games, ratings, players. Only `arrivals` and
-`matching` take the first: moves, chat and the rest of what happens in one room never wait for it.
+Locks are taken in one order: seating, rooms, games, ratings, players. Only what moves people
+between rooms takes the first: moves, chat and all else within one room never wait for it.
 """
 
+import random
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -14,14 +15,16 @@ from django.utils import timezone
 
 from accounts.models import Player
 from games.conduct import cooldowns
+from games.play import patience
 from games.play.attendance import PATIENCE, refresh_seats, set_attendance, wait_for_deal, withdraw
 from games.play.models import Attendance, Ending, Seat
 from games.play.snapshots import lock_game
-from games.rooms import lifecycle, seats
+from games.rooms import bench, lifecycle, seats
 from games.rooms.arrivals import (
     NEW_ROOMS,
     SeatedElsewhereError,
     TableSpec,
+    clock_for,
     hold,
     join,
     leave_for_good,
@@ -29,9 +32,19 @@ from games.rooms.arrivals import (
     refusal,
     unseat,
 )
+from games.rooms.keepers import Keep, register_keeper
 from games.rooms.lifecycle import REMATCH_WAIT, editing
 from games.rooms.matching import match, merge_if_due
 from games.rooms.models import Happening, Room
+from games.rooms.neighbours import (
+    close_tables,
+    convert,
+    refresh_tables,
+    rouse,
+    show_out,
+    split,
+    unite,
+)
 from games.rooms.vacancies import Vacancy, vacancies
 from games.rules.ruleset import TABLE_SIZES
 from games.table.problems import Problem, RoomError
@@ -39,15 +52,21 @@ from games.table.problems import Problem, RoomError
 __all__ = [
     "NEW_ROOMS",
     "REMATCH_WAIT",
+    "Keep",
     "SeatedElsewhereError",
     "TableSpec",
     "Vacancy",
     "add_bot",
     "add_seed",
     "ask_rematch",
+    "change_likeness",
     "change_seat",
     "change_setting",
+    "clock_for",
     "close",
+    "close_tables",
+    "convert",
+    "draw_seats",
     "editing",
     "hand_to_bot",
     "hold",
@@ -56,16 +75,25 @@ __all__ = [
     "leave_for_good",
     "match",
     "open_table",
+    "place",
+    "refresh_tables",
     "refusal",
+    "register_keeper",
+    "relax",
     "remove",
     "remove_bot",
     "reopen",
     "rooms_of",
+    "rouse",
     "set_open",
+    "set_pause",
     "show_afresh",
+    "show_out",
     "sit_out_hand",
+    "split",
     "start",
     "start_if_due",
+    "unite",
     "unseat",
     "vacancies",
 ]
@@ -101,6 +129,8 @@ def hand_to_bot(code: str, player_id: int, seq: int, now: datetime) -> None:
         game = lock_game(room.game_id) if room.game_id and room.policy.stand_ins else None
         if game is None or game.seat_of(player_id) is None:
             raise RoomError(Problem.NOT_SEATED)
+        if game.paused:
+            raise RoomError(Problem.PAUSED)
         if game.seq != seq or game.state.turn is None or not game.waits_for_person:
             raise RoomError(Problem.MOVED_ON)
         if game.turn_seconds is not None or now - game.turn_began_at < PATIENCE:
@@ -115,6 +145,38 @@ def sit_out_hand(code: str, player_id: int, now: datetime) -> None:
     with editing(code) as room:
         if room.game_id is None or not wait_for_deal(room.game_id, player_id, now):
             raise RoomError(Problem.MOVED_ON)
+
+
+def set_pause(code: str, player_id: int, now: datetime, *, paused: bool) -> None:
+    """Among friends, anyone with a seat or on the bench may pause the game, or let it go on."""
+    with editing(code) as room:
+        room.hear_from(player_id, now)
+        if not room.policy.friends:
+            raise RoomError(Problem.BAD_SETTING)
+        if room.game_id is None or not room.is_playing:
+            raise RoomError(Problem.MOVED_ON)
+        if patience.set_pause(room.game_id, now, paused=paused):
+            room.note(Happening.PAUSED if paused else Happening.RESUMED, player_id, now)
+
+
+def relax(code: str, host_id: int, now: datetime) -> None:
+    """For the running game and those that follow."""
+    with editing(code) as room:
+        lifecycle.require_friends_host(room, host_id)
+        if patience.is_brisk(room.turn_seconds):
+            lifecycle.set_up(room, "clock", patience.RELAXED_SECONDS)
+        if room.game_id is not None and patience.relax(room.game_id, now):
+            room.note(Happening.RELAXED, host_id, now)
+
+
+@transaction.atomic
+def change_likeness(player: Player, **fields: object) -> None:
+    """Their name or picture. Their tables show it at once."""
+    hold(player.pk)
+    for name, value in fields.items():
+        setattr(player, name, value)
+    player.save(update_fields=fields)
+    show_afresh(player)
 
 
 def show_afresh(player: Player) -> None:
@@ -145,6 +207,9 @@ def set_open(code: str, host_id: int, now: datetime, *, to_strangers: bool) -> N
     with _hosting(code, host_id, now) as room:
         if not room.policy.twin:
             raise RoomError(Problem.BAD_SETTING)
+        others = room.tables().filter(closed_at=None).exclude(pk=room.pk)
+        if to_strangers and (room.main_id or others or room.seats.filter(number=None)):
+            raise RoomError(Problem.TOO_MANY_TO_OPEN)
         if room.policy.strangers != to_strangers:
             room.kind = room.policy.twin
             cooldowns.refuse_if_barred(room.policy, host_id, now)
@@ -185,6 +250,23 @@ def _hosting(code: str, player_id: int, now: datetime) -> Iterator[Room]:
         yield room
 
 
+def place(code: str, host_id: int, player_id: int, number: int | None, now: datetime) -> None:
+    """Swap them with whoever has that seat. Without a number, they are next on the bench."""
+    with _hosting(code, host_id, now) as room:
+        lifecycle.require_friends_host(room, host_id)
+        seat = room.seats.filter(player=player_id).first()
+        if seat is None:
+            raise RoomError(Problem.ALREADY_GONE)
+        bench.place(room, seat, number)
+
+
+def draw_seats(code: str, host_id: int, now: datetime, chance: random.Random) -> None:
+    with _hosting(code, host_id, now) as room:
+        lifecycle.require_friends_host(room, host_id)
+        bench.draw_seats(room, chance)
+        room.note(Happening.LOT, host_id, now)
+
+
 def change_seat(code: str, player_id: int, number: int, now: datetime) -> None:
     with editing(code) as room:
         seat = room.seat_of(player_id)
@@ -222,7 +304,7 @@ def start(code: str, player_id: int, now: datetime, *, size: int = 0) -> None:
             raise RoomError(Problem.UNDER_WAY)
         if size and not (room.policy.by_invitation and size in TABLE_SIZES):
             raise RoomError(Problem.BAD_SETTING)
-        if size and size != room.seats.count():
+        if size and size != room.seats.exclude(number=None).count():
             raise RoomError(Problem.MOVED_ON)
         cooldowns.refuse_if_barred(room.policy, player_id, now)
         room.hear_from(player_id, now)
@@ -257,7 +339,7 @@ def reopen(code: str, player_id: int, now: datetime) -> None:
             raise RoomError(Problem.NOT_HOST)
         if room.is_playing:
             raise RoomError(Problem.STILL_PLAYING)
-        room.seats.update(wants_rematch=False)
         if room.game_id is not None:
+            bench.rotate(room)
             room.note(Happening.REOPENED, player_id, now)
-        room.game, room.starts_at, room.active_at = None, None, now
+        lifecycle.to_waiting_room(room, now)

@@ -16,6 +16,7 @@ from games.conduct import cooldowns
 from games.play.copying import Position
 from games.play.lifecycle import DEFAULT_BOT
 from games.play.models import Game, new_secret
+from games.play.patience import RELAXED_SECONDS, USUAL_SECONDS
 from games.play.policies import Policy
 from games.rooms import lifecycle, seats
 from games.rooms.lifecycle import editing
@@ -32,7 +33,7 @@ class TableSpec:
     rules: Rules
     reserved: Mapping[int, Player]
     """By seat. They are seated as the room opens, and bots fill what is free as its game begins."""
-    clock: int | None = 15
+    clock: int | None = USUAL_SECONDS
     """Seconds for a move."""
     bot_level: str = DEFAULT_BOT
     wait: timedelta | None = None
@@ -46,6 +47,11 @@ class TableSpec:
     """The first game plays on from there, at once."""
     reveal_at: datetime | None = None
     """Until then, the cards of its games stay hidden even once they have ended."""
+
+
+def clock_for(host: Player) -> int:
+    """For a room that they make: Relaxed is remembered."""
+    return RELAXED_SECONDS if host.relaxed else USUAL_SECONDS
 
 
 class SeatedElsewhereError(Exception):
@@ -93,6 +99,7 @@ def new_room(spec: TableSpec, now: datetime, seed: str) -> Room:
     room = Room.objects.create(
         code=new_code(),
         kind=spec.policy.kind,
+        inviter=spec.reserved.get(0) if spec.policy.by_invitation else None,
         rules=asdict(spec.rules),
         turn_seconds=spec.clock,
         bot_level=spec.bot_level,
@@ -119,26 +126,51 @@ def join(
     give_up: str = "",
     seed: str = "",
     from_list: bool = False,
-) -> None:
+    this_table: bool = False,
+) -> str:
     """Sit down, in seat `number` if that is free. A list leads only to rooms that are still open.
 
-    Where latecomers are welcome, that is a bot's seat in a running game, or else one for the next.
+    Where latecomers are welcome, that is a bot's seat in a running game, or else one for the next,
+    or the bench. Returns the table's code, since a link may lead to several, or to one that sleeps.
     A live seat in the same slot is given up only if `give_up` is its room's code, which shows that
     the player was warned. A game that is running there counts as abandoned.
     """
     with seating():
+        if not from_list:
+            code = _best_table(code, player, now, prefers_it=this_table or number is not None)
         hold(player.pk, code=code)
         approach = seats.approach(player, code)
-        if player in approach.people:
-            return
-        if from_list and not approach.room.policy.strangers:
-            raise RoomError(Problem.PRIVATE_AGAIN)
-        if problem := approach.refusal(now):
-            raise RoomError(problem)
-        make_way(player, approach.room.policy, give_up, now)
         room = approach.room
+        if room.is_asleep(now) and not from_list:
+            lifecycle.wake(room, now)
+        if player in approach.people:
+            if not (approach.at_once and any(seat.player == player for seat in approach.bench)):
+                return code
+        elif from_list and not room.policy.strangers:
+            raise RoomError(Problem.PRIVATE_AGAIN)
+        elif problem := approach.refusal(now):
+            raise RoomError(problem)
+        else:
+            make_way(player, room.policy, give_up, now, link_id=room.link_id)
         approach.sit(number, seed, now, ready=bool(room.game_id and room.starts_at))
         room.revise()
+    return code
+
+
+def _best_table(code: str, player: Player, now: datetime, *, prefers_it: bool) -> str:
+    """Of those under one link: their own, or else one with a seat, and then with fewest people."""
+    room = Room.objects.filter(Q(is_split=True) | Q(main__isnull=False), code=code).first()
+    if room is None or (prefers_it and not room.closed_at):
+        return code
+    codes = room.tables().filter(closed_at=None).values_list("code", flat=True)
+
+    def drawbacks(one: seats.Approach) -> tuple[object, ...]:
+        people = one.people
+        return player not in people, bool(one.refusal(now)), not people, not one.free, len(people)
+
+    found = (seats.approach(player, one, lock=False) for one in codes)
+    best = min(found, key=drawbacks, default=None)
+    return (best.room if best else room.main or room).code
 
 
 def refusal(code: str, player: Player | None, now: datetime) -> Problem | None:
@@ -159,14 +191,20 @@ def seating() -> Iterator[None]:
     raise RoomError(Problem.COOLING_DOWN)
 
 
-def make_way(player: Player, policy: Policy, give_up: str, now: datetime) -> None:
+def make_way(
+    player: Player, policy: Policy, give_up: str, now: datetime, *, link_id: int | None = None
+) -> None:
+    """Between tables under one link, only a running game is worth a warning."""
     cooldowns.refuse_if_barred(policy, player.pk, now)
     old = Room.objects.filter(seats__player=player, seats__slot=policy.slot).first()
     if old is None:
         return
-    if (old.is_waiting or old.is_played_by(player.pk)) and give_up != old.code:
+    next_door, plays = old.link_id == link_id, old.is_played_by(player.pk)
+    if (plays or (old.is_waiting and not next_door)) and give_up != old.code:
         raise SeatedElsewhereError(old)
-    if _give_up(old, player, now) and policy.strangers:
+    if next_door:
+        unseat(old.code, player.pk, now, Happening.MOVED)
+    elif _give_up(old, player, now) and policy.strangers:
         raise _CooledDownError
 
 

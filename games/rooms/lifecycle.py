@@ -10,6 +10,7 @@ from typing import Final
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.models import Player
 from games.conduct import cooldowns
 from games.conduct.blocks import unwelcome
 from games.play.attendance import set_attendance
@@ -18,10 +19,12 @@ from games.play.lengths import OTHER_HANDS, OTHER_TARGETS, QUICK_HANDS
 from games.play.lifecycle import start_game
 from games.play.log import DamagedError, read_rules, require_sound
 from games.play.models import Attendance, Ending, Seat, new_secret
+from games.play.patience import RELAXED_SECONDS, USUAL_SECONDS
 from games.play.saving import end_game
 from games.play.snapshots import lock_game
 from games.ratings.strength import bot_level_for
-from games.rooms.models import Happening, Room, RoomSeat
+from games.rooms import bench
+from games.rooms.models import Happening, Room, RoomGame, RoomSeat
 from games.rules import STANDARD, DealProof, Rules
 from games.rules.ruleset import MOST_SEATS, RULE_SETS
 from games.table.problems import Problem, RoomError
@@ -36,7 +39,7 @@ FRIENDS_WAIT: Final = timedelta(seconds=40)
 """Then the deal goes to a stand-in, and the host's role to someone who is there."""
 REMATCH_WAIT: Final = timedelta(seconds=20)
 _LOOK_AGAIN: Final = timedelta(seconds=1)
-CLOCKS: Final = (15, 30, 60, 0)
+CLOCKS: Final = (USUAL_SECONDS, 30, RELAXED_SECONDS, 0)
 """Seconds for a move; 0 is no clock."""
 
 
@@ -50,6 +53,8 @@ def editing(code: str) -> Iterator[Room]:
                 raise RoomError(Problem.CLOSED)
             require_sound(room)
             yield room
+            if room.is_waiting:
+                bench.rotate(room)  # Nobody waits beside a free seat.
             room.revise()
     except DamagedError as damage:
         set_aside(code, damage, timezone.now())
@@ -67,7 +72,8 @@ def begin(room: Room, now: datetime, position: Position | None = None, *, size: 
     Without a `size`, it has the room's; a rematch has the last game's, or more if more have come.
     """
     policy, rules, level = room.policy, read_rules(room.rules), room.bot_level
-    taken = list(room.seats.select_related("player"))
+    bench.rotate(room)
+    taken = list(room.seats.exclude(number=None).select_related("player"))
     people, stand_ins = [seat for seat in taken if seat.player_id], {}
     if policy.strangers:
         if not (people := _call_strangers(room, people, now)):
@@ -78,8 +84,7 @@ def begin(room: Room, now: datetime, position: Position | None = None, *, size: 
     if room.game is not None:
         size = max(read_rules(room.game.rules).seats, len(taken))
     rules = at_size(rules, size or rules.seats)
-    if any(seat.number >= rules.seats for seat in taken):
-        _close_up(taken)
+    _close_up(taken, rules.seats)
     seats = {seat.number: seat for seat in taken}
     if policy.matched:
         level = bot_level_for([seat.player for seat in people if seat.player], teams=rules.teams)
@@ -98,6 +103,8 @@ def begin(room: Room, now: datetime, position: Position | None = None, *, size: 
         )
     for player_id, attendance in stand_ins.items():
         set_attendance(game.id, player_id, attendance, now)
+    if policy.friends:
+        RoomGame.objects.create(room_id=room.link_id, game_id=game.id)
     if policy.latecomers and len(people) < len(taken):
         room.seats.filter(player=None).delete()  # A bot keeps no seat from a person.
     room.seats.update(wants_rematch=False, seed="")
@@ -105,8 +112,10 @@ def begin(room: Room, now: datetime, position: Position | None = None, *, size: 
     room.game_id, room.starts_at, room.active_at = game.id, None, now
 
 
-def _close_up(taken: list[RoomSeat]) -> None:
+def _close_up(taken: list[RoomSeat], size: int) -> None:
     """They keep their order, so each moves down into a seat that is free by then."""
+    if all(seat.number in range(size) for seat in taken):
+        return
     for number, seat in enumerate(taken):
         seat.number = number
         seat.save(update_fields=["number"])
@@ -195,7 +204,9 @@ def ask_rematch(code: str, player_id: int, now: datetime) -> None:
 def rematch_if_agreed(room: Room, now: datetime) -> None:
     people = room.people()
     if any(seat.wants_rematch for seat in people):
-        awaited = {seat.player_id for seat in people if not seat.wants_rematch}
+        leaving = [change.goes for change in bench.changes_in(room, people)]
+        staying = [seat for seat in people if seat.number is not None and seat not in leaving]
+        awaited = {seat.player_id for seat in staying if not seat.wants_rematch}
         if not awaited <= _stepped_out(room):
             return
         if room.policy.matched and len(people) - len(awaited) < room.size:
@@ -206,13 +217,36 @@ def rematch_if_agreed(room: Room, now: datetime) -> None:
         room.starts_at = None
 
 
+def to_waiting_room(room: Room, now: datetime) -> None:
+    room.seats.update(wants_rematch=False)
+    room.game, room.starts_at, room.active_at = None, None, now
+
+
+def require_friends_host(room: Room, player_id: int) -> None:
+    if not room.policy.friends:
+        raise RoomError(Problem.BAD_SETTING)
+    if room.host_id != player_id:
+        raise RoomError(Problem.NOT_HOST)
+
+
+def wake(room: Room, now: datetime) -> None:
+    """Open a room again that has closed for want of use: private, empty and with its rules."""
+    room.kind = room.policy.twin if room.policy.strangers else room.kind
+    room.closed_at, room.closed_for, room.host = None, "", None
+    to_waiting_room(room, now)
+    room.save()
+
+
 def close(room: Room, ending: Ending, now: datetime) -> None:
     if room.game_id is not None:
         if room.is_playing and ending != Ending.DAMAGED:
             lock_game(room.game_id)  # It may turn out to be damaged.
         end_game(room.game_id, ending, now)
-    for rows in (room.seats, room.removals, room.visits, room.watchers):
+    for rows in (room.seats, room.visits, room.watchers):
         rows.all().delete()
+    # Where the link lasts, so does a moderator's removal.
+    removals = room.removals.all()
+    (removals.filter(by_moderator=False) if room.policy.by_invitation else removals).delete()
     room.closed_at, room.closed_for, room.starts_at, room.leads_to = now, ending, None, None
 
 
@@ -239,6 +273,7 @@ def set_up(room: Room, name: str, value: object) -> None:
             room.rules |= {"target": STANDARD.target, "hands": value}
         case "clock", int() if value in CLOCKS:
             room.turn_seconds = value or None
+            Player.objects.filter(pk=room.host_id or 0).update(relaxed=value == RELAXED_SECONDS)
         case "bots", str() if value in BOT_LEVELS:
             room.bot_level = value
             room.seats.filter(player=None).update(bot_level=value)

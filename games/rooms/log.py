@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Final
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.models import Player
 from games.play.models import Attendance
 from games.play.snapshots import GameSnapshot
-from games.rooms.models import Event, Room
+from games.rooms.models import LINK_LASTS, Event, Room
 from games.table.scene import Line
 
 LINES_SHOWN: Final = 50
@@ -43,6 +43,9 @@ class Events:
 
     def hand_over(self, guest: Player, heir: Player) -> None:
         Event.objects.filter(player=guest).update(player=heir)
+        Room.objects.filter(inviter=guest).update(inviter=heir)
+        if guest.relaxed:
+            Player.objects.filter(pk=heir.pk).update(relaxed=True)
 
     def export(self, player: Player) -> dict[str, Iterable[object]]:
         return {"table_log": Event.objects.filter(player=player).values("kind", "at").iterator()}
@@ -51,7 +54,9 @@ class Events:
         """Their lines stay, like their seats, without a name."""
 
     def unneeded(self, guests: QuerySet[Player], now: datetime) -> QuerySet[Player]:
-        return guests
+        """An invitation bears its sender's name for as long as it works."""
+        inviting = Room.objects.filter(inviter=OuterRef("pk"), active_at__gt=now - LINK_LASTS)
+        return guests.exclude(Exists(inviting))
 
     def clean(self, now: datetime, batch: int) -> None:
         # Nothing points at an event, so this is one statement, and can take many batches.

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import Final
 
 from django.db import models
-from django.db.models import Max, Q
+from django.db.models import F, Max, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -25,6 +25,9 @@ CODE_ALPHABET: Final = "ABCDEFGHJKMNPQRTUWXY3479"
 CODE_LENGTH: Final = 6
 OFFLINE_AFTER: Final = timedelta(seconds=45)
 """Without a renewal: the process that held their socket has died."""
+UNUSED: Final = (Ending.DESERTED, Ending.IDLE)
+LINK_LASTS: Final = timedelta(days=30)
+"""After a room among friends has closed for want of use, whoever sits down opens it again."""
 
 _IN_LINK: Final = re.compile(
     rf"/r/([a-z0-9]{{{CODE_LENGTH}}})(?![a-z0-9])", re.IGNORECASE | re.ASCII
@@ -61,12 +64,29 @@ class Happening(models.TextChoices):
     RENAMED = "renamed", "had another's name"
     LOCKED = "locked", "locked"
     UNLOCKED = "unlocked", "unlocked"
+    BENCHED = "benched", "joined the bench"
+    LOT = "lot", "drew the seats by lot"
+    SPLIT = "split", "split the table in two"
+    PAUSED = "paused", "paused the game"
+    RESUMED = "resumed", "ended the pause"
+    RELAXED = "relaxed", "relaxed the clock"
+    KEPT = "kept", "made a club of the room"
 
 
 class Room(models.Model):
     code = models.CharField(max_length=CODE_LENGTH, unique=True)
     kind = models.CharField(max_length=10, choices=kind_choices)
     host = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
+    inviter = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
+    main = models.ForeignKey(
+        "self",
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Of a further table: the room whose link it shares.",
+    )
+    is_split = models.BooleanField(default=False, help_text="Further tables have shared its link.")
     rules = models.JSONField(help_text="For the next game.")
     turn_seconds = models.PositiveSmallIntegerField(null=True, blank=True)
     bot_level = models.CharField(max_length=10, default="medium", help_text="Not in quick play.")
@@ -140,7 +160,34 @@ class Room(models.Model):
         """Bots finish such a game when everyone has gone, so that leaving never undoes a loss."""
         return self.is_playing and self.game is not None and self.game.rated
 
+    @property
+    def link_id(self) -> int:
+        """Of the room whose link leads here."""
+        return self.main_id or self.pk
+
+    def tables(self) -> models.QuerySet["Room"]:
+        """All that share its link, open or closed, in the order in which they are locked."""
+        return Room.objects.filter(Q(pk=self.link_id) | Q(main=self.link_id)).order_by("pk")
+
+    @property
+    def has_neighbours(self) -> bool:
+        return self.main_id is not None or self.is_split
+
+    def tell_tables(self, but: str = "") -> None:
+        """Each shows the others, and their tally. That is no revision, so it takes no lock."""
+        others = self.tables().filter(closed_at=None).exclude(code=but)
+        for code in others.values_list("code", flat=True):
+            announce(code)
+
+    def is_asleep(self, now: datetime) -> bool:
+        """It has closed for want of use, and its link still works. A kept one's always does."""
+        unused = self.closed_for in UNUSED and not self.damaged
+        if not (self.closed_at and unused and self.policy.by_invitation):
+            return False
+        return not self.policy.watchable or now - self.closed_at < LINK_LASTS
+
     def people(self) -> list["RoomSeat"]:
+        """Those on the bench too."""
         return list(self.seats.filter(player__isnull=False))
 
     def is_played_by(self, player_id: int) -> bool:
@@ -163,6 +210,8 @@ class Room(models.Model):
         self.revision += 1
         self.save(update_fields=(*only, "revision") if only else None)
         announce(self.code)
+        if self.has_neighbours:
+            self.tell_tables(but=self.code)
 
     def hear_from(self, player_id: int, now: datetime, **more: object) -> None:
         """This person is at their seat now."""
@@ -197,10 +246,11 @@ class Room(models.Model):
 
 
 class RoomSeat(models.Model):
-    """A taken seat: a person's, or a bot's that the host added."""
+    """A taken seat: a person's, or a bot's that the host added. Or a place on the bench."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="seats")
-    number = models.PositiveSmallIntegerField()
+    number = models.PositiveSmallIntegerField(null=True, blank=True, help_text="Empty: the bench.")
+    turn = models.IntegerField(default=0, help_text="On the bench, the lowest is next.")
     player = models.ForeignKey(Player, models.CASCADE, null=True, blank=True, db_index=False)
     slot = models.CharField(max_length=10, blank=True, help_text="Of the room's policy.")
     bot_level = models.CharField(max_length=10, blank=True)
@@ -211,7 +261,7 @@ class RoomSeat(models.Model):
     seed = models.CharField(max_length=32, blank=True, help_text="For the next game.")
 
     class Meta:
-        ordering = ("number",)
+        ordering = (F("number").asc(nulls_last=True), "turn", "pk")
         constraints = (
             models.UniqueConstraint(name="room_seat_once", fields=["room", "number"]),
             models.UniqueConstraint(name="one_seat_in_a_slot", fields=["player", "slot"]),
@@ -224,12 +274,22 @@ class RoomSeat(models.Model):
         )
 
     def __str__(self) -> str:
-        return f"seat {self.number}"
+        return "bench" if self.number is None else f"seat {self.number}"
 
     def absence(self, now: datetime) -> timedelta:
         """The one test of being there: for how long the room has not been open in their browser."""
         unseen = now - self.seen_at
         return timedelta(0) if self.online and self.connected and unseen < OFFLINE_AFTER else unseen
+
+
+class RoomGame(models.Model):
+    """A game among friends, and the link under which it was played."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="games")
+    game = models.OneToOneField(Game, models.CASCADE, related_name="played_under")
+
+    def __str__(self) -> str:
+        return f"game {self.game_id}"
 
 
 class Event(models.Model):

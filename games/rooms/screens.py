@@ -1,26 +1,29 @@
 """What one viewer's page of a room consists of."""
 
+import zlib
 from collections.abc import Mapping
-from dataclasses import replace
 from datetime import datetime
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from django.utils.safestring import SafeString
 
-from accounts.handles import handle_of
-from games.play import lengths
 from games.play.attendance import PATIENCE
 from games.play.models import Attendance, Ending
 from games.play.policies import Policy
 from games.play.snapshots import GameSnapshot
-from games.rooms import lifecycle
-from games.rooms.snapshots import RoomSnapshot
-from games.rules import STANDARD, Phase, Rules
-from games.rules.ruleset import TABLE_SIZES
-from games.table.fragments import Region, region, render_all, render_compact
+from games.rooms import evening
+from games.rooms.bench import MOST_BENCHED
+from games.rooms.snapshots import RoomSnapshot, Sitter
+from games.rooms.state import Neighbour
+from games.rooms.waiting import smaller_table, waiting_regions
+from games.rules import Phase
+from games.rules.ruleset import MOST_SEATS
+from games.table.fragments import Region, region, render, render_all, render_compact
 from games.table.regions import move_regions, newcomer_region, table_regions
 from games.table.scene import Label, Scene
-from games.table.wording import BOT_LEVELS, rule_set_of
+
+BESIDE_THE_STAGE: Final = ("late", "door", "relax")
+"""These regions lie in the page itself, where no change of stage disturbs a typed name."""
 
 
 class Countdown(NamedTuple):
@@ -38,11 +41,17 @@ class Screen(NamedTuple):
     scene: Scene | None = None
     basis: tuple[object, ...] = ()
     """All that goes into the regions which no mere move changes."""
+    me: Sitter | None = None
+    """In a waiting room."""
 
 
 def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None = None) -> Screen:
     """With this room's screen from `before`, only what can have changed is worked out again."""
     game = room.game
+    if room.leads_on(player_id):
+        return Screen("moved", "rooms/moved.html", {})
+    if room.asleep:
+        return _asleep(room, player_id)
     if room.closed:
         closed = region(
             "rooms/closed_note.html",
@@ -51,11 +60,15 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
             stopped=game is not None and game.ending == Ending.MODERATED,
             lost=room.seat_lost(player_id),
         )
-        return Screen("closed", "rooms/closed.html", {"note": closed})
+        return Screen("closed", "rooms/closed.html", {"note": closed, **_door(room, player_id)})
     if game is None:
-        return _waiting(room, player_id)
+        regions = waiting_regions(room, player_id) | _company(room, player_id)
+        countdown = Countdown(room.starts_at) if room.starts_at else None
+        stage, me = _waiting_stage(room, player_id), room.sitter(player_id)
+        return Screen(stage, "rooms/waiting.html", regions, countdown, me=me)
     state = game.state
-    seating = (room.revision, room.long_absent, player_id, game.id, game.seats)
+    shared = (room.revision, room.neighbours, room.tally, game.paused)
+    seating = (shared, room.long_absent, player_id, game.id, game.seats)
     number = game.seat_of(player_id)
     is_new = number is not None and game.is_new_to(number)
     basis = (seating, state.hand_number, state.phase, game.ending, is_new and (game.seq,))
@@ -70,6 +83,31 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
         regions["newcomer"] = newcomer_region(scene, joined.whose if is_new else "")
     stage = f"table-{game.public_id}-{scene.view.seat}"
     return Screen(stage, "rooms/table.html", regions, _countdown(room, game), scene, basis)
+
+
+def _waiting_stage(room: RoomSnapshot, player_id: int | None) -> str:
+    """Its frame holds the invitation, for those who are in the room."""
+    if room.locked:
+        return "locked"
+    invites = room.policy.by_invitation and room.sitter(player_id)
+    return f"waiting-{zlib.crc32(f'{room.link}{room.club}'.encode())}" if invites else "waiting"
+
+
+def _asleep(room: RoomSnapshot, player_id: int | None) -> Screen:
+    """Only those who played its last game are told how that ended."""
+    game = room.game if room.game and player_id and room.game.has_seated(player_id) else None
+    note = region(
+        "rooms/asleep.html",
+        inviter=room.inviter,
+        club=room.club,
+        rules=room.rules,
+        game_id=game.public_id if game else None,
+        cut_short=game is not None and game.ending != Ending.WON,
+        lost=room.seat_lost(player_id),
+        locked=room.locked,
+    )
+    regions = {"note": note, "tally": evening.tally(room, player_id), **_door(room, player_id)}
+    return Screen("asleep", "rooms/closed.html", regions)
 
 
 def scene_for(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> Scene:
@@ -100,7 +138,10 @@ def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str)
         "r": render_all(screen.regions, language),
         "code": room.code,
         "policy": room.policy,
-        "link": f"{origin}/r/{room.code}/",
+        "link": f"{origin}{room.link}",
+        "link_code": "" if room.keep else room.link_code,
+        "club": room.club,
+        "me": screen.me,
         "seated": number is not None,
         "joined": room.game and number is not None and room.game.seats[number].joined is not None,
         "commitment": proof.commitment if proof else None,
@@ -111,6 +152,11 @@ def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str)
         "game_id": room.game.public_id if room.game else None,
     }
     return render_compact(screen.template, context, language)
+
+
+def render_door(screen: Screen, language: str) -> SafeString:
+    door = screen.regions.get("door")
+    return SafeString(render(door, language) if door else "")
 
 
 def render_countdown(countdown: Countdown | None, now: datetime) -> SafeString:
@@ -125,6 +171,8 @@ def render_countdown(countdown: Countdown | None, now: datetime) -> SafeString:
 def _countdown(room: RoomSnapshot, game: GameSnapshot) -> Countdown | None:
     if game.ending:
         return Countdown(room.starts_at) if room.starts_at else None
+    if game.paused:
+        return None
     if game.deadline and game.waits_for_person:
         return Countdown(game.deadline, game.turn_seconds or 0)
     if game.waits_for_person and room.policy.stand_ins:
@@ -143,9 +191,12 @@ def _around_the_table(
     if game.ending and game.branch:
         after = region("rooms/after_trial.html", branch=game.branch if me else None)
     elif game.ending:
-        new_bots, smaller = _new_bots(room, game), _smaller_table(room)
+        new_bots, smaller = _new_bots(room, game), smaller_table(room)
+        company = evening.after_game(room, player_id)
+        size = len(room.seated) + sum(change.goes is None for change in evening.changes(room))
         after = region(
             "rooms/after_game.html",
+            **company,
             game_id=game.public_id,
             code=room.code,
             me=me,
@@ -153,13 +204,11 @@ def _around_the_table(
             commitment=room.commitment,
             rating=room.ratings.get(player_id),
             may_sign_up=number is not None and not game.seats[number].has_profile,
-            ready=sum(seat.wants_rematch for seat in room.people),
-            people=len(room.people),
             in_company=room.policy.by_invitation or sum(not s.bot_level for s in game.seats) > 1,
             policy=room.policy,
             is_host=me is not None and room.host_id == player_id,
             may_join=may_join,
-            grows_to=room.taken if room.taken > len(game.seats) else 0,
+            grows_to=size if size > len(game.seats) else 0,
             new_bots=new_bots,
             smaller=smaller.seats if smaller and new_bots else 0,
             lost=lost,
@@ -169,7 +218,11 @@ def _around_the_table(
     else:
         between = game.state.phase is Phase.BETWEEN
         after = region(
-            "rooms/after_hand.html", between=between, may_skip=between and game.is_alone(player_id)
+            "rooms/after_hand.html",
+            between=between,
+            may_skip=between and game.is_alone(player_id),
+            paused=between and game.paused,
+            may_pause=between and room.policy.friends and me is not None,
         )
     late = number is not None and game.seats[number].timeouts == 1 and not game.ending
     waiting = number is not None and game.seats[number].attendance is Attendance.WAITING
@@ -179,29 +232,68 @@ def _around_the_table(
         "after": after,
     }
     if number is None:
-        # After a lost seat, Play leads back to a matched table, but not to a host's.
-        welcome = may_join and (room.policy.hosted or not lost)
+        # After a lost seat, Play leads back to a matched table. A host's has its door.
+        welcome = may_join and (me or not (lost or room.policy.by_invitation))
         offered = _seat_to_have(room, game, player_id) if welcome else ""
+        turn = evening.turn_of(room, player_id)
         regions["watching"] = region(
             "rooms/watching.html",
             lost=lost,
             code=room.code,
             strangers=room.policy.strangers,
-            seat="kept" if me else offered,
+            seat="kept" if me and not turn else offered,
+            turn=turn,
         )
-    return regions | _watchers(room)
+    if room.policy.friends:
+        regions |= evening.at_table(room, game, player_id)
+    return regions | _company(room, player_id)
+
+
+def _company(room: RoomSnapshot, player_id: int | None) -> dict[str, Region]:
+    """Who else is here, and the way in."""
+    if room.policy.public:
+        return {}
+    count = len(room.watchers)
+    first = room.watchers[0].name if count else ""
+    regions = {"watchers": region("rooms/watchers.html", count=count, first=first)}
+    if room.policy.by_invitation:  # An open table may be made private again.
+        regions |= evening.regions(room, player_id)
+    return regions | _door(room, player_id)
+
+
+def _door(room: RoomSnapshot, player_id: int | None) -> dict[str, Region]:
+    """The button beside a visitor's name, which says what they will get."""
+    if not room.policy.by_invitation:
+        return {}
+    game, friends = room.game, room.policy.friends
+    barred = room.locked or player_id in room.expelled or (room.closed and not room.asleep)
+    free = len(room.seated) < len(room.seats) if friends else None in room.seats
+    free = free and not any(one.online for one in room.bench)
+    if barred or room.sitter(player_id):
+        offer = ""
+    elif room.asleep or any(_has_seat(table) for table in room.neighbours):
+        offer = "sit"
+    else:
+        running = free and game and _seat_to_have(room, game, player_id)
+        offer = running or ("sit" if free else "")
+        if friends and offer in ("", "next"):
+            offer = "bench" if len(room.bench) < MOST_BENCHED else ""
+    return {"door": region("rooms/door.html", offer=offer)}
+
+
+def _has_seat(table: Neighbour) -> bool:
+    return not table.playing and 0 < len(table.people) < MOST_SEATS
 
 
 def _seat_to_have(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> str:
     """What someone who watches is offered, where the room has a seat to spare."""
-    if game.ending:
+    if game.ending or not room.policy.latecomers:
         return ""
-    if not room.policy.latecomers:
-        return "later" if room.policy.by_invitation else ""
     free = [seat for seat, taken in zip(game.seats, room.seats, strict=False) if taken is None]
     if player_id and game.has_seated(player_id):
         free = [seat for seat in free if seat.player_id == player_id]
-    return "now" if free and not (game.rated or game.state.may_end_soon) else "next"
+    too_late = game.state.may_end_soon and not room.policy.friends
+    return "now" if free and not (game.rated or too_late) else "next"
 
 
 def _new_bots(room: RoomSnapshot, game: GameSnapshot) -> int:
@@ -219,126 +311,3 @@ def _why_unrated(policy: Policy, game: GameSnapshot, number: int | None = None) 
     if policy.rated and game.ending and any(one.joined for one in game.seats):
         return "latecomer"
     return "" if game.rated else "company" if policy.rated else "policy"
-
-
-def _watchers(room: RoomSnapshot) -> dict[str, Region]:
-    if room.policy.public:
-        return {}
-    count = len(room.watchers)
-    first = room.watchers[0].name if count else ""
-    return {"watchers": region("rooms/watchers.html", count=count, first=first)}
-
-
-def _waiting(room: RoomSnapshot, player_id: int | None) -> Screen:
-    me = room.sitter(player_id)
-    host = room.sitter(room.host_id)
-    is_host = me is not None and me is host
-    quick = room.policy.matched
-    may_sit = room.policy.open_seats and not (room.locked or player_id in room.expelled)
-    smaller = _smaller_table(room)
-    regions = {
-        "heading": region(
-            "rooms/heading.html",
-            quick=quick,
-            opened=room.policy.strangers,
-            seated=me is not None,
-            host=host.name if host else None,
-            rules=room.rules,
-            size_is_open=smaller is not None,
-            clock=room.turn_seconds,
-            unrated=not room.policy.rated,
-        ),
-        "seats": region(
-            "rooms/seats.html",
-            code=room.code,
-            seats=tuple(
-                (s, s and s.player_id and is_host and handle_of(s.player_id)) for s in room.seats
-            ),
-            may_sit=may_sit,
-            me=me,
-            host=host,
-            is_host=is_host,
-            teams=room.rules.teams,
-            fixed=not room.policy.by_invitation,
-        ),
-        "next": region(
-            "rooms/next_step.html",
-            seated=me is not None,
-            may_start=is_host or (quick and me is not None),
-            quick=quick,
-            opened=room.policy.strangers,
-            smaller=smaller and smaller.seats,
-            smaller_minutes=smaller and lengths.usual_minutes(smaller),
-            minutes=lengths.usual_minutes(room.rules),
-            teams=room.rules.teams,
-            free=room.seats.count(None) if room.policy.open_seats else 0,
-            may_sit=may_sit,
-            locked=room.locked,
-            timed=room.starts_at is not None,
-            to_watch=room.leads_to,
-            code=room.code if room.leads_to else "",
-            lost=room.seat_lost(player_id),
-            host=host.name if host else None,
-        ),
-        "next_deal": region(
-            "rooms/next_deal.html", commitment=room.commitment, seated=me is not None
-        ),
-    }
-    if room.policy.by_invitation:
-        regions |= _settings(room, smaller, editable=is_host)
-    if room.policy.twin:
-        regions["opening"] = region(
-            "rooms/opening.html",
-            is_host=is_host,
-            opened=room.policy.strangers,
-            teams=room.rules.teams,
-        )
-    countdown = Countdown(room.starts_at) if room.starts_at else None
-    stage = "locked" if room.locked else "waiting"
-    return Screen(stage, "rooms/waiting.html", regions | _watchers(room), countdown)
-
-
-def _smaller_table(room: RoomSnapshot) -> Rules | None:
-    """The game that those who are seated could play without filling the room."""
-    offered = room.policy.by_invitation and None in room.seats and room.taken in TABLE_SIZES
-    return lifecycle.at_size(room.rules, room.taken) if offered else None
-
-
-def _settings(room: RoomSnapshot, smaller: Rules | None, *, editable: bool) -> dict[str, Region]:
-    rules = room.rules
-    tables = [replace(one, target=STANDARD.target) for one in (rules, smaller) if one]
-    quick, full = (
-        lengths.span_of_minutes(*(replace(one, hands=hands) for one in tables))
-        for hands in (lengths.QUICK_HANDS, 0)
-    )
-    target = 0 if rules.hands else rules.target
-    return {
-        "lengths": region(
-            "rooms/lengths.html",
-            editable=editable,
-            rules=rules,
-            target=target,
-            quick_hands=lengths.QUICK_HANDS,
-            quick_minutes=quick,
-            full_target=STANDARD.target,
-            full_minutes=full,
-        ),
-        "settings": region(
-            "rooms/settings.html",
-            editable=editable,
-            rules=rules,
-            clock=room.turn_seconds or 0,
-            clocks=lifecycle.CLOCKS,
-            bot_level=room.bot_level,
-            levels=tuple(BOT_LEVELS),
-        ),
-        "house_rules": region(
-            "rooms/house_rules.html",
-            editable=editable,
-            rules=rules,
-            target=target,
-            rule_set=rule_set_of(rules),
-            other_hands=lengths.OTHER_HANDS,
-            other_targets=lengths.OTHER_TARGETS,
-        ),
-    }

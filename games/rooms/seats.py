@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Final
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import BigIntegerField, Exists, F, OuterRef, Q
+from django.db.models.functions import Coalesce
 
 from accounts import names
 from accounts.models import Player, SharedBrowser
@@ -16,7 +17,8 @@ from games.play.log import read_rules
 from games.play.models import Attendance, Ending, Seat
 from games.play.saving import end_game
 from games.play.snapshots import lock_game
-from games.rooms import lifecycle
+from games.rooms import bench, lifecycle
+from games.rooms.keepers import is_member
 from games.rooms.models import Event, Happening, Removal, Room, RoomSeat
 from games.rooms.vacancies import Vacancy, with_seats
 from games.table.problems import Problem
@@ -47,12 +49,14 @@ class Approach(Vacancy):
         return sorted(own.intersection(super().at_once))
 
     def refusal(self, now: datetime) -> Problem | None:
-        room, policy, full = self.room, self.room.policy, not self.empty
+        room, policy = self.room, self.room.policy
+        full = len(self.bench) >= bench.MOST_BENCHED if policy.friends else not self.empty
         reasons = {
             Problem.CLOSED: room.closed_at,
             Problem.LOCKED: room.locked,
             Problem.EXPELLED: self.expelled,
             Problem.RESERVED: not policy.open_seats,
+            Problem.MEMBERS_ONLY: self.player.pk and not is_member(room, self.player.pk),
             # One answer for both, so that a block has no words of its own.
             Problem.NO_SEAT: policy.strangers and (self.kept_apart or full),
             Problem.STARTED: room.is_playing and not policy.latecomers,
@@ -64,15 +68,27 @@ class Approach(Vacancy):
     def sit(self, wanted: int | None, seed: str, now: datetime, *, ready: bool = False) -> None:
         """In seat `wanted` if that is free: in a running game if they may, or else for the next.
 
+        Among friends, whoever cannot sit at once, or would pass someone, goes to the bench.
         Someone who is `ready` has asked for the next game by coming.
         """
         room, player, at_once = self.room, self.player, self.at_once
-        free = at_once or self.empty
+        own = [seat for seat in self.bench if seat.player_id == player.pk]
+        if not own and any(seat.online for seat in self.bench):
+            at_once = []
+        free = at_once if room.policy.friends else at_once or self.empty
+        number = wanted if wanted in free else self._best_of(free, now) if free else None
         if self.removed_at:
             room.removals.filter(player=player).delete()
         room.let_in(player.pk, now)
+        # Their place on the bench, or the seat's bot, makes way.
+        for old in [s for s in self.taken if s in own or (free and s.number == number)]:
+            self.taken.remove(old)
+            old.delete()
+        if number is None:
+            room.note(Happening.BENCHED, player.pk, now)
         seat = room.seats.create(
-            number=wanted if wanted in free else self._best_of(free, now),
+            number=number,
+            turn=bench.last_turn(room) if number is None else 0,
             player=player,
             slot=room.policy.slot,
             connected=False,
@@ -85,18 +101,21 @@ class Approach(Vacancy):
         if room.host_id is None and room.policy.hosted:
             room.host = player
         tell_apart(room, self.people, now)
-        if room.game_id is not None and room.is_playing and at_once:
-            take_seat(room.game_id, seat.number, player, now)
+        if room.game_id is not None and room.is_playing and number in at_once:
+            take_seat(room.game_id, number, player, now)
         elif room.policy.matched and room.is_waiting and len(free) == 1:
             self._begin_if_all_are_there(now)
         elif ready and not room.is_waiting:
             lifecycle.rematch_if_agreed(room, now)
 
     def _best_of(self, free: list[int], now: datetime) -> int:
-        """A stranger sits against those who are there, and if it can be, where cards are left."""
+        """A stranger sits against those who are there, and if it can be, where cards are left.
+
+        A friend takes an empty seat before that of a bot which the host has added.
+        """
         room = self.room
         if not room.policy.strangers:
-            return free[0]
+            return min(free, key=lambda n: any(seat.number == n for seat in self.taken))
         there = {seat.number for seat in self.present(now)}
         held = {seat.number for seat in self.taken if seat.player_id}
         hand = lock_game(room.game_id).state.hand if room.game_id and self.holders else None
@@ -135,11 +154,12 @@ def tell_apart(room: Room, people: list[Player], now: datetime) -> None:
 
 
 def approach(player: Player, code: str, *, lock: bool = True) -> Approach:
-    removal = Removal.objects.filter(room=OuterRef("pk"), player=player)
+    link = Coalesce(OuterRef("main"), OuterRef("pk"), output_field=BigIntegerField())
+    removal = Removal.objects.filter(Q(room=link) | Q(room__main=link), player=player)
     seated = RoomSeat.objects.filter(room=OuterRef(OuterRef("pk"))).values("player")
     rooms = Room.objects.select_for_update() if lock else Room.objects.select_related("game")
     found = rooms.filter(code=code).annotate(
-        removed_at=removal.values("at"),
+        removed_at=removal.order_by("-at").values("at")[:1],
         expelled=Exists(removal.filter(by_moderator=True)),
         kept_apart=Exists(blocks_between(player.pk, seated)),
         has_left=has_left_game(player),
@@ -173,7 +193,7 @@ def vacate(room: Room, player_id: int, why: Happening, now: datetime) -> None:
     lifecycle.pass_on_host(room, player_id, now)
     if room.people():
         lifecycle.rematch_if_agreed(room, now)
-    elif room.policy.by_invitation and not room.is_playing:
+    elif room.policy.by_invitation and not (room.is_playing or room.main_id):
         # The invitation is out, so the room waits a little; whoever sits first will be its host.
         room.host = None
         room.starts_at = None

@@ -1,10 +1,11 @@
 """Finding a room by its code, and reading its snapshot."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Final
 
 from django.db import connection
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Prefetch, Q
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -17,17 +18,29 @@ from games.play.snapshots import load_game
 from games.ratings.models import Outcome, Rating, Result
 from games.ratings.reading import movers_of, overused_stand_in
 from games.rooms import lifecycle
+from games.rooms.keepers import keep_of
 from games.rooms.log import lines_of_room
 from games.rooms.models import (
     ChatMessage,
     Event,
     Removal,
     Room,
+    RoomGame,
     RoomSeat,
     Visit,
     read_code,
 )
-from games.rooms.state import Came, Elsewhere, NewRating, RoomSnapshot, Said, Sitter, Watching
+from games.rooms.state import (
+    Came,
+    Elsewhere,
+    Neighbour,
+    NewRating,
+    RoomSnapshot,
+    Said,
+    Sitter,
+    Watching,
+)
+from games.rooms.tally import tally_of
 from games.rules import STANDARD
 
 __all__ = [
@@ -45,6 +58,7 @@ __all__ = [
 ]
 
 CHAT_SHOWN: Final = 50
+_OPTIONAL: Final = ("games", "removals", "chat", "events")
 WRONG_CODES: Final = Limit("wrong-codes", most=500, seconds=3600)
 """Different ones. A dozen typing errors for each of forty phones in a café."""
 
@@ -102,8 +116,9 @@ def revisions_of(codes: Sequence[str]) -> list[tuple[str, int, int | None]]:
 
 def load_room(code: str) -> RoomSnapshot | None:
     """A room that cannot be read is set aside, and its snapshot says so."""
-    rooms = Room.objects.filter(code=code).select_related("game")
+    rooms = Room.objects.filter(code=code).select_related("game", "inviter")
     room = rooms.annotate(
+        has_games=Exists(RoomGame.objects.filter(room=OuterRef("pk"))),
         has_removals=Exists(Removal.objects.filter(room=OuterRef("pk"))),
         has_chat=Exists(ChatMessage.objects.filter(room=OuterRef("pk"))),
         has_events=Exists(Event.objects.filter(room=OuterRef("pk"))),
@@ -111,34 +126,24 @@ def load_room(code: str) -> RoomSnapshot | None:
     if room is None:
         return None
     try:
-        return _read(
-            room, has_removals=room.has_removals, has_chat=room.has_chat, has_events=room.has_events
-        )
+        has = {name for name in _OPTIONAL if getattr(room, f"has_{name}")}
+        return _read(room, has, timezone.now())
     except DamagedError as damage:
         lifecycle.set_aside(code, damage, timezone.now())
         return load_room(code)
 
 
-def _read(room: Room, *, has_removals: bool, has_chat: bool, has_events: bool) -> RoomSnapshot:
+def _read(room: Room, has: set[str], now: datetime) -> RoomSnapshot:
     game, public = None if room.damaged else room.game, room.policy.public
     seats = list(room.seats.select_related("player"))
     if not room.damaged:
         require_sound(room, *seats)
     rules = STANDARD if room.damaged else read_rules(room.rules)
     ended = game if game and game.ended_at else None
-    sitters = {
-        seat.number: Sitter(
-            name=seat.player.name if seat.player else BOT_NAMES[seat.number],
-            player_id=seat.player_id,
-            guest=seat.player is not None and seat.player.is_guest,
-            bot_level=seat.bot_level,
-            online=seat.online,
-            connected=seat.connected,
-            wants_rematch=seat.wants_rematch,
-        )
-        for seat in seats
-    }
-    removals = room.removals.all() if has_removals else room.removals.none()
+    sitters = {seat.number: _sitter(seat) for seat in seats}
+    keep, tables = keep_of(room), _tables(room) if room.has_neighbours else ()
+    counts = room.policy.friends and not keep and ("games" in has or room.main_id)
+    removals = room.removals.all() if "removals" in has else room.removals.none()
     removed = list(removals.values_list("player", "player__name", "by_moderator"))
     return RoomSnapshot(
         code=room.code,
@@ -146,8 +151,10 @@ def _read(room: Room, *, has_removals: bool, has_chat: bool, has_events: bool) -
         revision=room.revision,
         closed=room.closed_at is not None,
         closed_for=room.closed_for,
+        asleep=not room.damaged and room.is_asleep(now),
         damaged=room.damaged,
         host_id=room.host_id,
+        inviter=room.inviter.name if room.inviter else "",
         rules=rules,
         turn_seconds=room.turn_seconds,
         bot_level=room.bot_level,
@@ -155,17 +162,49 @@ def _read(room: Room, *, has_removals: bool, has_chat: bool, has_events: bool) -
         starts_at=room.starts_at,
         leads_to=_elsewhere(room.leads_to) if room.leads_to else None,
         seats=tuple(map(sitters.get, range(rules.seats))),
+        bench=tuple(_sitter(seat) for seat in seats if seat.number is None),
+        link_code=tables[0].code if tables else room.code,
+        neighbours=tuple(one for one in tables if one.code != room.code),
+        tally=keep.tally if keep else tally_of(room, now) if counts else (),
+        keep=keep,
         locked=room.locked,
         removed={player: name for player, name, by_moderator in removed if not by_moderator},
         expelled=frozenset(player for player, _, by_moderator in removed if by_moderator),
-        chat=_latest_chat(room) if has_chat else (),
-        events=lines_of_room(room) if has_events else (),
+        chat=_latest_chat(room) if "chat" in has else (),
+        events=lines_of_room(room) if "events" in has else (),
         visits={} if public else _visits(room),
         watching={} if public else _watching(room),
         game=load_game(game) if game else None,
         ratings=_new_ratings(ended) if ended and ended.rated else {},
         long_absent=_long_absent(game) if game and room.is_playing_rated else frozenset(),
         chore_failed=ended is not None and ended.chores.exclude(failures=0).exists(),
+    )
+
+
+def _sitter(seat: RoomSeat) -> Sitter:
+    return Sitter(
+        name=seat.player.name if seat.player else BOT_NAMES[seat.number or 0],
+        player_id=seat.player_id,
+        guest=seat.player is not None and seat.player.is_guest,
+        bot_level=seat.bot_level,
+        online=seat.online,
+        connected=seat.connected,
+        wants_rematch=seat.wants_rematch,
+    )
+
+
+def _tables(room: Room) -> tuple[Neighbour, ...]:
+    """The one whose link it is comes first."""
+    tables = room.tables().filter(Q(closed_at=None) | Q(main=None)).select_related("game")
+    people = RoomSeat.objects.filter(player__isnull=False).select_related("player")
+    return tuple(
+        Neighbour(
+            table.code,
+            tuple(Watching(s.player_id, s.player.name) for s in table.taken if s.player),
+            open=table.closed_at is None,
+            playing=table.is_playing,
+        )
+        for table in tables.prefetch_related(Prefetch("seats", people, "taken"))
     )
 
 

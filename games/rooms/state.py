@@ -8,8 +8,10 @@ from typing import Final, NamedTuple
 
 from games.play.policies import Policy
 from games.play.snapshots import GameSnapshot
+from games.ratings import standings
+from games.rooms.keepers import Keep
 from games.rooms.log import LINES_SHOWN, lines_of_game
-from games.rooms.models import Happening
+from games.rooms.models import UNUSED, Happening
 from games.rules import Rules
 from games.table.scene import Line
 
@@ -60,6 +62,15 @@ class Elsewhere(NamedTuple):
     ends_soon: bool
 
 
+class Neighbour(NamedTuple):
+    """An open table under the same link, or the one whose link it is."""
+
+    code: str
+    people: tuple[Watching, ...]
+    open: bool
+    playing: bool
+
+
 class NewRating(NamedTuple):
     rating: int
     change: int
@@ -75,8 +86,11 @@ class RoomSnapshot:
     revision: int
     closed: bool
     closed_for: str
+    asleep: bool
+    """It has closed, and whoever sits down opens it again."""
     damaged: bool
     host_id: int | None
+    inviter: str
     rules: Rules
     """With every seat filled. A game may be of fewer: see `rules_in_play`."""
     turn_seconds: int | None
@@ -87,6 +101,11 @@ class RoomSnapshot:
     leads_to: Elsewhere | None
     """While it waits, a game to watch instead. Once it has closed, where its people went."""
     seats: tuple[Sitter | None, ...]
+    bench: tuple[Sitter, ...]
+    link_code: str
+    neighbours: tuple[Neighbour, ...]
+    tally: tuple[standings.Line, ...]
+    keep: Keep | None
     locked: bool
     removed: Mapping[int, str]
     """By the host; with their names."""
@@ -109,8 +128,36 @@ class RoomSnapshot:
     """Something that should have followed the game has been set aside."""
 
     @property
-    def people(self) -> list[Sitter]:
+    def seated(self) -> list[Sitter]:
         return [seat for seat in self.seats if seat and seat.player_id is not None]
+
+    @property
+    def people(self) -> list[Sitter]:
+        return [*self.seated, *self.bench]
+
+    @property
+    def link(self) -> str:
+        """The path that invites people."""
+        return self.keep.link if self.keep else f"/r/{self.link_code}/"
+
+    @property
+    def club(self) -> tuple[str, str] | None:
+        """Its name and its page."""
+        return (self.keep.name, self.keep.page) if self.keep else None
+
+    @property
+    def invited_by(self) -> str:
+        """Whoever made the room, until they leave it to another host."""
+        host = self.sitter(self.host_id)
+        return host.name if host and not self.neighbours else self.inviter
+
+    def leads_on(self, player_id: int | None) -> str:
+        """The code of the table under this link that they should see instead, if any."""
+        for table in self.neighbours:
+            if any(one.player_id == player_id for one in table.people):
+                return table.code
+        others = [table.code for table in self.neighbours if table.open] or [self.link_code]
+        return others[0] if self.closed_for in UNUSED and others[0] != self.code else ""
 
     @property
     def taken(self) -> int:
@@ -185,10 +232,14 @@ class RoomSnapshot:
         if player_id in self.removed:
             return Happening.SHOWN_OUT
         last = next((one.kind for one in reversed(self.events) if one.player_id == player_id), "")
-        return last if last in _UNCHOSEN else ""
+        return last if last in _UNCHOSEN and (last != Happening.MOVED or self.leads_to) else ""
 
     def is_open_to(self, player_id: int | None) -> bool:
-        return self.policy.watchable or self.closed or self.sitter(player_id) is not None
+        if self.policy.watchable or self.sitter(player_id):
+            return True
+        if self.policy.friends:
+            return self.keep is not None and player_id in self.keep.members
+        return self.closed
 
     def is_behind(self, revision: int, game_revision: int | None) -> bool:
         shown = self.game.revision if self.game else 0

@@ -10,8 +10,8 @@ from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from games.play import chores
 from games.play.attendance import set_attendance
 from games.play.log import require_sound
-from games.play.models import Attendance, Ending, Seat
-from games.play.policies import kinds
+from games.play.models import Attendance, Ending, Game, Seat
+from games.play.policies import PRIVATE, kinds
 from games.rooms import lifecycle
 from games.rooms.lifecycle import FRIENDS_WAIT, editing, pass_on_host
 from games.rooms.models import OFFLINE_AFTER, Happening, Room, RoomSeat, Watcher
@@ -41,6 +41,13 @@ def sweep(now: datetime) -> None:
         codes.add(room.code)
     for code in sorted(codes):
         chores.attempt(f"Sweeping room {code}", partial(_tidy, code, now))
+
+
+@chores.after_game("neighbours", PRIVATE)
+def show_next_door(game: Game) -> None:
+    """The other tables under its link have the same tally."""
+    for room in Room.objects.filter(games__game=game, is_split=True):
+        room.tell_tables()
 
 
 def _needs_attention(room: Room, seats: list[RoomSeat], now: datetime) -> bool:
@@ -95,7 +102,7 @@ def _tidy(code: str, now: datetime) -> None:
 
 def _ending(room: Room, seats: list[RoomSeat], now: datetime) -> Ending | None:
     game = room.game
-    deserted_at = game.deserted_at if game and room.is_playing else None
+    deserted_at = game.deserted_at if game and room.is_playing and not game.paused else None
     if deserted_at and now - deserted_at >= DESERTED_AFTER and not room.is_playing_rated:
         return Ending.DESERTED
     idle = now - max(room.active_at, game.turn_began_at if game else room.active_at)
@@ -116,7 +123,8 @@ def _never_came(room: Room, seat: RoomSeat) -> bool:
 
 
 def _absent(room: Room, seat: RoomSeat, now: datetime) -> bool:
-    stands_in = room.is_playing and room.policy.stand_ins
+    """A phone may sleep through a pause."""
+    stands_in = room.is_playing and room.policy.stand_ins and not (room.game and room.game.paused)
     return stands_in and seat.absence(now) >= STAND_IN_AFTER
 
 

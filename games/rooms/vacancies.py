@@ -38,8 +38,14 @@ class Vacancy:
 
     @property
     def empty(self) -> list[int]:
-        """The seats that nobody has for the next game."""
-        return sorted(set(range(self.room.size)) - {seat.number for seat in self.taken})
+        """The seats that nobody has for the next game. Among friends, a bot's is one."""
+        friends = self.room.policy.friends
+        taken = {seat.number for seat in self.taken if seat.player_id or not friends}
+        return [number for number in range(self.room.size) if number not in taken]
+
+    @property
+    def bench(self) -> list[RoomSeat]:
+        return [seat for seat in self.taken if seat.number is None]
 
     @property
     def at_once(self) -> list[int]:
@@ -47,7 +53,8 @@ class Vacancy:
         game = self.room.game
         if game is None or game.ended_at:
             return self.empty
-        if game.rated or game.closing or not self.room.policy.latecomers:
+        policy = self.room.policy
+        if game.rated or (game.closing and not policy.friends) or not policy.latecomers:
             return []
         # Whoever has only dropped out still has their seat in the room.
         return sorted({seat.number for seat in self.holders}.intersection(self.empty))

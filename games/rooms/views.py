@@ -9,9 +9,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts import players
+from accounts.models import Player
 from games.rooms import screens
 from games.rooms.models import Happening
-from games.rooms.snapshots import room_asked_for
+from games.rooms.snapshots import RoomSnapshot, room_asked_for
 
 
 @require_safe
@@ -28,16 +29,26 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
     if room.leads_to and room.seat_lost(player_id) == Happening.MOVED:
         messages.info(request, _("Two tables had free seats, so they have become one."))
         return redirect("room", room.leads_to.code)
+    if table := room.leads_on(player_id):
+        return redirect("room", table)
+    return show_room(request, room, player)
+
+
+def show_room(
+    request: HttpRequest, room: RoomSnapshot, player: Player | None, status: int = 200, **more: str
+) -> HttpResponse:
+    player_id, language = player.pk if player else None, translation.get_language()
     seated, screen = room.sitter(player_id), screens.screen_for(room, player_id)
     origin = f"{request.scheme}://{request.get_host()}"
     context = {
         "room": room,
         "branch": room.game.branch if room.game and seated else None,
-        "host": room.sitter(room.host_id),
+        "inviter": "" if room.keep else room.invited_by,
+        "door": screens.render_door(screen, language),
         "player": player,
         "at_own_table": seated and room.policy.stand_ins,
         "origin": origin,
-        "stage": screens.render_stage(screen, room, origin, translation.get_language()),
+        "stage": screens.render_stage(screen, room, origin, language),
         "countdown": screens.render_countdown(screen.countdown, timezone.now()),
     }
-    return render(request, "rooms/room.html", context)
+    return render(request, "rooms/room.html", context | more, status=status)

@@ -180,6 +180,13 @@ LOG_LINES: Final = {
     "reopened": gettext_lazy("%(name)s took everyone back to the waiting room."),
     "host": gettext_lazy("%(name)s is now the host."),
     "renamed": gettext_lazy("Two people here had one name, so one is now %(name)s."),
+    "benched": gettext_lazy("%(name)s is on the bench."),
+    "lot": gettext_lazy("%(name)s drew the seats by lot."),
+    "split": gettext_lazy("%(name)s split the table in two."),
+    "paused": gettext_lazy("%(name)s paused the game."),
+    "resumed": gettext_lazy("%(name)s ended the pause."),
+    "relaxed": gettext_lazy("%(name)s relaxed the clock: 60 seconds a move."),
+    "kept": gettext_lazy("%(name)s made a club of this evening."),
     "locked": gettext_lazy("A moderator locked this room."),
     "unlocked": gettext_lazy("A moderator unlocked this room."),
 }

@@ -21,7 +21,7 @@ from games.lobby.home import chosen_level
 from games.lobby.views import warns_of_other_seat
 from games.play.copying import NobodyToMoveError, position_in, store_import
 from games.play.models import Game
-from games.play.streaming import json_attachment
+from games.play.streaming import attachment
 from games.rooms import api
 from games.rules.record_files import Entry
 from games.transfer import choosing, exporting, importing
@@ -137,7 +137,7 @@ def export_games(request: HttpRequest) -> HttpResponseBase:
         return redirect("import_game")
     EXPORTS.spend(str(player.pk))
     lines = exporting.record_lines(player)
-    return json_attachment(request, "murlan-games.jsonl", lines, "application/x-ndjson")
+    return attachment(request, "murlan-games.jsonl", lines, "application/x-ndjson")
 
 
 @warns_of_other_seat

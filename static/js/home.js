@@ -91,3 +91,10 @@ setInterval(() => [...wanted.keys()].forEach(update), 1000);
 for (const type of ["pointerdown", "touchmove", "scroll", "keydown"]) {
   addEventListener(type, () => (stirredAt = Date.now()), { passive: true });
 }
+
+// A phone's "Go" after typing a name must not press Play.
+document.querySelector("#own-name")?.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  event.target.blur();
+});

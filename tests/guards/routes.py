@@ -87,6 +87,7 @@ def _arguments_and_forms(world):
     culprit, outsider = world.culprit.player, User.objects.get(username="Bora")
     handle, ended = handle_of(culprit.pk), [world.ended.public_id]
     sit, why = {"give_up": world.table}, {"reason": "Rude", "term": "day", "text": "Be kind"}
+    why["name"] = "A club"
     acts = {
         "room notice lock close": [world.table],
         "unlock": [world.locked],
@@ -96,9 +97,21 @@ def _arguments_and_forms(world):
         "lift": [world.appeal.sanction_id],
         "resolve dismiss": [world.report.pk],
         "grant refuse": [world.appeal.pk],
+        "club rename_club clear_note close_club": [world.club.public_id],
     }
+    club = [world.club.public_id]
+    plain = ("", "_notebook", "_games", "_games_csv", "_standings_csv", "_leave")
     return {
         **{f"moderation_{act}": (args, why) for row, args in acts.items() for act in row.split()},
+        **{f"club{page}": (club, {}) for page in plain},
+        "clubs": ([], {"name": "Kafja"}),
+        "found_club": ([world.table], {}),
+        "club_link": ([world.club.token], {}),
+        "club_claim": ([world.lost.claim], {}),
+        "club_sit": (club, sit),
+        "club_strike": (club + ended, {}),
+        "club_people": (club, {"name": "Kafja"}),
+        "club_member": ([*club, world.lost.pk], {"act": "remove"}),
         "choose_language": ([], {"language": "sq"}),
         "quick_play": ([], sit),
         "practice": ([], sit),

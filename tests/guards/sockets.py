@@ -19,11 +19,13 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounts.handles import handle_of
+from accounts.models import Player
 from games.live import database
 from games.live.clock import clock
 from games.live.sockets.consumer import socket_routes
 from games.play.attendance import set_attendance
 from games.play.models import Attendance, Game, Seat
+from games.rooms import api
 from games.rooms.models import Room, RoomSeat
 from games.rooms.snapshots import load_room
 from games.rules import DealProof, Phase
@@ -65,6 +67,8 @@ def _moments(world):
         "remove": {"player": handle_of(world.banned.player.pk)},
         "welcome": {"player": handle_of(world.outsider.player.pk), "value": True},
         "sit": {"seat": 3},
+        "place": {"player": handle_of(world.guest.player.pk), "seat": 3},
+        "lot": {},
         "seed": {"commitment": DealProof(secret=secret).commitment, "seed": "5" * 32},
         "avoid": {"player": handle_of(world.culprit.player.pk), "distance": "mute"},
         "acknowledge": {"sanction": world.ban.pk},
@@ -75,6 +79,12 @@ def _moments(world):
     )
     yield {"remove-bot": {"seat": 3}}, None
     bot.delete()
+    with undone():
+        for name in ("Ilir", "Mira", "Teuta"):
+            api.join(world.table, Player.objects.create(name=name), timezone.now())
+        yield {"split": {}}, None
+        api.split(world.table, world.player.player.pk, timezone.now())
+        yield {"unite": {"table": Room.objects.latest("pk").code}}, None
 
     Room.objects.filter(code=world.table).update(rules={"target": 4})
     game = begin(world)
@@ -86,6 +96,8 @@ def _moments(world):
         "select": {"cards": ["3S"]},
         "say": {"text": typed("chat")},
         "return": {},
+        "pause": {"value": True},
+        "relax": {},
         **{f"{verb}-{what}": {} for verb in ("show", "hide") for what in ("plays", "people")},
     }
     yield in_hand, _put_on_turn

@@ -9,6 +9,7 @@ from unittest import mock
 import pytest
 from django.core.cache import cache as limits
 from django.urls import reverse
+from django.utils.html import escape
 
 from accounts.handles import handle_of
 from games.live.sockets.actions import ACTIONS
@@ -109,6 +110,17 @@ def test_everyone_may_do_what_the_table_says_and_no_more(walked):
     assert not wrong, "\n".join(wrong)
 
 
+def test_no_route_tells_an_outsider_of_a_club(walked):
+    """But for the page behind a link that works, which names it outside its preview."""
+    members = ("guest", "player", "banned", "moderator", "admin")
+    seen = [a for a in walked.answers if a.role not in members and a.method == "GET"]
+    told = {
+        a.row for a in seen if "club" in re.findall(rf"{re.escape(escape(MARKUP))}(\w+)", a.body)
+    }
+    assert told == {"club_link", "club_claim"}
+    assert not [str(a) for a in seen if a.html and MARKUP + "club" in parsed(a.html).preview]
+
+
 def test_no_get_writes_to_the_database(walked):
     gets = (answer for answer in (*walked.answers, *walked.pages) if answer.method == "GET")
     assert {str(answer): answer.writes for answer in gets if answer.writes} == {}
@@ -132,7 +144,7 @@ def test_the_refusal_of_an_unknown_host_has_the_policy_too(client):
 
 
 def test_every_page_outside_the_admin_leads_to_the_main_pages(walked):
-    main = {"/", "/games/", "/leaderboard/", "/your-games/"}
+    main = {"/", "/clubs/", "/games/", "/leaderboard/", "/your-games/"}
     whole = [a for a in walked.pages if "<html" in a.html and not a.path.startswith("/admin/")]
     assert {answer.status for answer in whole} >= {200, 403, 404}
     for answer in whole:

@@ -7,6 +7,8 @@ spectator  has an account and no seat
 banned     has an account, and sits at the table as if the ban had failed to free the seat
 moderator  has no seat
 admin      has no seat, and is a moderator too
+
+The guest, the player and the banned are in a club, which the player owns.
 """
 
 # G: a GET shows it. P: a well-formed POST has an effect. Whoever lacks the P changes nothing.
@@ -32,11 +34,26 @@ leave                     -          P      P       -          -       -        
 room                      G          G      G       G          G       G          G
 choose_name               GP         GP     -       -          -       -          -
 
-invite                    -          -      -       P          -       -          -  # a follower
-invitees                  -          -      -       -          -       -          -  # no free seat
+invite                    -          -      P       P          -       -          -  # a follower
+invitees                  -          -      G       -          -       -          -  # their table
 invite_here               -          -      -       -          -       -          -  # not theirs
 accept_invitation         -          -      -       P          -       -          -  # their own
 decline_invitation        -          -      -       P          -       -          -  # their own
+
+clubs                     G          G      GP      GP         G       GP         GP
+found_club                -          -      P       -          -       -          -  # their room
+club_link                 GP         -      -       GP         -       GP         GP  # with a link
+club_claim                GP         GP     G       GP         G       GP         GP  # with a link
+club                      -          G      G       -          G       -          -
+club_sit                  -          P      P       -          -       -          -
+club_notebook             -          G      G       -          G       -          -
+club_games                -          G      G       -          G       -          -
+club_games_csv            -          G      G       -          G       -          -
+club_standings_csv        -          G      G       -          G       -          -
+club_strike               -          -      P       -          -       -          -
+club_people               -          G      GP      -          G       -          -
+club_member               -          G      GP      -          G       -          -
+club_leave                -          GP     GP      -          GP      -          -
 
 games                     G          G      G       G          G       G          G
 replay                    G          G      G       G          G       G          G
@@ -84,6 +101,10 @@ moderation_appeals        -          -      -       -          -       G        
 moderation_log            -          -      -       -          -       G          G
 moderation_room           -          -      -       -          -       G          G
 moderation_person         -          -      -       -          -       G          G
+moderation_club           -          -      -       -          -       G          G
+moderation_rename_club    -          -      -       -          -       GP         GP
+moderation_clear_note     -          -      -       -          -       GP         GP
+moderation_close_club     -          -      -       -          -       GP         GP
 moderation_notice         -          -      -       -          -       GP         GP
 moderation_lock           -          -      -       -          -       GP         GP
 moderation_unlock         -          -      -       -          -       GP         GP
@@ -115,12 +136,18 @@ add-bot                   -          -      A       -          -       -        
 remove                    -          -      A       -          -       -          -
 remove-bot                -          -      A       -          -       -          -
 welcome                   -          -      A       -          -       -          -
+place                     -          -      A       -          -       -          -
+lot                       -          -      A       -          -       -          -
+split                     -          -      A       -          -       -          -
+unite                     -          -      A       -          -       -          -
+relax                     -          -      A       -          -       -          -
 reopen                    -          -      A       -          -       -          -
 sit                       -          A      A       -          -       -          -
 seed                      -          A      A       -          -       -          -
 return                    -          A      A       -          -       -          -
 stand-in                  -          A      A       -          -       -          -
 sit-out                   -          A      A       -          -       -          -
+pause                     -          A      A       -          -       -          -
 rematch                   -          A      A       -          -       -          -
 
 play                      -          A      A       -          -       -          -

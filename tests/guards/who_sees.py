@@ -65,6 +65,9 @@ rules fair help privacy privacy_choices health metrics manifest service_worker c
 quick_play practice create_room join_by_code join leave room choose_name
 invite invitees invite_here accept_invitation decline_invitation
 review try_it import_game follow
+clubs found_club club_link club_claim club club_sit club_notebook club_games club_games_csv
+club_standings_csv club_strike club_people club_member club_leave
+moderation_club moderation_rename_club moderation_clear_note moderation_close_club
 account_signup account_login account_logout account_inactive account_reset_password
 account_reset_sent account_choose_password account_confirm_email account_settings
 account_preference account_change_password account_email account_resend_link account_download

@@ -18,6 +18,9 @@ from accounts.models import Follow, Player, Presence, Sanction, SharedBrowser, S
 from accounts.players import note_login, player_of
 from games.chat import audience
 from games.chat import messages as chat
+from games.clubs import api as clubs
+from games.clubs import notebook
+from games.clubs.models import Club, Member
 from games.invitations.models import Invitation
 from games.live.models import Server
 from games.lobby import tables
@@ -30,7 +33,7 @@ from games.play.copying import position_in
 from games.play.models import Attendance, Game
 from games.reviews.models import Judgement, Review
 from games.rooms import api
-from games.rooms.models import ChatMessage, Happening, Room
+from games.rooms.models import ChatMessage, Happening, Room, RoomGame
 from games.rooms.snapshots import load_room
 from tests.guards.who_may import ROLES
 from tests.ratings.tables import play, table
@@ -41,6 +44,7 @@ MARKUP = "\"'xss=1><xss>"
 """Unescaped, it makes an element in text and an attribute inside either kind of quotes."""
 OVERRIDE = "\u202e"
 TYPED = ("bio", "chat", "aside", "details", "reason", "appeal", "answer", "notice", "seat")
+TYPED += ("club", "note")
 # No form accepts these names. They are stored all the same, so that escaping is tested by itself.
 NAMED = ("Guest", "Host", "Culprit", "Keeper")
 
@@ -82,6 +86,7 @@ def build():
         _games(world)
         _rooms(world)
         _moderation(world)
+        _club(world)
     return world
 
 
@@ -189,3 +194,20 @@ def _moderation(world):
     world.ban = Sanction.objects.create(
         player=world.banned.player, kind="ban", reason=f"{MARKUP}reason", given_at=timezone.now()
     )
+
+
+def _club(world):
+    """The player owns it. The guest and the banned are in it, and have played there."""
+    now, host = timezone.now(), world.player
+    host.submit("clubs", name=typed("club"))
+    world.club = club = Club.objects.get()
+    host.submit("club_people", club.public_id, note=typed("note"))
+    for one in (world.guest, world.banned, world.culprit, world.outsider):
+        clubs.join(club.pk, club.token, one.player, now)
+    lost = club.members.create(player=Player.objects.create(name="Humbur"))
+    clubs.offer_place(club.members.get(player=host.player), lost.pk, now)
+    world.lost = Member.objects.get(pk=lost.pk)
+    notebook.enter(club, world.ended)
+    RoomGame.objects.create(room=club.room, game=world.ended)
+    report = {"query": f"?club={club.public_id}", "complaint": "name"}
+    world.outsider.submit("report", handle_of(host.player.pk), **report)

@@ -23,7 +23,7 @@ def test_a_page_and_a_table_get_it_and_lose_it_with_the_seat(visit):
     code = sender.post(invite).code
     for line in (table, page):
         assert code not in line.until(SHOWN)
-    sender.connect().send("start")
+    sender.post(f"/r/{code}/leave/")
     for line in (table, page):
         line.until(GONE)
 

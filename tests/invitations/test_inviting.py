@@ -23,6 +23,7 @@ from games.play.models import Ending, Game, Seat
 from games.play.policies import PRIVATE
 from games.rooms import api as rooms
 from games.rooms.models import RoomSeat
+from games.rooms.snapshots import load_room
 from tests.play.games import person
 from tests.profiles.pages import browser_of, ended, html_of, member, words
 from tests.rooms import buttons
@@ -234,9 +235,10 @@ def test_a_muted_sender_or_one_who_blocks_invites_no_more(code, ana, besa, bar):
         api.invite(ana, besa, now())
 
 
-def _fill(code, ana):
-    for number in (1, 2, 3):
-        rooms.add_bot(code, ana.pk, number, now())
+def _fill(code, _host):
+    """Every seat, and the bench."""
+    for number in range(15):
+        rooms.join(code, person(f"Friend {number}"), now())
 
 
 def _walk_away(code, ana):
@@ -247,7 +249,6 @@ def _walk_away(code, ana):
     ("ending", "reason"),
     [
         (_fill, "That table has no seat for you any more."),
-        (lambda code, ana: rooms.start(code, ana.pk, now()), "no seat for you any more"),
         (lambda code, ana: rooms.leave(code, ana.pk, now()), "Ana has left that table."),
         (lambda code, ana: rooms.close(code, Ending.IDLE, now()), "This room has closed."),
         (_walk_away, "That invitation has expired."),
@@ -268,10 +269,18 @@ def test_it_expires_with_the_seat_and_a_late_tap_gets_the_reason(
     assert (buttons.room_of(besa), notice(besa)) == (None, None)
 
 
+def test_it_leads_to_a_bots_seat_in_a_game_that_has_begun(code, ana, besa):
+    rooms.start(code, ana.pk, now())
+    validity.expire(now())
+    assert notice(besa).under_way
+    answer(besa, "accept", notice(besa).id)
+    assert load_room(code).game.seat_of(besa.pk) is not None
+
+
 def test_it_does_not_come_back_with_the_seat(code, ana, besa):
     _fill(code, ana)
     validity.expire(now())
-    rooms.remove_bot(code, ana.pk, 1, now())
+    rooms.remove(code, ana.pk, load_room(code).bench[0].player_id, now())
     validity.expire(now())
     assert (notice(besa), states(ana, code)) == (None, {"Besa": ""})
 

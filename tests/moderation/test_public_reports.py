@@ -9,13 +9,13 @@ from accounts.models import Avoidance, Player, User
 from games.chat import messages as chat
 from games.membership import retention
 from games.membership.deleting import delete_player
-from games.membership.likeness import change_likeness
 from games.moderation.models import Report
 from games.moderation.public import reports
 from games.moderation.public.dossier import EVIDENCE_KEPT_FOR
 from games.moderation.public.reports import REPORTS
 from games.replays.timeline import timeline_of
 from games.rooms import api
+from games.rooms.api import change_likeness
 from games.rooms.models import ChatMessage, Room
 from games.rooms.snapshots import load_room
 from tests.moderation.desk import Desk

@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from accounts.models import Player, Sanction, User
 from accounts.standing import Standing, standing_of
-from games.membership.likeness import change_likeness
 from games.moderation.audit import Warrant
 from games.moderation.models import Act, Appeal, Report
 from games.rooms import api
+from games.rooms.api import change_likeness
 from games.rooms.models import RoomSeat
 from games.table.problems import Problem, RoomError
 from tests.accounts.forms import PASSWORD, log_in, logged_in_as, sign_up

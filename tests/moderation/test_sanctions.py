@@ -12,10 +12,10 @@ from django.utils import timezone
 from accounts.models import Player, Sanction, User
 from accounts.standing import in_force, standing_of
 from games.membership.deleting import delete_player
-from games.membership.likeness import change_likeness
 from games.moderation.models import Appeal, AuditEntry
 from games.play.models import Attendance
 from games.rooms import api
+from games.rooms.api import change_likeness
 from games.rooms.snapshots import load_room
 from games.table import broadcast
 from tests.moderation.desk import Desk, appeal, logged, sanction

@@ -8,7 +8,7 @@ from django.test import Client
 from accounts.models import Player
 from games.rooms import api
 from games.rooms.models import Room
-from games.rooms.screens import render_stage, screen_for
+from games.rooms.screens import render_door, render_stage, screen_for
 from games.rooms.snapshots import load_room
 from games.table.problems import RoomError
 from tests.play.games import NOW, person, play_until
@@ -42,7 +42,22 @@ def finished_room(people=4):
 def stage(code, player):
     """The room as this player sees it."""
     room = load_room(code)
-    return render_stage(screen_for(room, player and player.pk), room, "http://testserver", "en")
+    screen = screen_for(room, player and player.pk)
+    return render_stage(screen, room, "http://testserver", "en") + render_door(screen, "en")
+
+
+def benched(code):
+    return [seat.name for seat in load_room(code).bench]
+
+
+def gathering(*names, **rules):
+    """A private room for games of one hand. From the fifth on, people are on its bench."""
+    players = [person(name) for name in names]
+    code = buttons.create_room(players[0], NOW, teams=False)
+    Room.objects.filter(code=code).update(rules={"hands": 1, **rules})
+    for player in players[1:]:
+        api.join(code, player, NOW)
+    return code, players
 
 
 def names(code):

@@ -341,5 +341,5 @@ def test_two_who_tap_one_seat_get_one_each_and_the_third_a_reason():
     taps = [
         partial(api.join, code, person(name), SOON, number=2) for name in ("Zana", "Vera", "Era")
     ]
-    assert [one.problem for one in together(*taps) if one] == [Problem.NO_SEAT]
+    assert [one.problem for one in together(*taps) if one != code] == [Problem.NO_SEAT]
     assert all(seat.person_plays for seat in game_in(code).seats)

@@ -98,7 +98,7 @@ def test_a_newcomer_to_a_private_room_does_not_learn_who_was_there():
 def test_a_locked_room_shows_it_and_offers_no_seat_or_invitation():
     code, (ana,) = waiting_room(1)
     offers = ('data-action="join"', 'form="join"', "invite-link")
-    assert all(offer in stage(code, None) for offer in offers)
+    assert all(offer in stage(code, None) + stage(code, ana) for offer in offers)
     room_acts.set_lock(warrant(), code, locked=True)
     assert not any(offer in stage(code, one) for offer in offers for one in (None, ana))
     assert all("has locked this room" in stage(code, one) for one in (None, ana))

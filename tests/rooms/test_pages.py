@@ -15,7 +15,7 @@ from games.rooms import api
 from games.rooms.models import Room, RoomSeat
 from games.rooms.snapshots import load_room
 from games.table.problems import Problem
-from tests.play.games import play_until
+from tests.play.games import NOW, person, play_until
 from tests.rooms.rooms import finished_room, guest_at, names, playing_room, press, waiting_room
 
 pytestmark = pytest.mark.django_db
@@ -111,13 +111,13 @@ def test_an_unknown_room_is_not_found(client):
     assert client.post("/r/000000/join/").status_code == 404
 
 
-@pytest.mark.parametrize(
-    ("room", "problem"), [(waiting_room, Problem.FULL), (playing_room, Problem.STARTED)]
-)
-def test_whoever_gets_no_seat_is_told_why_and_may_watch(client, room, problem):
+@pytest.mark.parametrize("room", [waiting_room, playing_room])
+def test_whoever_finds_even_the_bench_full_is_told_why_and_may_watch(client, room):
     code, _ = room(4)
+    for number in range(12):
+        api.join(code, person(f"Friend {number}"), NOW)
     page = client.post(f"/r/{code}/join/", follow=True)
-    assert [str(message) for message in get_messages(page.wsgi_request)] == [problem.value]
+    assert [str(message) for message in get_messages(page.wsgi_request)] == [Problem.FULL.value]
     assert "Drita" in page.text
     assert "data-card" not in page.text
 

@@ -4,17 +4,17 @@ import pytest
 from django.db import transaction
 
 from games.live import presence
-from games.membership.likeness import change_likeness
 from games.play.models import Attendance, Ending
 from games.rooms import api
+from games.rooms.api import change_likeness
 from games.rooms.snapshots import load_room
 from games.rules import Rules
 from games.table import broadcast
-from games.table.problems import Problem, RoomError
+from games.table.problems import Problem
 from tests.play.games import NOW, later, person, together
 from tests.ratings.tables import member
 from tests.rooms import buttons
-from tests.rooms.rooms import finished_room, names, playing_room, refused, waiting_room
+from tests.rooms.rooms import benched, finished_room, names, playing_room, refused, waiting_room
 
 pytestmark = pytest.mark.django_db
 
@@ -41,23 +41,21 @@ def test_players_move_to_free_seats_only():
 
 
 @pytest.mark.django_db(transaction=True)
-def test_of_two_who_take_the_last_seat_together_one_sits_and_one_is_told():
+def test_of_two_who_take_the_last_seat_together_one_sits_and_one_is_next():
     code, _ = waiting_room(3)
     rivals = person("Zana"), person("Ylli")
     outcomes = together(*(partial(api.join, code, rival, NOW) for rival in rivals))
-    (told,) = filter(None, outcomes)
-    assert isinstance(told, RoomError)
-    assert told.problem is Problem.FULL
-    assert names(code)[3] == rivals[outcomes.index(None)].name
+    assert outcomes == [code, code]
+    assert sorted([names(code)[3], *benched(code)]) == ["Ylli", "Zana"]
 
 
 @pytest.mark.django_db(transaction=True)
 def test_one_person_who_sits_in_two_rooms_together_gets_one_seat():
     codes, zana = (waiting_room(1)[0], waiting_room(1)[0]), person("Zana")
     outcomes = together(*(partial(api.join, code, zana, NOW) for code in codes))
-    (warned,) = filter(None, outcomes)
+    seated, warned = sorted(outcomes, key=lambda outcome: outcome not in codes)
     assert isinstance(warned, api.SeatedElsewhereError)
-    assert warned.room.code == codes[outcomes.index(None)]
+    assert warned.room.code == seated
 
 
 @pytest.mark.django_db(transaction=True)
@@ -74,10 +72,7 @@ def test_a_change_is_announced_after_its_commit_and_never_without_one(monkeypatc
     assert heard == [("room", code)]
 
 
-def test_a_late_comer_cannot_take_a_bots_seat_until_the_game_is_over():
-    code, _ = playing_room(1)
-    with refused(Problem.STARTED, code):
-        api.join(code, person("Zana"), NOW)
+def test_someone_who_comes_after_a_game_takes_a_bots_seat_for_the_next():
     code, _ = finished_room(1)
     api.join(code, person("Zana"), NOW)
     assert names(code)[1] == "Zana"
@@ -106,6 +101,8 @@ def test_a_live_seat_is_given_up_only_by_naming_its_room():
 def test_a_seat_is_not_lost_for_a_room_that_turns_out_full():
     old, (ana,) = playing_room(1)
     full, _ = waiting_room(4)
+    for number in range(12):
+        api.join(full, person(f"Friend {number}"), NOW)
     with refused(Problem.FULL, old):
         api.join(full, ana, NOW, give_up=old)
 

@@ -13,6 +13,7 @@ from games.rules import STANDARD
 from games.table.problems import Problem
 from tests.guards.markup import Markup
 from tests.play.games import NOW, later, person, play_until
+from tests.profiles.pages import words
 from tests.rooms import buttons
 from tests.rooms.rooms import guest_at, names, refused, stage, waiting_room
 
@@ -107,19 +108,18 @@ def test_nobody_plays_alone_and_strangers_play_as_four():
         api.start(code, strangers[0].pk, NOW, size=2)
 
 
-def test_a_fourth_friend_watches_and_then_brings_the_teams_back():
+def test_a_fourth_friend_waits_and_then_brings_the_teams_back():
     code, players = playing_as(3)
     assert not load_room(code).game.state.rules.teams
     late = person("Late")
-    with refused(Problem.STARTED, code):
-        api.join(code, late, NOW)
-    assert "You can sit down when this game ends." in stage(code, late)
+    assert "Join the bench" in stage(code, late)
+    api.join(code, late, NOW)
+    assert "You are next." in stage(code, late)
     assert "3 players · Standard · 1 hand" in Markup(Client().get(f"/r/{code}/").text).preview
 
     play_until(load_room(code).game)
-    api.join(code, late, NOW)
-    assert "Rematch · 4 players" in stage(code, players[0])
-    assert rematch(code, [*players, late]) == replace(STANDARD, teams=True, hands=1)
+    assert "Late comes in Next game · 4 players" in words(stage(code, players[0]))
+    assert rematch(code, players) == replace(STANDARD, teams=True, hands=1)
 
 
 @pytest.mark.parametrize("size", [2, 3])

@@ -74,7 +74,7 @@ def test_a_table_with_no_people_left_closes_after_five_minutes_and_frees_them():
     room = swept(code, minutes=5)
     assert (room.closed, room.game.ending, buttons.room_of(ana)) == (True, Ending.DESERTED, None)
     with refused(Problem.CLOSED, code):
-        api.join(code, ana, later(minutes=6))
+        api.join(code, ana, later(days=31))
 
 
 def test_returning_in_time_keeps_a_deserted_table_open():

@@ -31,7 +31,9 @@ def test_no_template_shows_a_date_in_another_way(fault):
 
 def test_nothing_else_words_a_date_for_players():
     sources = ("accounts/**/*.py", "games/**/*.py", "static/js/**/*.js")
-    assert found(IN_SOURCES, *sources) == {"games/table/templatetags/dates.py"}
+    # A spreadsheet gets ISO dates, and a new club its founder's time zone.
+    others = {"games/clubs/downloads.py", "static/js/zone.js"}
+    assert found(IN_SOURCES, *sources) == {"games/table/templatetags/dates.py", *others}
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,13 @@ def page(state, viewer):
         seats=tuple(
             Sitter(seat.name, seat.player_id, True, "", True, True, False) for seat in seats
         ),
+        bench=(),
+        link_code="AB3K9X",
+        neighbours=(),
+        tally=(),
+        keep=None,
+        asleep=False,
+        inviter="",
         locked=False,
         removed={},
         expelled=frozenset(),

@@ -1,5 +1,6 @@
 """Actions that change a room or its game. They run on the database thread."""
 
+import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -21,6 +22,7 @@ from games.play.models import Mover
 from games.play.moves import record_move, was_made
 from games.play.snapshots import GameSnapshot, lock_game
 from games.rooms import api
+from games.rooms.models import read_code
 from games.rooms.snapshots import RoomSnapshot
 from games.rules import Action, Move, Phase
 from games.rules.ruleset import MOST_SEATS
@@ -72,8 +74,18 @@ def _start(code: str, player_id: int, sent: Message, now: datetime) -> None:
     api.start(code, player_id, now, size=sent.number("seats") if "seats" in sent.fields else 0)
 
 
+def _place(code: str, host_id: int, sent: Message, now: datetime) -> None:
+    api.place(code, host_id, sent.player(), _seat(sent) if "seat" in sent.fields else None, now)
+
+
 def _seat(sent: Message) -> int:
     return sent.number("seat", MOST_SEATS)
+
+
+def _table(sent: Message) -> str:
+    if (code := read_code(sent.text("table"))) is None:
+        raise MalformedError("table")
+    return code
 
 
 _RoomAction = Callable[[str, int, Message, datetime], None]
@@ -84,6 +96,12 @@ _ROOM_ACTIONS: Final[dict[str, _RoomAction]] = {
     "acknowledge": _acknowledge,
     "start": _start,
     "open": _open,
+    "place": _place,
+    "lot": lambda code, who, _, now: api.draw_seats(code, who, now, random.SystemRandom()),
+    "split": lambda code, who, _, now: api.split(code, who, now),
+    "unite": lambda code, who, sent, now: api.unite(code, who, _table(sent), now),
+    "pause": lambda code, who, sent, now: api.set_pause(code, who, now, paused=_switch(sent)),
+    "relax": lambda code, who, _, now: api.relax(code, who, now),
     "sit-out": lambda code, who, _, now: api.sit_out_hand(code, who, now),
     "rematch": lambda code, who, _, now: api.ask_rematch(code, who, now),
     "reopen": lambda code, who, _, now: api.reopen(code, who, now),
@@ -102,7 +120,7 @@ _ROOM_ACTIONS: Final[dict[str, _RoomAction]] = {
 }
 GAME_ACTIONS: Final = frozenset({"play", "pass", "give", "next-hand"})
 _FOR_ONE_DEAL: Final = frozenset(
-    {"start", "open", "reopen", "sit", "add-bot", "remove", "remove-bot", "set"}
+    {"start", "open", "reopen", "sit", "add-bot", "remove", "remove-bot", "set", "place", "lot"}
 )
 ACTIONS: Final = GAME_ACTIONS | _ROOM_ACTIONS.keys()
 
@@ -127,7 +145,11 @@ def perform(room: RoomSnapshot, session_key: str, player_id: int, message: Messa
 def _lateness(room: RoomSnapshot, message: Message) -> Problem | None:
     """A tap names the game that it was made in, or the commitment of the one that was to come."""
     game, action = room.game, message.action
-    if action == "stand-in" and game and message.text("game") not in ("", game.public_id):
+    if (
+        action in ("stand-in", "pause")
+        and game
+        and message.text("game") not in ("", game.public_id)
+    ):
         return Problem.MOVED_ON
     if message.text("next") in ("", room.commitment):
         return None
@@ -149,6 +171,8 @@ def _in_game(room: RoomSnapshot, player_id: int, message: Message) -> Result:
         if not game.is_alone(player_id):
             return Result(refused=Trouble.NOT_ALONE)
         game = lock_game(game.id)
+        if game.paused:
+            return Result(game, Problem.PAUSED)
         if (game.seq, game.state.phase) != (seq, Phase.BETWEEN):
             return Result(game, Trouble.DEALT)
         return Result(deal_next_hand(game.id, seq, timezone.now()))
@@ -161,4 +185,5 @@ def _in_game(room: RoomSnapshot, player_id: int, message: Message) -> Result:
     )
     if outcome.stale and message.fields.get("again") and was_made(game.id, seq, move):
         return Result(outcome.game)  # Only its answer was lost with the line.
-    return Result(outcome.game, Trouble.STALE if outcome.stale else outcome.refusal)
+    stale = Problem.PAUSED if outcome.game.paused else Trouble.STALE
+    return Result(outcome.game, stale if outcome.stale else outcome.refusal)

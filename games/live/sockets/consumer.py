@@ -125,6 +125,8 @@ class RoomConsumer(Line):
         busy = self.announcing is not None and not self.announcing.done()
         if room is None or busy or not room.overlooks(self.token, self.player_id):
             return None
+        if room.leads_on(self.player_id):  # Their page is about to go there.
+            return None
         noted = in_database(audience.watch, room.code, self.token, self.player_id, timezone.now())
 
         async def show() -> None:
@@ -208,6 +210,8 @@ class RoomConsumer(Line):
             return Problem.NAMELESS if message.action == "say" else Problem.NOT_SEATED
         if self.viewer.standing.ban and message.action != "acknowledge":
             return Problem.BANNED
+        if not self.feed.room.is_open_to(self.player_id):
+            return Problem.NOT_SEATED
         room, player_id, began = self.feed.room, self.viewer.player_id, time.monotonic()
         perform = partial(actions.perform, room, self.session_key, player_id, message)
         if room.game and message.action in actions.GAME_ACTIONS:
@@ -258,6 +262,9 @@ class RoomConsumer(Line):
             await self.push()
 
     async def push(self) -> None:
+        if self.feed and not self.feed.room.is_open_to(self.player_id):
+            await self._turn_away("rooms/gone.html", self.language, NO_SUCH_ROOM)
+            return
         self._announce_if_overlooked()  # A seat or a session may have been lost.
         await self._send(self._frame())
 

@@ -156,7 +156,7 @@ def _position(room: RoomSnapshot, viewer_id: int | None, speaker_id: int) -> int
     """Where the speaker's seat is drawn; None for a spectator."""
     if room.game is None:
         sitter = room.sitter(speaker_id)
-        return room.seats.index(sitter) if sitter else None
+        return room.seats.index(sitter) if sitter and sitter in room.seats else None
     seat = room.game.seat_of(speaker_id)
     bottom = room.game.seat_of(viewer_id) or 0
     return None if seat is None else position(seat, bottom, len(room.game.seats))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.utils import timezone
 
 from games.live.sockets.handshake import Handshake
-from games.rooms.screens import Countdown, Screen, render_countdown, render_stage
+from games.rooms.screens import BESIDE_THE_STAGE, Countdown, Screen, render_countdown, render_stage
 from games.rooms.snapshots import RoomSnapshot
 from games.table.fragments import Region, render
 
@@ -29,8 +29,8 @@ class Display:
             parts.append(render_stage(screen, room, self._origin, self._language))
         if screen.stage != self._stage or not self._sent or screen.countdown != self._countdown:
             parts.append(render_countdown(screen.countdown, timezone.now()))
-        # The stage brings its own regions; this one lies among the page's toasts.
-        sent = self._sent if screen.stage == self._stage else {**screen.regions, "late": None}
+        brought = {**screen.regions, **dict.fromkeys(BESIDE_THE_STAGE)}
+        sent = self._sent if screen.stage == self._stage else brought
         regions = {**screen.regions, **extra}
         parts += (
             render(part, self._language) for name, part in regions.items() if sent.get(name) != part

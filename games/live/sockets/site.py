@@ -36,6 +36,8 @@ class SiteConsumer(Line):
             await self.close(OUTDATED)
             return
         self.language, self.is_home = handshake.language, handshake.stage == "home"
+        self.club = handshake.stage.partition("club-")[2][:12]
+        self.club = self.club if self.club.isalnum() else ""
         self.network = network_of(handshake.address)
         self.session_key = handshake.session_key
         self.session_digest = session_digest(self.session_key or "")

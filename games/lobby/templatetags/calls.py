@@ -14,7 +14,7 @@ def table_call(context: template.RequestContext) -> dict[str, object]:
         "shown": shown,
         "call": shown and call_for(request),
         "in_room": "at_own_table" in context,
-        "stage": "home" if context.get("is_home") else "page",
+        "stage": "home" if context.get("is_home") else context.get("live_stage", "page"),
         "opens": context.get("is_home") or bool(request.session.keys()),
         "reloads": request.method == "GET",
     }

@@ -30,6 +30,7 @@ OPEN_TO_THE_BANNED: Final = frozenset(
         "account_download",
         "account_delete",
         "privacy_choices",
+        "club_leave",
     }
 )
 """Any other route, a new one too, refuses their POST."""

@@ -13,7 +13,7 @@ from games.play.streaming import batched
 
 EVIDENCE_KEPT_FOR: Final = timedelta(days=90)
 """After a report is closed."""
-_NO_COPIES: Final = {"chat": [], "name": "", "bio": ""}
+_NO_COPIES: Final = {"chat": [], "name": "", "bio": "", "club_name": "", "club_note": ""}
 
 
 class ReportsAndAppeals:

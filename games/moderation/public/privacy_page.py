@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.players import find_player
 from games.chat import messages
+from games.clubs.dossier import KEPT_FOR as CLUBS_KEPT_FOR
 from games.conduct import cooldowns
 from games.invitations.dossier import KEPT_FOR as INVITATIONS_KEPT_FOR
 from games.membership import retention
@@ -19,6 +20,7 @@ from games.moderation.public.dossier import EVIDENCE_KEPT_FOR
 def privacy(request: HttpRequest) -> HttpResponse:
     days = {
         "chat": messages.KEPT_FOR.days,
+        "clubs": CLUBS_KEPT_FOR.days,
         "evidence": EVIDENCE_KEPT_FOR.days,
         "guests": retention.GUESTS_WAIT.days,
         "strikes": cooldowns.REMEMBERED_FOR.days,

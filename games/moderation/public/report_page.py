@@ -56,7 +56,7 @@ def report(request: HttpRequest, handle: str) -> HttpResponse:
             form.add_error(None, f"{_('You have sent many reports.')} {limit.advice}")
             status = 429
     sealed, attached = reports.seal(seen, player), seen.setting != Setting()
-    return _answer(request, status, form=form, sealed=sealed, attached=attached, **shown)
+    return _answer(request, status, form=form, sealed=sealed, attached=attached, seen=seen, **shown)
 
 
 def _send(request: HttpRequest, player: Player, seen: Sighting, form: ReportForm) -> dict[str, Any]:
@@ -86,6 +86,9 @@ def _setting(request: HttpRequest, player: Player, viewer: Player | None) -> Set
     if "room" in query:
         room = room_asked_for(request, query["room"], viewer)
         return reports.at_table(player, room.code) if room else None
+    if "club" in query:
+        club = query["club"]
+        return reports.in_club(player, viewer, club) if viewer and club.isalnum() else None
     if "game" in query:
         hand, move = _number(query.get("hand", "")), _number(query.get("move", ""))
         game = query["game"]
@@ -101,6 +104,8 @@ def _way_back(request: HttpRequest, player: Player, setting: Setting) -> str:
     if "room" in request.GET:
         code = read_code(request.GET["room"])
         return reverse("room", args=[code]) if code else reverse("home")
+    if setting.club_id and request.GET.get("club", "").isalnum():
+        return reverse("club", args=[request.GET["club"]])
     if game := request.GET.get("game"):
         return f"{reverse('replay', args=[game])}?hand={setting.hand}&move={setting.move}"
     return reverse("profile", args=[player.name]) if player.user_id else reverse("home")

@@ -10,6 +10,8 @@ from django.db.models import Count, Q
 from accounts import locks
 from accounts.limits import Limit
 from accounts.models import Player
+from games.clubs.api import memberships
+from games.clubs.models import Club
 from games.moderation.models import Report
 from games.play.models import Game
 from games.rooms.models import ChatMessage, Room, RoomSeat
@@ -30,6 +32,7 @@ class Setting(NamedTuple):
     game_id: int | None = None
     hand: int | None = None
     move: int | None = None
+    club_id: int | None = None
 
 
 class Sighting(NamedTuple):
@@ -38,10 +41,21 @@ class Sighting(NamedTuple):
     setting: Setting
     name: str
     bio: str
+    club_name: str = ""
+    club_note: str = ""
 
     @classmethod
     def of(cls, player: Player, setting: Setting) -> "Sighting":
-        return cls(setting, player.name, player.user.bio if player.user else "")
+        club = Club.objects.filter(pk=setting.club_id).first() if setting.club_id else None
+        words = (club.name, club.note) if club else ()
+        return cls(setting, player.name, player.user.bio if player.user else "", *words)
+
+
+def in_club(player: Player, reporter: Player, public_id: str) -> Setting | None:
+    """Only its own people see a club, so only they can report what is written there."""
+    own = memberships().filter(player=reporter, club__public_id=public_id)
+    club_id = own.filter(club__members__player=player).values_list("club", flat=True).first()
+    return Setting(club_id=club_id) if club_id else None
 
 
 def at_table(player: Player, code: str) -> Setting | None:
@@ -157,6 +171,9 @@ def file_report(
         "bio": seen.bio,
         "room_id": setting.room_id,
         "game_id": setting.game_id,
+        "club": Club.objects.filter(pk=setting.club_id).first() if setting.club_id else None,
+        "club_name": seen.club_name,
+        "club_note": seen.club_note,
     }
     for earlier in Report.objects.filter(**told, closed_at=None):
         if all(line in earlier.chat for line in chat if line["player"] == player.pk):

@@ -34,6 +34,7 @@ def search(request: HttpRequest, moderator: User) -> HttpResponse:
     context = {
         "q": request.GET.get("q", ""),
         "rooms": listing.find_rooms(moderator, text),
+        "clubs": listing.find_clubs(text) if text else (),
         "people": listing.find_people(moderator, text) if text else (),
         "most": listing.MOST_FOUND,
     }

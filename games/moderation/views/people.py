@@ -25,7 +25,7 @@ from games.rooms.api import rooms_of
 def person_page(request: HttpRequest, moderator: User, player_id: int) -> HttpResponse:
     player, now = get_object_or_404(Player, pk=player_id), timezone.now()
     reports = conflicts.reports_for(moderator).filter(player=player).order_by("-pk")
-    reports = reports.select_related("reporter", "room", "game")
+    reports = reports.select_related("reporter", "room", "game", "club")
     page = page_of(request, reports.filter(closed_at=None))
     conflict = conflicts.over_person(moderator, player)
     context = {

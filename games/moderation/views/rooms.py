@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.forms import posted
 from accounts.models import Player, User
+from games.clubs.models import Club
 from games.moderation import conflicts, roles, room_acts
 from games.moderation.audit import Warrant
 from games.moderation.dossier import words_of
@@ -44,6 +45,7 @@ def room_page(request: HttpRequest, moderator: User, code: str) -> HttpResponse:
     seated = people.filter(roomseat__room=room).annotate(online=F("roomseat__online"))
     context = {
         "room": room,
+        "club": Club.objects.filter(room=room.link_id).first(),
         "rules": snapshot.rules_in_play,
         "r": render_all(screen.regions, translation.get_language()) if screen.scene else None,
         "conflict": conflict,

@@ -44,6 +44,17 @@ def time_of_day(when: datetime | None) -> str:
 
 
 @register.filter
+def evening(when: date | None) -> str:
+    """A club's day, which is the same for every reader."""
+    return format_date(when, f"EEEE, {_DAY}", locale=get_language()) if when else ""
+
+
+@register.filter
+def month(when: date | None) -> str:
+    return format_date(when, "LLLL y", locale=get_language()) if when else ""
+
+
+@register.filter
 def from_now(when: datetime | None) -> str:
     """Such as "in 5 minutes" or "3 days ago", with the exact time as a tooltip."""
     if when is None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import segno
+from babel.lists import format_list
 from django import template
 from django.utils import translation
 from django.utils.html import escape, format_html
@@ -29,6 +30,12 @@ register.filter(wording.length_name)
 def bdi(name: str) -> SafeString:
     """A name inside a sentence, where the style sheet can shorten it."""
     return format_html("<bdi>{}</bdi>", name)
+
+
+@register.filter
+def listed(names: Iterable[str]) -> SafeString:
+    """Such as "Ana, Besi and Cen"."""
+    return SafeString(format_list([bdi(name) for name in names], locale=translation.get_language()))
 
 
 @register.simple_tag

@@ -33,7 +33,7 @@ function refresh() {
   if (!play) return;
   const { myTurn, prompt, seq } = status();
   const moved = ({ message }) => MOVES.includes(message.action) && message.seq === seq;
-  const ready = myTurn && ![...unanswered.values()].some(moved);
+  const ready = myTurn && !$("[data-paused]") && ![...unanswered.values()].some(moved);
   play.disabled = !ready || selection().length === 0;
   // Where passing is not allowed it only looks off, so that a tap gets the reason.
   const pass = $('[data-action="pass"]');
@@ -74,7 +74,7 @@ on("update", () => {
   // This page's forms and socket belong to a session that is no more.
   if (reason === "session_ended") setTimeout(() => location.reload(), 2000);
   // The server leads them on to their new table.
-  if ($('#closed [data-lost="moved"]')) location.reload();
+  if ($('[data-stage="moved"], #closed [data-lost="moved"]')) location.reload();
   // A pass, also the clock's, ends the selection that it was instead of.
   const { myTurn, seq } = status() ?? {};
   const passed = myMove && myMove.seq !== seq && myMove.held === cards().length;

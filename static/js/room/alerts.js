@@ -11,6 +11,7 @@ const ANNOUNCED = [
   "#away",
   "#standings",
   "#ready.urgent",
+  "[data-next]",
 ];
 
 const title = document.title;

@@ -17,7 +17,7 @@ import "./log.js";
 import { $, emit } from "./page.js";
 
 // A request costs more than a small module, and a first quick game needs neither of these.
-if ($("#room[data-invites]")) import("../copying.js");
+if ($("#room[data-invites]")) import("./evening.js");
 if ($("#room[data-tips]")) import("./tips.js").then(() => emit("update"));
 
 emit("update");

@@ -1,0 +1,1 @@
+"""Clubs: a room that lasts, with its people and their notebook."""

@@ -1,0 +1,377 @@
+"""Everything that can be done to a club.
+
+Every change holds the seating lock, so that no two race and tables can be changed along with it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime, timedelta
+from enum import Enum
+from typing import Final
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.limits import Limit
+from accounts.models import Avoidance, Player, SanctionKind
+from accounts.standing import in_force, standing_of
+from games.clubs import notebook, standings
+from games.clubs.models import CLUB, MOST_CLUBS, MOST_MEMBERS, Club, Entry, Member, Role, new_token
+from games.play.models import Ending
+from games.rooms import api as rooms
+from games.rooms.models import Room
+from games.rules import STANDARD
+
+NEW_CLUBS: Final = Limit("new-clubs", most=10, seconds=3600)
+CHANGES: Final = Limit("club-changes", most=600, seconds=3600)
+CLAIM_LASTS: Final = timedelta(days=7)
+
+
+class Refusal(Enum):
+    NOT_IN = _("You are not in that club.")
+    DEAD_LINK = _("This link no longer works. Ask whoever sent it for a new one.")
+    FULL = _("This club is full: it has 500 people.")
+    TOO_MANY = _("You are in 20 clubs, which is the most. Leave one first.")
+    NO_ACCOUNT = _("It takes an account to found a club.")
+    NOT_ALLOWED = _("Your role in this club does not allow that.")
+    MUTED = _("You cannot write a club’s name or note while you are muted.")
+    GONE = _("They are no longer in the club.")
+    NO_GUEST = _("They have an account, so they get their place back by logging in.")
+    BANNED = _("They are banned, so their place cannot be given back now.")
+    OWN_PLACE = _("This link is for the person who lost their phone. Send it to them.")
+
+
+class ClubError(Exception):
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal.name)
+        self.refusal = refusal
+
+
+def memberships() -> QuerySet[Member]:
+    """The one test of who is in a club."""
+    return Member.objects.filter(left_at=None, club__closed_at=None)
+
+
+def keep_of(room_id: int) -> rooms.Keep | None:
+    club = Club.objects.filter(room=room_id, closed_at=None).first()
+    if club is None:
+        return None
+    people = frozenset(club.people().values_list("player", flat=True))
+    evening = standings.last_evening(club, timezone.now())
+    tally = evening.lines if evening and evening.is_tonight else ()
+    return rooms.Keep(club.name, club.get_absolute_url(), club.link, people, tally)
+
+
+@contextmanager
+def editing(club_id: int) -> Iterator[Club]:
+    """Save it as its next revision, which its tables show at once."""
+    with transaction.atomic():
+        rooms.hold()
+        club = Club.objects.select_related("room").get(pk=club_id)
+        yield club
+        club.revision += 1
+        club.save()
+        rooms.refresh_tables(club.room)
+
+
+@contextmanager
+def _acting(member: Member, *, running_it: bool = True) -> Iterator[tuple[Club, Member]]:
+    """Their place is read again under the lock, since it may just have been lost."""
+    CHANGES.spend(str(member.player_id))
+    with editing(member.club_id) as club:
+        actor = memberships().filter(pk=member.pk, player=member.player_id).first()
+        if actor is None:
+            raise ClubError(Refusal.NOT_IN)
+        if running_it and not actor.runs_it:
+            raise ClubError(Refusal.NOT_ALLOWED)
+        yield club, actor
+
+
+@transaction.atomic
+def found(founder: Player, name: str, zone: str, now: datetime) -> Club:
+    rooms.hold()
+    if own := memberships().filter(player=founder, role=Role.OWNER, club__name=name).first():
+        return own.club  # They went Back, and sent the form again.
+    _refuse_if_muted(founder.pk, now)
+    _check_founder(founder)
+    return _found(founder, name, zone, _new_room(founder, now), now)
+
+
+@transaction.atomic
+def found_from(founder: Player, code: str, name: str, zone: str, now: datetime) -> Club:
+    """Make a club of a private room, with tonight's people and games. Raises RoomError too."""
+    rooms.hold()
+    link_id = Room.objects.get(code=code).link_id
+    if own := memberships().filter(player=founder, club__room=link_id).first():
+        return own.club  # Another tab, or another person, came first.
+    _check_founder(founder)
+    evening = rooms.convert(code, founder.pk, CLUB, now)
+    club = _found(founder, name, zone, evening.room, now)
+    for player in evening.people:
+        if player != founder:
+            barred = _is_blocked(club, player) or _in_too_many(player)
+            club.members.create(player=player, joined_at=now, left_at=now if barred else None)
+    for game in evening.games:
+        notebook.enter(club, game)
+    rooms.refresh_tables(club.room)
+    return club
+
+
+def _check_founder(founder: Player) -> None:
+    if founder.user_id is None:
+        raise ClubError(Refusal.NO_ACCOUNT)
+    if _in_too_many(founder):
+        raise ClubError(Refusal.TOO_MANY)
+    NEW_CLUBS.spend(str(founder.pk))
+
+
+def _found(founder: Player, name: str, zone: str, room: Room, now: datetime) -> Club:
+    club = Club.objects.create(name=name, named_by=founder, zone=zone, room=room, founded_at=now)
+    club.members.create(player=founder, role=Role.OWNER, joined_at=now)
+    return club
+
+
+def _new_room(host: Player, now: datetime) -> Room:
+    rules, clock = replace(STANDARD, teams=True), rooms.clock_for(host)
+    spec = rooms.TableSpec(policy=CLUB, rules=rules, reserved={}, clock=clock)
+    return Room.objects.get(code=rooms.open_table(spec, now))
+
+
+def table_of(member: Member, now: datetime) -> str:
+    """The code under which they can sit down. Only damage to the club's room changes it."""
+    room = member.club.room
+    if room.damaged:
+        with editing(member.club_id) as club:
+            if club.room.damaged:
+                rooms.close_tables(club.room, Ending.DAMAGED, now)
+                club.room = _new_room(member.player, now)
+        return club.room.code
+    if room.closed_at:
+        rooms.rouse(room, now)
+    return room.code
+
+
+def is_welcome(club: Club, player: Player | None) -> bool:
+    """Not someone who was removed, or whom one of those who run it has blocked."""
+    if player is None:
+        return True
+    return not (club.members.filter(player=player, removed=True) or _is_blocked(club, player))
+
+
+def _is_blocked(club: Club, player: Player) -> bool:
+    running_it = club.people().exclude(role=Role.MEMBER).values("player")
+    return Avoidance.objects.filter(player__in=running_it, avoided=player, blocked=True).exists()
+
+
+def _in_too_many(player: Player) -> bool:
+    return memberships().filter(player=player).count() >= MOST_CLUBS
+
+
+def join(club_id: int, token: str, player: Player, now: datetime) -> None:
+    """Whoever left, and comes back, finds their results."""
+    CHANGES.spend(str(player.pk))
+    with editing(club_id) as club:
+        if memberships().filter(club=club, player=player).exists():
+            return
+        if club.closed_at or club.token != token or not is_welcome(club, player):
+            raise ClubError(Refusal.DEAD_LINK)
+        if club.people().count() >= MOST_MEMBERS:
+            raise ClubError(Refusal.FULL)
+        if _in_too_many(player):
+            raise ClubError(Refusal.TOO_MANY)
+        club.members.update_or_create(player=player, defaults={"joined_at": now, "left_at": None})
+
+
+def leave(member: Member, now: datetime) -> None:
+    with _acting(member, running_it=False) as (club, actor):
+        end_place(club, actor, now)
+
+
+def remove(admin: Member, member_id: int, now: datetime, *, new_link: bool) -> None:
+    """With `new_link`, they cannot come back as another guest either."""
+    with _acting(admin) as (club, actor):
+        member = _below(actor, member_id)
+        if not member.removed:
+            end_place(club, member, now, removed=True)
+            club.token = new_token() if new_link else club.token
+
+
+def forgive(admin: Member, member_id: int) -> None:
+    """The link lets them in again."""
+    with _acting(admin) as (club, _actor):
+        club.members.filter(pk=member_id).update(removed=False)
+
+
+def _below(actor: Member, member_id: int) -> Member:
+    member = Member.objects.filter(club=actor.club_id, pk=member_id).first()
+    if member is None:
+        raise ClubError(Refusal.GONE)
+    if not actor.outranks(member):
+        raise ClubError(Refusal.NOT_ALLOWED)
+    return member
+
+
+def end_place(club: Club, member: Member, now: datetime, *, removed: bool = False) -> None:
+    """In a club that is being edited. Their results stay, and their role and seat do not."""
+    member.left_at, member.removed, member.role = member.left_at or now, removed, Role.MEMBER
+    member.claim, member.seen_at = "", None
+    member.save()
+    rooms.show_out(club.room, member.player_id, now)
+    pass_on(club, now)
+
+
+def pass_on(club: Club, now: datetime) -> None:
+    """A club without an owner goes to an admin, or else to an account, by how long they are in.
+
+    With its last person it closes.
+    """
+    people = club.people()
+    if club.closed_at or people.filter(role=Role.OWNER).exists():
+        return
+    banned = in_force(now).filter(player=OuterRef("player"), kind=SanctionKind.BAN)
+    heirs = people.annotate(banned=Exists(banned)).select_related("player")
+    heir = min(
+        heirs,
+        key=lambda one: (one.banned, not one.runs_it, one.player.is_guest, one.joined_at, one.pk),
+        default=None,
+    )
+    if heir:
+        people.filter(pk=heir.pk).update(role=Role.OWNER)
+    else:
+        close(club, Ending.DESERTED, now)
+
+
+def close(club: Club, ending: Ending, now: datetime) -> None:
+    """In a club that is being edited."""
+    club.closed_at = now
+    rooms.close_tables(club.room, ending, now)
+
+
+def end_roles(player: Player, now: datetime) -> None:
+    """They are banned for good, and could run no club again."""
+    for member in memberships().filter(player=player).exclude(role=Role.MEMBER):
+        with editing(member.club_id) as club:
+            club.members.filter(pk=member.pk).update(role=Role.MEMBER)
+            pass_on(club, now)
+
+
+def set_role(owner: Member, member_id: int, role: Role) -> None:
+    """An owner who names another becomes an admin."""
+    with _acting(owner) as (club, actor):
+        if actor.role != Role.OWNER:
+            raise ClubError(Refusal.NOT_ALLOWED)
+        member = _below(actor, member_id)
+        if member.left_at:
+            raise ClubError(Refusal.GONE)
+        if role is Role.OWNER:
+            club.members.filter(pk=actor.pk).update(role=Role.ADMIN)
+        # A link that an admin made for a plain member must not hand over a role.
+        club.members.filter(pk=member.pk).exclude(role=role).update(role=role, claim="")
+
+
+def rename(admin: Member, name: str, now: datetime) -> None:
+    with _acting(admin) as (club, actor):
+        if name != club.name:
+            _refuse_if_muted(actor.player_id, now)
+            club.name, club.named_by_id, club.moderated = name, actor.player_id, False
+
+
+def pin(admin: Member, note: str, now: datetime) -> None:
+    with _acting(admin) as (club, actor):
+        if note and note != club.note:
+            _refuse_if_muted(actor.player_id, now)
+            club.noted_by_id = actor.player_id
+        club.note = note
+
+
+def _refuse_if_muted(player_id: int, now: datetime) -> None:
+    if standing_of(player_id, now).mute:
+        raise ClubError(Refusal.MUTED)
+
+
+def replace_link(admin: Member, old_token: str) -> None:
+    """Naming the old one makes a second tap harmless. Links that give a place back end too."""
+    with _acting(admin) as (club, _actor):
+        if club.token == old_token:
+            club.token = new_token()
+            club.members.exclude(claim="").update(claim="")
+
+
+def set_struck(admin: Member, entry: Entry, now: datetime, *, struck: bool) -> None:
+    with _acting(admin) as (_club, actor):
+        notebook.set_struck(entry, actor, now, struck=struck)
+
+
+def offer_place(admin: Member, member_id: int, now: datetime) -> None:
+    """Make the link that gives a guest their place back, unless one is still good."""
+    with _acting(admin) as (_club, actor):
+        member = _below(actor, member_id)
+        if refusal := _why_not_offered(member, now):
+            raise ClubError(refusal)
+        if not claims(now).filter(pk=member.pk).exists():
+            member.claim, member.claim_until = new_token(), now + CLAIM_LASTS
+            member.save()
+
+
+def _why_not_offered(member: Member, now: datetime) -> Refusal | None:
+    if member.left_at:
+        return Refusal.GONE
+    if not member.player.is_guest:
+        return Refusal.NO_GUEST
+    return Refusal.BANNED if standing_of(member.player_id, now).ban else None
+
+
+def claims(now: datetime) -> QuerySet[Member]:
+    """The places that can be had back. Signing up, or a ban, ends that."""
+    banned = in_force(now).filter(player=OuterRef("player"), kind=SanctionKind.BAN)
+    offered = memberships().filter(~Exists(banned), claim_until__gt=now, player__user=None)
+    return offered.exclude(claim="")
+
+
+def claim(club_id: int, token: str, player: Player, now: datetime) -> None:
+    """The place and its results go to this player, and nothing else of the old guest's does."""
+    with editing(club_id) as club:
+        place = claims(now).filter(club=club, claim=token).first()
+        if place is None or not is_welcome(club, player):
+            raise ClubError(Refusal.DEAD_LINK)
+        own = club.people().filter(player=player).first()
+        if own and own.runs_it:  # An admin who tries the link would take the results.
+            raise ClubError(Refusal.OWN_PLACE)
+        if own is None and _in_too_many(player):
+            raise ClubError(Refusal.TOO_MANY)
+        old_id = place.player_id
+        move_place(club, place, player, now)
+        if old_id != player.pk:
+            rooms.show_out(club.room, old_id, now)
+
+
+def move_place(club: Club, place: Member, player: Player, now: datetime) -> None:
+    """In a club that is being edited. If they have a place already, the two become one.
+
+    Someone who was removed stays out, unless the other place is in good standing and their own.
+    """
+    own = club.members.filter(player=player).exclude(pk=place.pk).first()
+    place.claim, place.seen_at = "", None
+    if own is None:
+        place.player = player
+        place.save()
+        return
+    notebook.merge(place, own)
+    role, was_in = min(place.role, own.role, key=Role.values.index), place.left_at is None
+    if own.left_at and not own.removed:
+        own.left_at, own.removed = place.left_at, place.removed
+    place.left_at, place.role = place.left_at or now, Role.MEMBER
+    place.save()
+    own.role, own.joined_at = (
+        Role.MEMBER if own.left_at else role,
+        min(own.joined_at, place.joined_at),
+    )
+    own.save()
+    if not place.scores.exists():
+        place.delete()
+    if own.left_at and was_in:
+        rooms.show_out(club.room, player.pk, now)
+    pass_on(club, now)
