@@ -1,8 +1,10 @@
 """What a player may be called."""
 
+import itertools
 import re
 import secrets
 import unicodedata
+from collections.abc import Container
 from typing import Final
 
 from django.core.exceptions import ValidationError
@@ -10,6 +12,8 @@ from django.utils.translation import gettext as _
 
 SHORTEST: Final = 2
 LONGEST: Final = 20
+_BEFORE_NUMBER: Final = 10
+"""Characters. The number must still show under a seat on a phone."""
 
 _GUEST_NAMES: Final = (
     "Shqiponja", "Ariu", "Dhelpra", "Ujku", "Dreri", "Sorkadhja", "Rrëqebulli", "Pelikani",
@@ -39,6 +43,12 @@ def name_key(name: str) -> str:
     """The same for names that differ only in case, accents, punctuation or look-alike letters."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     return "".join(filter(str.isalnum, letters)).translate(_LOOK_ALIKES)
+
+
+def numbered(name: str, taken: Container[str]) -> str:
+    """With the first number that sets it apart from these keys."""
+    names = (f"{name[:_BEFORE_NUMBER].strip()} {n}" for n in itertools.count(2))
+    return next(one for one in names if name_key(one) not in taken)
 
 
 def length_rule() -> str:

@@ -15,6 +15,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts import names
 from accounts.limits import Limit
 from accounts.models import Avoidance, Player, SanctionKind
 from accounts.standing import in_force, standing_of
@@ -171,7 +172,7 @@ def _in_too_many(player: Player) -> bool:
 
 
 def join(club_id: int, token: str, player: Player, now: datetime) -> None:
-    """Whoever left, and comes back, finds their results."""
+    """Whoever left, and comes back, finds their results. A guest's namesake gets a number."""
     CHANGES.spend(str(player.pk))
     with editing(club_id) as club:
         if memberships().filter(club=club, player=player).exists():
@@ -183,6 +184,10 @@ def join(club_id: int, token: str, player: Player, now: datetime) -> None:
         if _in_too_many(player):
             raise ClubError(Refusal.TOO_MANY)
         club.members.update_or_create(player=player, defaults={"joined_at": now, "left_at": None})
+        others = club.people().exclude(player=player).values_list("player__name", flat=True)
+        taken = set(map(names.name_key, others))
+        if player.is_guest and names.name_key(player.name) in taken:
+            rooms.change_likeness(player, name=names.numbered(player.name, taken))
 
 
 def leave(member: Member, now: datetime) -> None:

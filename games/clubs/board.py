@@ -158,9 +158,11 @@ def page_parts(club: Club, book: Book, company: Company, viewer_id: int | None) 
         club_tables=region("clubs/tables.html", tables=tuple(_tables(company, here))),
         club_lead=region(
             "clubs/lead.html",
-            leaders=tuple(row for row in book.standings if row.place == 1)[:2],
+            leaders=tuple(row for row in book.standings if row.place == 1)[:MOST_NAMED],
             month=book.month != ALL_TIME,
-            tonight=tuple(one.name for one in tonight if 0 < one.wins == tonight[0].wins)[:2],
+            tonight=tuple(one.name for one in tonight if 0 < one.wins == tonight[0].wins)[
+                :MOST_NAMED
+            ],
         ),
         club_evening=region("clubs/evening.html", evening=book.evening, me=viewer_id),
         club_standings=region(

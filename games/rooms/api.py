@@ -163,10 +163,10 @@ def relax(code: str, host_id: int, now: datetime) -> None:
     """For the running game and those that follow."""
     with editing(code) as room:
         lifecycle.require_friends_host(room, host_id)
-        if patience.is_brisk(room.turn_seconds):
-            lifecycle.set_up(room, "clock", patience.RELAXED_SECONDS)
         if room.game_id is not None and patience.relax(room.game_id, now):
             room.note(Happening.RELAXED, host_id, now)
+        if patience.is_brisk(room.turn_seconds):  # After the game, since it locks the player.
+            lifecycle.set_up(room, "clock", patience.RELAXED_SECONDS)
 
 
 @transaction.atomic
@@ -231,7 +231,7 @@ def remove_bot(code: str, host_id: int, number: int, now: datetime) -> None:
 
 def remove(code: str, host_id: int, player_id: int, now: datetime) -> None:
     """Someone removed may watch, but is out of the chat until they sit again."""
-    with _hosting(code, host_id, now) as room:
+    with _hosting(code, host_id, now, benched=player_id) as room:
         if player_id == host_id or not room.seats.filter(player=player_id).exists():
             raise RoomError(Problem.ALREADY_GONE)
         room.unseat(player_id, Happening.SHOWN_OUT, now)
@@ -240,11 +240,12 @@ def remove(code: str, host_id: int, player_id: int, now: datetime) -> None:
 
 
 @contextmanager
-def _hosting(code: str, player_id: int, now: datetime) -> Iterator[Room]:
+def _hosting(code: str, player_id: int, now: datetime, *, benched: int = 0) -> Iterator[Room]:
+    """In the waiting room; or at any time, for what concerns only someone who is `benched`."""
     with editing(code) as room:
         if room.host_id != player_id:
             raise RoomError(Problem.NOT_HOST)
-        if not room.is_waiting:
+        if not (room.is_waiting or room.seats.filter(player=benched, number=None).exists()):
             raise RoomError(Problem.NOT_WAITING)
         room.active_at = now
         yield room
@@ -252,7 +253,7 @@ def _hosting(code: str, player_id: int, now: datetime) -> Iterator[Room]:
 
 def place(code: str, host_id: int, player_id: int, number: int | None, now: datetime) -> None:
     """Swap them with whoever has that seat. Without a number, they are next on the bench."""
-    with _hosting(code, host_id, now) as room:
+    with _hosting(code, host_id, now, benched=player_id if number is None else 0) as room:
         lifecycle.require_friends_host(room, host_id)
         seat = room.seats.filter(player=player_id).first()
         if seat is None:

@@ -61,7 +61,6 @@ def tally(room: RoomSnapshot, player_id: int | None) -> Region:
 def regions(room: RoomSnapshot, player_id: int | None) -> dict[str, Region]:
     me, game = room.sitter(player_id), room.game
     is_host = me is not None and player_id == room.host_id
-    arranges = is_host and game is None
     tables = tuple(table for table in room.neighbours if table.open and table.people)
     playing = game is not None and not game.ending
     return {
@@ -73,10 +72,11 @@ def regions(room: RoomSnapshot, player_id: int | None) -> dict[str, Region]:
         ),
         "bench": region(
             "rooms/bench.html",
-            bench=tuple((one, arranges and handle_of(one.player_id or 0)) for one in room.bench),
+            bench=tuple((one, is_host and handle_of(one.player_id or 0)) for one in room.bench),
             me=me if me in room.bench else None,
             host=room.sitter(room.host_id) if room.bench else None,
             teams=room.rules_in_play.teams,
+            waiting=game is None,
             split=split_offer(room) if is_host and game else "",
         ),
         "tables": region(

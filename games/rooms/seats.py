@@ -1,6 +1,5 @@
 """Who may take a seat, and what sitting down and getting up do to a locked room."""
 
-import itertools
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -24,8 +23,6 @@ from games.rooms.vacancies import Vacancy, with_seats
 from games.table.problems import Problem
 
 REMOVAL_LASTS: Final = timedelta(minutes=1)
-NUMBERED_NAME: Final = 10
-"""Characters before the number, which must still show under a seat on a phone."""
 SEED: Final = re.compile("[0-9a-f]{32}")
 """Anything else is no seed: records carry no one's free text."""
 
@@ -144,8 +141,7 @@ def tell_apart(room: Room, people: list[Player], now: datetime) -> None:
     held = {key for key, player in zip(keys, people, strict=True) if not player.is_guest}
     for key, guest in zip(keys, people, strict=True):
         if guest.is_guest and key and key in held:
-            numbered = (f"{guest.name[:NUMBERED_NAME].strip()} {n}" for n in itertools.count(2))
-            guest.name = next(one for one in numbered if names.name_key(one) not in {*keys, *held})
+            guest.name = names.numbered(guest.name, {*keys, *held})
             guest.save(update_fields=["name"])
             room.note(Happening.RENAMED, guest.pk, now)
             if room.game_id is not None:

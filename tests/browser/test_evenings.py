@@ -16,6 +16,7 @@ from games.rules import replay
 from games.rules.record_json import read_record
 from tests.accounts.forms import PASSWORD
 from tests.browser.table import button, choice, connected, reach, read
+from tests.browser.test_accessibility import assert_accessible
 from tests.clubs.records import standings_from
 from tests.server import Server
 from tests.staging import database_of
@@ -89,6 +90,7 @@ def test_five_rotate_through_three_games_in_a_plain_room(new_page, server):
     expect(host.locator("#seats")).to_contain_text("Ana")
     phones = {"Ana": host} | {name: come(new_page(), host.url, name) for name in names[1:]}
     expect(host.locator("#bench")).to_contain_text("Ermal")
+    assert_accessible(host)
     start.tap()
 
     waiting, games = "Ermal", []
@@ -192,6 +194,9 @@ def test_seven_play_two_evenings_in_a_club_at_two_tables_with_a_restart_between(
         reader.goto(f"{club}games/")
         expect(reader.locator("main h2")).to_have_count(2)
         expect(button(reader, "replay")).to_have_count(4)
+        for rest in ("games/", "people/", ""):
+            owner.goto(club + rest)
+            assert_accessible(owner)
         reader.get_by_role("link", name="Notebook").tap()
         expect(reader.locator("#all-time tbody tr")).to_have_count(7)
         shown = reader.locator("#all-time tbody tr").evaluate_all(ROWS)

@@ -8,7 +8,9 @@ from tests.browser.test_accessibility import assert_accessible
 from tests.browser.test_layout import FAULTS
 
 TABS = ".masthead .destinations a"
-PAGES = "/ /games/ /leaderboard/ /your-games/ /rules/ /help/ /privacy/ /accounts/login/ /nowhere/"
+PAGES = (
+    "/ /clubs/ /games/ /leaderboard/ /your-games/ /rules/ /help/ /privacy/ /accounts/login/ /no/"
+)
 CRAMPED = """(selector) => [...document.querySelectorAll(selector)].filter((link) => {
   const { width, height } = link.getBoundingClientRect();
   const label = document.createRange();
@@ -26,7 +28,7 @@ def test_the_main_pages_are_one_tap_away_and_nothing_scrolls_sideways(new_page, 
     page = new_page(sized(*size), locale=locale)
     for path in PAGES.split():
         page.goto(path)
-        expect(page.locator(TABS)).to_have_count(4)
+        expect(page.locator(TABS)).to_have_count(5)
         assert page.evaluate(FAULTS, ".masthead a") == page.evaluate(CRAMPED, TABS) == [], path
         assert page.evaluate("document.documentElement.scrollWidth") == size[0], path
 

@@ -38,16 +38,29 @@ def test_the_kind_of_game_is_remembered(page):
 
 def test_a_stranger_inside_instagram_sees_who_invites_and_sits_as_a_guest(page, new_page):
     code = create_room(page)
-    page.get_by_label("Change name").tap()
-    page.get_by_label("Your name").fill("Drita")
-    page.get_by_role("button", name="Save").tap()
-    connected(page)
+    for name, result in (("D", "2 to 20 characters"), ("Drita", "Saved.")):
+        page.locator("#new-name").fill(name)
+        page.locator("#new-name").press("Enter")
+        expect(page.locator("#name-result")).to_contain_text(result)
     stranger = new_page(PHONE, user_agent=INSTAGRAM)
     stranger.goto(f"/r/{code}/?igsh=abc&fbclid=123")
     expect(stranger.locator("h1")).to_have_text("Drita invites you to play Murlan")
     press(stranger.locator("#sit-2"))
     name = stranger.locator("#seats .mine strong").inner_text()
     expect(page.locator('#seats [data-seat="2"]')).to_contain_text(name)
+
+
+def test_a_half_typed_name_outlasts_the_start_of_the_game_and_takes_a_bots_seat(page, new_page):
+    code, late = create_room(page), new_page()
+    late.goto(f"/r/{code}/")
+    connected(late)
+    late.get_by_label("Your name").fill("Gjy")
+    press(button(page, "start"))
+    expect(button(late, "join")).to_have_text("Take a bot’s seat")
+    late.keyboard.type("shja")
+    late.keyboard.press("Enter")
+    expect(late.locator("#who-0 .name")).to_have_text("Gjyshja")
+    expect(late.locator("#door")).to_be_hidden()
 
 
 def test_a_code_is_typed_loosely(page, new_page):
@@ -62,7 +75,7 @@ def test_a_code_is_typed_loosely(page, new_page):
 
 def test_the_whatsapp_button_carries_the_link(page):
     create_room(page)
-    address = page.get_by_role("link", name="Send on WhatsApp").get_attribute("href")
+    address = page.get_by_role("link", name="Invite on WhatsApp").get_attribute("href")
     assert address.startswith("https://wa.me/?text=")
     assert unquote(address).endswith(page.url)
 
@@ -83,7 +96,7 @@ def test_with_a_clipboard_the_link_is_copied(new_page):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
     create_room(page)
     press(button(page, "copy"))
-    expect(page.locator("#copy-result")).to_have_text("Copied.")
+    expect(page.locator("#copy-result")).to_have_text("The link is copied.")
     assert page.evaluate("navigator.clipboard.readText()") == page.url
 
 
@@ -99,7 +112,7 @@ def test_the_host_sets_the_room_up_and_everyone_sees_it(page, new_page):
     page.get_by_label("60").check()
     expect(friend.locator("#heading p")).to_have_text("Classic · to 21 · 60 s a move · unrated")
     expect(friend.get_by_label("Free-for-all")).to_be_checked()
-    for part in ("#lengths", "#start-smaller", "#start", ".whatsapp"):
+    for part in ("#pace", "#start-smaller", "#start", ".whatsapp"):
         page.evaluate("scrollTo(0, 0)")
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     page.get_by_label("Split jokers").check()

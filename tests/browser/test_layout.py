@@ -125,7 +125,9 @@ def test_small_phones_fit_the_longest_pile_and_the_widest_names(new_page, staged
     staged(page, positions.under_the_longest_straight(), names=WIDE_NAMES)
     for size in small_screens(page):
         assert page.evaluate(FAULTS, ESSENTIALS) == [], size
-        assert page.evaluate(COLLISIONS, ["#pile > *, #score > *", SEATS]) == [], size
+        assert page.evaluate(COLLISIONS, ["#pile > *, #score > *, #pause .button", SEATS]) == [], (
+            size
+        )
 
 
 def every_screen(page):
@@ -173,7 +175,8 @@ def test_a_small_table_has_no_empty_chair_and_fits_the_longest_pile(
         assert page.evaluate(FAULTS, ESSENTIALS) == [], size
         for parts in (
             ["#pile > *, #score > *, #aside, #hand, .prompt, .actions .big", SEATS],
-            ["#watchers", ".avatar, .name"],
+            ["#watchers, #pause .button", ".avatar, .name, .count"],
+            ["#pause .button", "#watchers, .bar button, #pile > *, #aside"],
             ["#pile > *, #aside", ".prompt, #watchers, .bar button"],
             [".table > .seat .avatar", ".felt .seat small"],
         ):

@@ -38,6 +38,7 @@ def sit_together(host, other, name="Zhurmuesi"):
     other.locator('[name="name"]').press("Enter")
     press(button(other, "join").first)
     expect(host.locator("#seats")).to_contain_text(name)
+    press(host.locator("#settings summary"))
     host.locator("#set-clock-0").check()
     press(button(host, "start"))
     for page in (host, other):

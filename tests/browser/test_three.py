@@ -15,9 +15,9 @@ def test_three_people_start_as_three_and_finish_a_short_game(new_page):
         press(friend.locator(f"#sit-{seat}"))
         expect(friend.locator("#seats .mine")).to_be_visible()
 
+    press(host.locator("#settings summary"))
     host.locator("#set-hands-3").check()
     expect(friends[0].locator("#heading")).to_contain_text("3 hands")
-    press(host.locator("#settings summary"))
     host.locator("#set-clock-0").check()
     expect(host.locator("#heading")).to_contain_text("no clock")
     host.locator("#set-hands-1").check()  # The push has left the fold open.

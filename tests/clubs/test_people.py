@@ -198,13 +198,14 @@ def test_a_lost_place_is_given_back_once_and_nothing_outside_the_club_with_it(jo
     api.join(elsewhere.pk, elsewhere.token, besi, NOW)
     sit(club, besi)
     if joined_again:
-        phone.post(club.link, {"name": "Besi"})
+        assert "so you are Besi 2" in phone.post(club.link, {"name": "Besi"}, follow=True).text
         entered(club, [(ana, 0), (Player.objects.latest("pk"), 1)])
     link = act(club, ana, besi, "offer").context["link"].removeprefix("http://testserver")
     assert "Send it to them" in browser_of(ana).post(link).text
     assert 'value="Besi"' in phone.get(link).text
     assert phone.post(link, {"name": "Besi"}).url == page(club)
     new = Player.objects.latest("pk")
+    assert new.name == "Besi"
     assert (table_of(club)[0][2], club.people().count()) == (1 + joined_again, 2)
     assert place(club, new).scores.count() == 1 + joined_again
     assert [browser_of(besi).get(page(one)).status_code for one in (club, elsewhere)] == [404, 200]

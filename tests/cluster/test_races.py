@@ -39,7 +39,7 @@ def test_two_who_move_into_each_others_rooms_do_not_deadlock():
         partial(api.join, other, besnik, NOW, give_up=one),
         partial(api.join, one, ylli, NOW, give_up=other),
     )
-    assert outcomes == [None, None]
+    assert outcomes == [other, one]
     assert (buttons.room_of(besnik).code, buttons.room_of(ylli).code) == (other, one)
 
 
@@ -49,7 +49,7 @@ def test_someone_who_is_banned_while_sitting_down_has_no_seat():
         partial(api.join, code, zana, NOW),
         partial(sanctioning.give, warrant, zana, SanctionKind.BAN),
     )
-    assert refusal is None or refusal.problem is Problem.BANNED
+    assert refusal == code or refusal.problem is Problem.BANNED
     assert (ban.player, buttons.room_of(zana)) == (zana, None)
 
 

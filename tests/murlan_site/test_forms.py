@@ -145,7 +145,7 @@ def test_the_cache_holds_no_password_and_no_session(browser):
 def test_a_send_that_failed_may_be_tried_again(browser):
     form = filled(browser, "/name/", name="Drita")
     browser.raise_request_exception = False
-    with mock.patch("games.membership.likeness.change_likeness", side_effect=OSError):
+    with mock.patch("games.lobby.names.players.require_player", side_effect=OSError):
         assert browser.post("/name/", form).status_code == 500
     assert browser.post("/name/", form).status_code == 302
 

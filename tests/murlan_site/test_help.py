@@ -14,6 +14,8 @@ TOPICS = [
     "rated",
     "leaving",
     "rooms",
+    "evening",
+    "clubs",
     "invitations",
     "chat",
     "moderation",

@@ -125,7 +125,7 @@ def test_the_table_and_the_result_say_why_it_is_not_rated(start, reason):
     code, browser = start(zana), browser_of(zana)
     during = browser.get(f"/r/{code}/").text
     play(code)
-    result = browser.get(f"/r/{code}/").text.partition('id="after"')[2].partition("</div>")[0]
+    result = browser.get(f"/r/{code}/").text.partition('id="after"')[2].partition("</main>")[0]
     for html in (during, result):
         assert (reason in html) if reason else ("Not rated" not in html)
     assert load_room(code).game.rated == (reason is None)

@@ -153,15 +153,28 @@ def test_the_host_swaps_anyone_and_a_second_tap_changes_nothing():
     assert load_room(code).game.seat_of(ana.pk) is None
 
 
+def test_during_a_game_the_host_orders_the_bench_and_clears_it_but_moves_no_player():
+    code, (ana, besi, _, _, eri, fati) = gathering(*SIX)
+    api.start(code, ana.pk, NOW)
+    api.place(code, ana.pk, fati.pk, None, NOW)
+    assert benched(code) == ["Fati", "Eri"]
+    api.remove(code, ana.pk, fati.pk, NOW)
+    assert benched(code) == ["Eri"]
+    with refused(Problem.NOT_WAITING, code):
+        api.place(code, ana.pk, eri.pk, 1, NOW)
+    with refused(Problem.NOT_WAITING, code):
+        api.remove(code, ana.pk, besi.pk, NOW)
+
+
 def test_the_lot_gives_every_partner_a_like_chance_and_leaves_the_bench_alone():
     code, (ana, *_) = gathering(*SIX, teams=True)
     chance, partners = random.Random(1), Counter()
-    for _ in range(60):
+    for _ in range(150):
         api.draw_seats(code, ana.pk, NOW, chance)
         seated = names(code)
         partners[seated[(seated.index("Ana") + 2) % 4]] += 1
     assert partners.keys() == {"Besi", "Cen", "Dua"}
-    assert min(partners.values()) > 12
+    assert min(partners.values()) > 33
     assert benched(code) == ["Eri", "Fati"]
 
 

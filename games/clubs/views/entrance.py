@@ -71,7 +71,18 @@ def link_page(request: HttpRequest, token: str) -> HttpResponse:
     club, player = Club.objects.filter(token=token, closed_at=None).first(), find_player(request)
     if club and player and api.memberships().filter(club=club, player=player).exists():
         return redirect(club)
-    return _enter(request, club, lambda key, who: api.join(key, token, who, timezone.now()))
+
+    def join(club_id: int, newcomer: Player) -> None:
+        name = newcomer.name
+        api.join(club_id, token, newcomer, timezone.now())
+        if newcomer.name != name:
+            told = _(
+                "The club has a %(name)s already, so you are %(new)s. "
+                "If that was you on another phone, ask an admin for your place back."
+            )
+            messages.info(request, told % {"name": name, "new": newcomer.name})
+
+    return _enter(request, club, join)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Final, cast
 
+from autobahn.exception import Disconnected
 from django.urls import path
 from django.utils import timezone
 
@@ -139,7 +140,8 @@ class RoomConsumer(Line):
     async def _turn_away(self, template: str, language: str, code: int) -> None:
         await self._open()
         await self._send(render_compact(template, {}, language))
-        await self.close(code)
+        with suppress(Disconnected):
+            await self.close(code)
 
     async def _reassure(self) -> None:
         await self._open()

@@ -18,9 +18,9 @@ let declinedIn;
 
 /** Each button of the drawer names a person and the seat that they are to have. */
 function aim() {
-  const { player: who, fromSeat } = swapping;
+  const { who, fromSeat } = swapping;
   for (const button of $$("#places button")) {
-    const { player, toSeat } = button.dataset;
+    const { who: player, toSeat } = button.dataset;
     const toBench = player && !toSeat;
     const fields = toBench ? { player, seat: fromSeat } : { player: who, seat: toSeat };
     button.hidden = player === who || (!toSeat && !toBench === !!fromSeat);
