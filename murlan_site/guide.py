@@ -19,7 +19,6 @@ from games.invitations.api import DECLINE_LASTS
 from games.invitations.validity import SENDER_AWAY
 from games.play.attendance import PATIENCE
 from games.play.moves import TIMEOUTS_BEFORE_STAND_IN
-from games.play.pacing import LONGEST_PAUSE
 from games.ratings import skill
 from games.ratings.models import MOST_FROM_ONE_RIVAL, PROVISIONAL_GAMES, RIVALS_TO_BE_LISTED
 from games.rooms import sweep
@@ -52,7 +51,7 @@ def help_page(request: HttpRequest) -> HttpResponse:
         "idle": sweep.IDLE_AFTER,
         "practice": sweep.WAITING_GAME_IDLE_AFTER,
         "link": LINK_LASTS,
-        "pause": LONGEST_PAUSE,
+        "pause": sweep.LONGEST_PAUSE,
         "lately": LATELY,
         "declined": DECLINE_LASTS,
         "sender_away": SENDER_AWAY,

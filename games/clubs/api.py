@@ -1,4 +1,4 @@
-"""Everything that can be done to a club.
+"""Founding a club, coming and going, and running it.
 
 Every change holds the seating lock, so that no two race and tables can be changed along with it.
 """
@@ -6,7 +6,7 @@ Every change holds the seating lock, so that no two race and tables can be chang
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from enum import Enum
 from typing import Final
 
@@ -28,7 +28,6 @@ from games.rules import STANDARD
 
 NEW_CLUBS: Final = Limit("new-clubs", most=10, seconds=3600)
 CHANGES: Final = Limit("club-changes", most=600, seconds=3600)
-CLAIM_LASTS: Final = timedelta(days=7)
 
 
 class Refusal(Enum):
@@ -79,7 +78,7 @@ def editing(club_id: int) -> Iterator[Club]:
 
 
 @contextmanager
-def _acting(member: Member, *, running_it: bool = True) -> Iterator[tuple[Club, Member]]:
+def acting(member: Member, *, running_it: bool = True) -> Iterator[tuple[Club, Member]]:
     """Their place is read again under the lock, since it may just have been lost."""
     CHANGES.spend(str(member.player_id))
     with editing(member.club_id) as club:
@@ -113,7 +112,7 @@ def found_from(founder: Player, code: str, name: str, zone: str, now: datetime) 
     club = _found(founder, name, zone, evening.room, now)
     for player in evening.people:
         if player != founder:
-            barred = _is_blocked(club, player) or _in_too_many(player)
+            barred = _is_blocked(club, player) or in_too_many(player)
             club.members.create(player=player, joined_at=now, left_at=now if barred else None)
     for game in evening.games:
         notebook.enter(club, game)
@@ -124,7 +123,7 @@ def found_from(founder: Player, code: str, name: str, zone: str, now: datetime) 
 def _check_founder(founder: Player) -> None:
     if founder.user_id is None:
         raise ClubError(Refusal.NO_ACCOUNT)
-    if _in_too_many(founder):
+    if in_too_many(founder):
         raise ClubError(Refusal.TOO_MANY)
     NEW_CLUBS.spend(str(founder.pk))
 
@@ -167,7 +166,7 @@ def _is_blocked(club: Club, player: Player) -> bool:
     return Avoidance.objects.filter(player__in=running_it, avoided=player, blocked=True).exists()
 
 
-def _in_too_many(player: Player) -> bool:
+def in_too_many(player: Player) -> bool:
     return memberships().filter(player=player).count() >= MOST_CLUBS
 
 
@@ -181,9 +180,10 @@ def join(club_id: int, token: str, player: Player, now: datetime) -> None:
             raise ClubError(Refusal.DEAD_LINK)
         if club.people().count() >= MOST_MEMBERS:
             raise ClubError(Refusal.FULL)
-        if _in_too_many(player):
+        if in_too_many(player):
             raise ClubError(Refusal.TOO_MANY)
-        club.members.update_or_create(player=player, defaults={"joined_at": now, "left_at": None})
+        afresh = {"joined_at": now, "left_at": None, "moved_to": None}
+        club.members.update_or_create(player=player, defaults=afresh)
         others = club.people().exclude(player=player).values_list("player__name", flat=True)
         taken = set(map(names.name_key, others))
         if player.is_guest and names.name_key(player.name) in taken:
@@ -191,26 +191,27 @@ def join(club_id: int, token: str, player: Player, now: datetime) -> None:
 
 
 def leave(member: Member, now: datetime) -> None:
-    with _acting(member, running_it=False) as (club, actor):
+    with acting(member, running_it=False) as (club, actor):
         end_place(club, actor, now)
 
 
 def remove(admin: Member, member_id: int, now: datetime, *, new_link: bool) -> None:
     """With `new_link`, they cannot come back as another guest either."""
-    with _acting(admin) as (club, actor):
-        member = _below(actor, member_id)
+    with acting(admin) as (club, actor):
+        member = below(actor, member_id)
         if not member.removed:
             end_place(club, member, now, removed=True)
-            club.token = new_token() if new_link else club.token
+            if new_link:
+                _new_link(club)
 
 
 def forgive(admin: Member, member_id: int) -> None:
     """The link lets them in again."""
-    with _acting(admin) as (club, _actor):
+    with acting(admin) as (club, _actor):
         club.members.filter(pk=member_id).update(removed=False)
 
 
-def _below(actor: Member, member_id: int) -> Member:
+def below(actor: Member, member_id: int) -> Member:
     member = Member.objects.filter(club=actor.club_id, pk=member_id).first()
     if member is None:
         raise ClubError(Refusal.GONE)
@@ -221,6 +222,8 @@ def _below(actor: Member, member_id: int) -> Member:
 
 def end_place(club: Club, member: Member, now: datetime, *, removed: bool = False) -> None:
     """In a club that is being edited. Their results stay, and their role and seat do not."""
+    if member.runs_it:
+        _end_claims(club)
     member.left_at, member.removed, member.role = member.left_at or now, removed, Role.MEMBER
     member.claim, member.seen_at = "", None
     member.save()
@@ -260,36 +263,37 @@ def end_roles(player: Player, now: datetime) -> None:
     for member in memberships().filter(player=player).exclude(role=Role.MEMBER):
         with editing(member.club_id) as club:
             club.members.filter(pk=member.pk).update(role=Role.MEMBER)
+            _end_claims(club)
             pass_on(club, now)
 
 
 def set_role(owner: Member, member_id: int, role: Role) -> None:
     """An owner who names another becomes an admin."""
-    with _acting(owner) as (club, actor):
+    with acting(owner) as (club, actor):
         if actor.role != Role.OWNER:
             raise ClubError(Refusal.NOT_ALLOWED)
-        member = _below(actor, member_id)
+        member = below(actor, member_id)
         if member.left_at:
             raise ClubError(Refusal.GONE)
         if role is Role.OWNER:
             club.members.filter(pk=actor.pk).update(role=Role.ADMIN)
-        # A link that an admin made for a plain member must not hand over a role.
-        club.members.filter(pk=member.pk).exclude(role=role).update(role=role, claim="")
+        if club.members.filter(pk=member.pk).exclude(role=role).update(role=role):
+            _end_claims(club)  # Nor may a link that was made for a plain member hand over a role.
 
 
 def rename(admin: Member, name: str, now: datetime) -> None:
-    with _acting(admin) as (club, actor):
+    with acting(admin) as (club, actor):
         if name != club.name:
             _refuse_if_muted(actor.player_id, now)
             club.name, club.named_by_id, club.moderated = name, actor.player_id, False
 
 
 def pin(admin: Member, note: str, now: datetime) -> None:
-    with _acting(admin) as (club, actor):
+    with acting(admin) as (club, actor):
         if note and note != club.note:
             _refuse_if_muted(actor.player_id, now)
             club.noted_by_id = actor.player_id
-        club.note = note
+        club.note, club.note_removed = note, False
 
 
 def _refuse_if_muted(player_id: int, now: datetime) -> None:
@@ -298,85 +302,22 @@ def _refuse_if_muted(player_id: int, now: datetime) -> None:
 
 
 def replace_link(admin: Member, old_token: str) -> None:
-    """Naming the old one makes a second tap harmless. Links that give a place back end too."""
-    with _acting(admin) as (club, _actor):
+    """Naming the old one makes a second tap harmless."""
+    with acting(admin) as (club, _actor):
         if club.token == old_token:
-            club.token = new_token()
-            club.members.exclude(claim="").update(claim="")
+            _new_link(club)
+
+
+def _new_link(club: Club) -> None:
+    club.token = new_token()
+    _end_claims(club)
+
+
+def _end_claims(club: Club) -> None:
+    """Also whenever a role ends, since its holder may have made a link to a place for later."""
+    club.members.exclude(claim="").update(claim="")
 
 
 def set_struck(admin: Member, entry: Entry, now: datetime, *, struck: bool) -> None:
-    with _acting(admin) as (_club, actor):
+    with acting(admin) as (_club, actor):
         notebook.set_struck(entry, actor, now, struck=struck)
-
-
-def offer_place(admin: Member, member_id: int, now: datetime) -> None:
-    """Make the link that gives a guest their place back, unless one is still good."""
-    with _acting(admin) as (_club, actor):
-        member = _below(actor, member_id)
-        if refusal := _why_not_offered(member, now):
-            raise ClubError(refusal)
-        if not claims(now).filter(pk=member.pk).exists():
-            member.claim, member.claim_until = new_token(), now + CLAIM_LASTS
-            member.save()
-
-
-def _why_not_offered(member: Member, now: datetime) -> Refusal | None:
-    if member.left_at:
-        return Refusal.GONE
-    if not member.player.is_guest:
-        return Refusal.NO_GUEST
-    return Refusal.BANNED if standing_of(member.player_id, now).ban else None
-
-
-def claims(now: datetime) -> QuerySet[Member]:
-    """The places that can be had back. Signing up, or a ban, ends that."""
-    banned = in_force(now).filter(player=OuterRef("player"), kind=SanctionKind.BAN)
-    offered = memberships().filter(~Exists(banned), claim_until__gt=now, player__user=None)
-    return offered.exclude(claim="")
-
-
-def claim(club_id: int, token: str, player: Player, now: datetime) -> None:
-    """The place and its results go to this player, and nothing else of the old guest's does."""
-    with editing(club_id) as club:
-        place = claims(now).filter(club=club, claim=token).first()
-        if place is None or not is_welcome(club, player):
-            raise ClubError(Refusal.DEAD_LINK)
-        own = club.people().filter(player=player).first()
-        if own and own.runs_it:  # An admin who tries the link would take the results.
-            raise ClubError(Refusal.OWN_PLACE)
-        if own is None and _in_too_many(player):
-            raise ClubError(Refusal.TOO_MANY)
-        old_id = place.player_id
-        move_place(club, place, player, now)
-        if old_id != player.pk:
-            rooms.show_out(club.room, old_id, now)
-
-
-def move_place(club: Club, place: Member, player: Player, now: datetime) -> None:
-    """In a club that is being edited. If they have a place already, the two become one.
-
-    Someone who was removed stays out, unless the other place is in good standing and their own.
-    """
-    own = club.members.filter(player=player).exclude(pk=place.pk).first()
-    place.claim, place.seen_at = "", None
-    if own is None:
-        place.player = player
-        place.save()
-        return
-    notebook.merge(place, own)
-    role, was_in = min(place.role, own.role, key=Role.values.index), place.left_at is None
-    if own.left_at and not own.removed:
-        own.left_at, own.removed = place.left_at, place.removed
-    place.left_at, place.role = place.left_at or now, Role.MEMBER
-    place.save()
-    own.role, own.joined_at = (
-        Role.MEMBER if own.left_at else role,
-        min(own.joined_at, place.joined_at),
-    )
-    own.save()
-    if not place.scores.exists():
-        place.delete()
-    if own.left_at and was_in:
-        rooms.show_out(club.room, player.pk, now)
-    pass_on(club, now)

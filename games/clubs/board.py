@@ -4,7 +4,7 @@ These are plain values, so that a server reads them once for all its pages of a 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date, datetime, timedelta
 from typing import Final, NamedTuple
 
@@ -20,7 +20,8 @@ from games.clubs.models import ALL_TIME, CLUB, Club, Member
 from games.clubs.standings import Evening, Standing
 from games.lobby.panels import Parts
 from games.play.log import DamagedError, read_rules
-from games.rooms.models import RoomSeat
+from games.play.models import Game
+from games.rooms.models import Room, RoomSeat
 from games.rules import STANDARD, Rules
 from games.rules.ruleset import MOST_SEATS
 from games.table.fragments import Region, Worded, region, render
@@ -44,6 +45,7 @@ class Person(NamedTuple):
     """Its code."""
     seated: bool = False
     playing: bool = False
+    size: int = MOST_SEATS
 
 
 class Company(NamedTuple):
@@ -70,12 +72,10 @@ class Book(NamedTuple):
     """A club at one revision."""
 
     revision: int
-    name: str
-    moderated: bool
-    note: str
     deaf: frozenset[int]
     """Those who have muted the note's author."""
-    members: frozenset[int]
+    members: Mapping[int, str]
+    """By player, their roles."""
     evening: Evening | None
     month: date
     standings: tuple[Standing, ...]
@@ -88,11 +88,8 @@ def read_book(club: Club, now: datetime) -> Book:
     deaf = Avoidance.objects.filter(avoided=club.noted_by_id or 0).values_list("player", flat=True)
     return Book(
         revision=club.revision,
-        name=club.name,
-        moderated=club.moderated,
-        note=club.note,
         deaf=frozenset(deaf if club.note else ()),
-        members=frozenset(memberships().filter(club=club).values_list("player", flat=True)),
+        members=dict(memberships().filter(club=club).values_list("player", "role")),
         evening=standings.last_evening(club, now),
         month=month if ranked else ALL_TIME,
         standings=ranked or standings.standings(club),
@@ -113,13 +110,14 @@ def read_company(now: datetime, club_ids: Collection[int] | None = None) -> dict
     rows = seats.annotate(
         club=Coalesce("room__club", "room__main__club"),
         hides=hides,
-        running=Q(room__game__isnull=False, room__game__ended_at=None),
-    ).select_related("player", "room")
+    ).select_related("player", "room__game")
     for seat in sorted(rows, key=lambda seat: seat.room_id):
         assert seat.player is not None
         people, who = found[seat.club], seat.player
         there = people.pop(who.pk, None) is not None or seat.absence(now) < CHANGE_OF_PAGE
-        place = (seat.room.code, seat.number is not None, bool(seat.running))
+        room = seat.room
+        size = _rules(room.game).seats if room.game and room.is_playing else MOST_SEATS
+        place = (room.code, seat.number is not None, room.is_playing, size)
         people[who.pk] = Person(who.pk, who.name, there and not seat.hides, *place)
     everyone = [player for people in found.values() for player in people]
     blocks = Avoidance.objects.filter(player__in=everyone, blocked=True)
@@ -130,9 +128,11 @@ def read_company(now: datetime, club_ids: Collection[int] | None = None) -> dict
     }
 
 
-def page_parts(club: Club, book: Book, company: Company, viewer_id: int | None) -> Parts:
+def page_parts(
+    club: Club, book: Book, company: Company, viewer_id: int | None, origin: str
+) -> Parts:
     """For anyone who is not in the club, one part that takes the place of all."""
-    if viewer_id not in book.members:
+    if viewer_id is None or viewer_id not in book.members:
         return GONE
     here = company.seen_by(viewer_id)
     others = [one.name for one in here if one.player_id != viewer_id]
@@ -142,19 +142,20 @@ def page_parts(club: Club, book: Book, company: Company, viewer_id: int | None) 
     return _parts(
         club_head=region(
             "clubs/head.html",
-            name=book.name,
-            moderated=book.moderated,
-            note="" if viewer_id in book.deaf else book.note,
+            name=club.name,
+            moderated=club.moderated,
+            note="" if viewer_id in book.deaf else club.note,
+            note_removed=club.note_removed,
         ),
-        club_here=region(
-            "clubs/here.html", names=tuple(others[:MOST_NAMED]), more=len(others[MOST_NAMED:])
-        ),
+        club_here=region("clubs/here.html", names=tuple(others[:MOST_NAMED]), count=len(others)),
         club_seat=region(
             "clubs/seat.html",
             own=own and own.table,
-            rules=_house_rules(club),
+            rules=_rules(club.room),
             clock=club.room.turn_seconds,
         ),
+        club_role=region("clubs/role.html", role=book.members[viewer_id], public_id=club.public_id),
+        club_invite=region("clubs/invite.html", link=origin + club.link),
         club_tables=region("clubs/tables.html", tables=tuple(_tables(company, here))),
         club_lead=region(
             "clubs/lead.html",
@@ -178,10 +179,10 @@ def _parts(**regions: Region) -> Parts:
     return {name: Worded(render, part) for name, part in regions.items()}
 
 
-def _house_rules(club: Club) -> Rules:
+def _rules(row: Room | Game) -> Rules:
     try:
-        return read_rules(club.room.rules)
-    except DamagedError:  # The club gets a new room as soon as someone sits down.
+        return read_rules(row.rules)
+    except DamagedError:  # Whoever reads the room next sets it aside.
         return STANDARD
 
 
@@ -192,7 +193,8 @@ def _tables(company: Company, shown: list[Person]) -> Iterable[Table]:
         seated = sum(one.seated for one in people)
         names = tuple(one.name for one in people if one in shown)
         if names:
-            yield Table(code, names, MOST_SEATS - seated, len(people) - seated, people[0].playing)
+            free = max(0, people[0].size - seated)
+            yield Table(code, names, free, len(people) - seated, people[0].playing)
 
 
 def read_cards(player_ids: Collection[int], now: datetime) -> dict[int, Region]:

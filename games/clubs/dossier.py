@@ -8,7 +8,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
-from games.clubs import api
+from games.clubs import api, places
 from games.clubs.board import SEEN_LASTS
 from games.clubs.models import Club, Entry, Member, Score
 from games.play.streaming import batched
@@ -21,7 +21,7 @@ class Clubs:
     def hand_over(self, guest: Player, heir: Player) -> None:
         for place in Member.objects.filter(player=guest):
             with api.editing(place.club_id) as club:
-                api.move_place(club, place, heir, timezone.now())
+                places.move_place(club, place, heir, timezone.now())
         Club.objects.filter(named_by=guest).update(named_by=heir)
         Club.objects.filter(noted_by=guest).update(noted_by=heir)
 
@@ -51,8 +51,8 @@ class Clubs:
 
     def unneeded(self, guests: QuerySet[Player], now: datetime) -> QuerySet[Player]:
         scored = Exists(Score.objects.filter(member=OuterRef("pk")))
-        places = Member.objects.filter(Q(left_at=None) | Q(removed=True) | scored)
-        return guests.exclude(pk__in=places.values("player"))
+        kept = Member.objects.filter(Q(left_at=None) | Q(removed=True) | scored)
+        return guests.exclude(pk__in=kept.values("player"))
 
     def clean(self, now: datetime, batch: int) -> None:
         Member.objects.filter(seen_at__lte=now - SEEN_LASTS).update(seen_at=None)

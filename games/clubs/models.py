@@ -26,8 +26,10 @@ USUAL_ZONE: Final = "Europe/Tirane"
 ALL_TIME: Final = date.min
 """In place of a month."""
 
-CLUB: Final = policies.register(replace(policies.PRIVATE, kind="club", twin="", watchable=False))
-"""It has a private room's label, so that no history or replay tells of a club."""
+CLUB: Final = policies.register(
+    replace(policies.PRIVATE, kind="club", twin="", watchable=False, passes_for="private")
+)
+"""No history, replay or record tells its games from a private room's."""
 
 
 def new_token() -> str:
@@ -42,6 +44,7 @@ class Club(models.Model):
     moderated = models.BooleanField(default=False, help_text="A moderator chose that name.")
     note = models.CharField(max_length=LONGEST_NOTE, blank=True)
     noted_by = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
+    note_removed = models.BooleanField(default=False, help_text="By a moderator.")
     token = models.CharField(max_length=32, unique=True, default=new_token, help_text="Its link.")
     zone = models.CharField(max_length=64, default=USUAL_ZONE, help_text="Dates its evenings.")
     room = models.OneToOneField(
@@ -82,6 +85,14 @@ class Member(models.Model):
     removed = models.BooleanField(default=False, help_text="Then no link lets them in.")
     seen_at = models.DateTimeField(null=True, blank=True, help_text="On the club's page.")
     claim = models.CharField(max_length=32, blank=True, help_text="Gives a guest this place back.")
+    moved_to = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Of a lost phone's guest: the place that was given back.",
+    )
     claim_until = models.DateTimeField(null=True, blank=True)
 
     class Meta:

@@ -56,13 +56,15 @@ def enter(club: Club, game: Game) -> None:
         return
     entry = club.entries.create(game=game, evening=_evening_of(club, game))
     members = club.members.filter(player__in=[end.player_id for end in ends])
-    places, scores = {member.player_id: member for member in members}, []
-    for end in filter(lambda end: end.player_id in places, ends):
+    places = {member.player_id: member.moved_to_id or member.pk for member in members}
+    scores = []
+    # One who lost their phone may have sat down twice.
+    for place, end in {places[e.player_id]: e for e in ends if e.player_id in places}.items():
         others = [other.side_points for other in ends if other.side != end.side]
         scores.append(
             Score(
                 entry=entry,
-                member=places[end.player_id],
+                member_id=place,
                 side=end.side,
                 points=end.points,
                 side_points=end.side_points,

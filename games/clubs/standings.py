@@ -74,9 +74,14 @@ def standings(club: Club, month: date = ALL_TIME) -> tuple[Standing, ...]:
 
 
 def by_month(club: Club, since: date, before: date) -> list[tuple[date, tuple[Standing, ...]]]:
-    """The latest first. Whoever has left keeps their place in a month that is over."""
+    """The latest first. A month ranks those who were in the club at its end, or are now."""
     totals = _totals(club).filter(month__gt=ALL_TIME, month__gte=since, month__lt=before)
-    months = groupby(totals.order_by("-month"), key=lambda total: total.month)
+    stayed = (
+        total
+        for total in totals.order_by("-month")
+        if (left := total.member.left_at) is None or this_month(club, left) > total.month
+    )
+    months = groupby(stayed, key=lambda total: total.month)
     return [(month, ranked(some)) for month, some in months]
 
 

@@ -39,7 +39,8 @@ class ClubPages:
         for key, some in viewers.items():
             for page in some:
                 shown = read.get(key)
-                await page.show(board.page_parts(*shown, page.player_id) if shown else board.GONE)
+                parts = shown and board.page_parts(*shown, page.player_id, page.origin)
+                await page.show(parts or board.GONE)
 
     def _read(
         self, looking: Mapping[str, set[int]], now: datetime

@@ -38,6 +38,7 @@ class Page(Protocol):
     session_digest: str
     network: str | None
     language: str
+    origin: str
     is_home: bool
     club: str
     """The id of the club whose page it is."""

@@ -60,9 +60,9 @@ def choose_name(request: HttpRequest) -> HttpResponse:
     guest = players.find_player(request)
     form = GuestNameForm(posted(request), initial={"name": guest.name if guest else ""})
     if saved := _is_allowed(form, guest):
-        _give_name(request, guest, form.cleaned_data["name"])
+        guest = _give_name(request, guest, form.cleaned_data["name"])
     if request.htmx:  # type: ignore[attr-defined]
-        return render(request, "lobby/name_result.html", {"errors": form.errors.get("name")})
+        return render(request, "lobby/name_result.html", {"form": form, "guest": guest})
     if saved:
         messages.success(request, _("Saved."))
         return redirect(back)

@@ -1,5 +1,6 @@
 """The forms by which people sit down and get up."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
@@ -38,6 +39,7 @@ QUESTION_FIELDS: Final = (
 )
 """What a form that sits down may carry, and must carry again after a warning."""
 
+_CLUB_LINK: Final = re.compile(r"/clubs/((join|back)/)?[a-z0-9]{12,32}")
 _P = ParamSpec("_P")
 _View = Callable[Concatenate[HttpRequest, _P], HttpResponse]
 
@@ -45,13 +47,13 @@ _View = Callable[Concatenate[HttpRequest, _P], HttpResponse]
 def warns_of_other_seat(view: _View[_P]) -> _View[_P]:
     """Where sitting down would cost a live seat, ask first, then post the same form again.
 
-    Only a POST sits down. Going back to the warning, or reloading it, leads home.
+    Only a POST sits down. Going back to the warning, or reloading it, leads home, or to its room.
     """
 
     @wraps(view)
     def wrapper(request: HttpRequest, /, *args: _P.args, **kwargs: _P.kwargs) -> HttpResponse:
         if request.method != "POST":
-            return redirect("home")
+            return redirect("room", kwargs["code"]) if "code" in kwargs else redirect("home")
         try:
             return view(request, *args, **kwargs)
         except api.SeatedElsewhereError as elsewhere:
@@ -107,6 +109,8 @@ def press(request: HttpRequest, button: Callable[[Press], str]) -> HttpResponse:
 @warns_of_other_seat
 def join_by_code(request: HttpRequest) -> HttpResponse:
     typed = request.POST.get("code", "")[:500]
+    if club_link := _CLUB_LINK.search(typed):
+        return redirect(f"{club_link[0]}/")
     code = read_code(typed)
     if code is None:
         error = _("A room code has six letters and digits. You can also paste the whole link.")

@@ -27,7 +27,7 @@ def clear_note(warrant: Warrant, club_id: int) -> None:
         if not club.note:
             raise ActRefusedError(Obstacle.DONE)
         warrant.log(Act.CLEAR_NOTE, club.noted_by, room_code=club.room.code, detail=club.name)
-        club.note, club.noted_by = "", None
+        club.note, club.noted_by, club.note_removed = "", None, True
 
 
 def close(warrant: Warrant, club_id: int) -> None:

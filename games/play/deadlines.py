@@ -16,7 +16,6 @@ from games.bots.expert import quick_move
 from games.play.lifecycle import DEFAULT_BOT, deal_next_hand
 from games.play.models import Game, Mover
 from games.play.moves import record_move
-from games.play.patience import write_pause
 from games.play.saving import save
 from games.play.snapshots import GameSnapshot, lock_game
 from games.rules import Move, Refusal
@@ -52,8 +51,6 @@ def serve_deadline(
         game = lock_game(game_id)
         if game.deadline is None or game.deadline > now:
             return game
-        if game.paused:
-            return write_pause(game, now, paused=False)
         turn = game.state.turn
         if turn is None:
             return deal_next_hand(game_id, game.seq, now)

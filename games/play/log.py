@@ -171,7 +171,7 @@ def export_record(game: Game) -> dict[str, Any]:
     holders = holders_of(game)
     seats, log = holders.latest, read_until_damage(game)
     data = rules.write_record(replace(_record(game, seats, log), proof=proof_of(game)))
-    data |= {"id": game.public_id, "kind": game.kind}
+    data |= {"id": game.public_id, "kind": game.policy.passes_for or game.kind}
     # An import whose record had no times has every move at the moment of importing.
     here, logged = game.policy.played_here, [one for hand in log.hands for one in hand.moves]
     timed = here or any(one.made_at != game.ended_at for one in logged)

@@ -93,7 +93,8 @@ class Game(models.Model):
     deadline = models.DateTimeField(null=True, blank=True)
     deserted_at = models.DateTimeField(null=True, blank=True)
     closing = models.BooleanField(default=False, help_text="One more hand may end it.")
-    paused = models.BooleanField(default=False, help_text="The deadline is the pause's end.")
+    paused = models.BooleanField(default=False)
+    resumed_at = models.DateTimeField(null=True, blank=True, help_text="After its latest pause.")
 
     started_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True, blank=True)

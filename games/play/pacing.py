@@ -13,7 +13,6 @@ HURRIED_BOT_SECONDS: Final = 0.3
 # People need time to see their new cards, and the ones exchanged, before a bot covers them.
 AFTER_DEAL_SECONDS: Final = 2.5
 BETWEEN_HANDS_SECONDS: Final = 7.0
-LONGEST_PAUSE: Final = timedelta(minutes=15)
 
 
 def paced(seconds: float) -> timedelta:
@@ -21,11 +20,9 @@ def paced(seconds: float) -> timedelta:
 
 
 def next_deadline(game: GameSnapshot) -> datetime | None:
-    """When the clock acts next: a timeout, a bot's move, the next deal or a pause's end."""
-    if game.ending:
+    """When the clock acts next: a timeout, a bot's move or the next deal."""
+    if game.ending or game.paused:
         return None
-    if game.paused:
-        return game.turn_began_at + LONGEST_PAUSE
     if game.waits_for_person:
         if game.turn_seconds is None:
             return None

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from games.play.models import Game
 from games.play.saving import save
-from games.play.snapshots import GameSnapshot, lock_game
+from games.play.snapshots import lock_game
 
 USUAL_SECONDS: Final = 15
 RELAXED_SECONDS: Final = 60
@@ -18,19 +18,14 @@ def is_brisk(turn_seconds: int | None) -> bool:
     return turn_seconds is not None and turn_seconds < RELAXED_SECONDS
 
 
-def write_pause(game: GameSnapshot, now: datetime, *, paused: bool) -> GameSnapshot:
-    """In a locked game. Whatever was awaited gets its whole time again afterwards."""
-    Game.objects.filter(pk=game.id).update(paused=paused)
-    return save(replace(game, paused=paused, turn_began_at=now), now)
-
-
 @transaction.atomic
 def set_pause(game_id: int, now: datetime, *, paused: bool) -> bool:
-    """Whether that changed anything."""
+    """Whether that changed anything. Whatever was awaited gets its whole time again afterwards."""
     game = lock_game(game_id)
     if game.ending or game.paused == paused:
         return False
-    write_pause(game, now, paused=paused)
+    Game.objects.filter(pk=game_id).update(paused=paused, resumed_at=None if paused else now)
+    save(replace(game, paused=paused, turn_began_at=now), now)
     return True
 
 

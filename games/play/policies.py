@@ -16,6 +16,8 @@ class Policy:
     kind: str
     """Stored with rooms, games and results, so it never changes. At most 10 characters."""
     label: "StrOrPromise"
+    passes_for: str = ""
+    """Another kind, which its games' records give instead."""
     slot: str = "company"
     """A person has one seat in each slot."""
     open_seats: bool = False

@@ -143,6 +143,8 @@ def join(
         room = approach.room
         if room.is_asleep(now) and not from_list:
             lifecycle.wake(room, now)
+        elif room.policy.friends and not (approach.people or room.is_playing or room.closed_at):
+            lifecycle.to_waiting_room(room, now)  # The result is that of people who have gone.
         if player in approach.people:
             if not (approach.at_once and any(seat.player == player for seat in approach.bench)):
                 return code

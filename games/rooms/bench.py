@@ -24,17 +24,21 @@ class Change(NamedTuple, Generic[_P]):
 
 
 def rotation(
-    seats: Sequence[_P | None], bench: Sequence[_P], game: GameSnapshot | None
+    seats: Sequence[_P | None],
+    bench: Sequence[_P],
+    game: GameSnapshot | None,
+    absent: Sequence[int | None] = (),
 ) -> list[Change[_P]]:
     """What the next deal will do, after this game. A page and the deal itself both ask here.
 
     Those on the bench who are online take, in their order: seats that no person has, the seats of
-    people who have gone away, and then the losers'.
+    people who have gone away, and then the losers'. Before a first game, those are the `absent`.
     """
     held: dict[int | None, int] = {
         one.player_id: n for n, one in enumerate(seats) if one and one.player_id
     }
     offered = [n for n in range(len(seats)) if n not in held.values()]
+    offered += (held[one] for one in absent if one in held)
     if game and game.ending:
         offline = {one.player_id for one in seats if one and not one.online}
         away = [s.player_id for s in game.seats if s.player_id in offline and not s.person_plays]
@@ -71,30 +75,33 @@ def _losers(game: GameSnapshot, held: Mapping[int | None, int]) -> list[int | No
 def split_off(
     seated: Sequence[_P], bench: Sequence[_P], host_id: int | None, *, playing: bool
 ) -> list[_P]:
-    """Who would go to another table: the later half of those who are there. None if too few."""
+    """Who would go to another table: half of all, from the bench's front. None if too few."""
     waiting = [one for one in bench if one.online]
-    free = waiting if playing else [p for p in (*seated, *waiting) if p.player_id != host_id]
+    others = (one for one in (*waiting, *reversed(seated)) if one.player_id != host_id)
+    free = waiting if playing else [one for one in others if one.online]
     count = min((len(seated) + len(waiting)) // 2, len(free))
-    return free[-count:] if count >= FEWEST_TO_SPLIT_OFF else []
+    return free[:count] if count >= FEWEST_TO_SPLIT_OFF else []
 
 
 # The rest is for a room that is locked.
 
 
-def changes_in(room: Room, taken: Sequence[RoomSeat]) -> list[Change[RoomSeat]]:
+def changes_in(
+    room: Room, taken: Sequence[RoomSeat], absent: Sequence[int | None] = ()
+) -> list[Change[RoomSeat]]:
     bench = [seat for seat in taken if seat.number is None]
     if not bench:
         return []
     by_number = {seat.number: seat for seat in taken}
     game = lock_game(room.game_id) if room.game_id else None
-    return rotation([by_number.get(n) for n in range(room.size)], bench, game)
+    return rotation([by_number.get(n) for n in range(room.size)], bench, game, absent)
 
 
-def rotate(room: Room) -> None:
+def rotate(room: Room, absent: Sequence[int | None] = ()) -> None:
     """Whoever comes in has been waiting for it, and is not asked again."""
     if not room.policy.friends:
         return
-    for number, comes, goes in changes_in(room, list(room.seats.all())):
+    for number, comes, goes in changes_in(room, list(room.seats.all()), absent):
         if goes:
             room.seats.filter(pk=goes.pk).update(number=None, turn=last_turn(room))
         room.seats.filter(number=number).delete()  # A bot keeps no seat from a person.

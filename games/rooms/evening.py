@@ -69,6 +69,7 @@ def regions(room: RoomSnapshot, player_id: int | None) -> dict[str, Region]:
             first=room.bench[0].name if room.bench else "",
             more=len(room.bench[1:]),
             tables=len(tables) + 1,
+            split=bool(is_host and split_offer(room)),
         ),
         "bench": region(
             "rooms/bench.html",
@@ -125,6 +126,7 @@ def after_game(room: RoomSnapshot, player_id: int | None) -> dict[str, Hashable]
         "going": tuple(one.name for one in going),
         "gets_up": room.sitter(player_id) in going,
         "turn": turn_of(room, player_id),
+        "dozing": room.bench[0].name if room.bench and not room.bench[0].online else "",
         "asked": asked,
         "ready": sum(one.wants_rematch for one in staying) + len(planned),
         "people": len(staying) + len(planned),

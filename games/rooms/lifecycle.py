@@ -38,6 +38,8 @@ FIRST_LOAD: Final = timedelta(seconds=12)
 FRIENDS_WAIT: Final = timedelta(seconds=40)
 """Then the deal goes to a stand-in, and the host's role to someone who is there."""
 REMATCH_WAIT: Final = timedelta(seconds=20)
+BENCH_WAIT: Final = timedelta(minutes=30)
+"""Offline for less, whoever is next on the bench gets the whole of REMATCH_WAIT to return."""
 _LOOK_AGAIN: Final = timedelta(seconds=1)
 CLOCKS: Final = (USUAL_SECONDS, 30, RELAXED_SECONDS, 0)
 """Seconds for a move; 0 is no clock."""
@@ -72,7 +74,7 @@ def begin(room: Room, now: datetime, position: Position | None = None, *, size: 
     Without a `size`, it has the room's; a rematch has the last game's, or more if more have come.
     """
     policy, rules, level = room.policy, read_rules(room.rules), room.bot_level
-    bench.rotate(room)
+    bench.rotate(room, _absent_friends(room, now))
     taken = list(room.seats.exclude(number=None).select_related("player"))
     people, stand_ins = [seat for seat in taken if seat.player_id], {}
     if policy.strangers:
@@ -110,6 +112,12 @@ def begin(room: Room, now: datetime, position: Position | None = None, *, size: 
     room.seats.update(wants_rematch=False, seed="")
     room.secret, room.seeds, room.leads_to = new_secret(), None, None
     room.game_id, room.starts_at, room.active_at = game.id, None, now
+
+
+def _absent_friends(room: Room, now: datetime) -> list[int | None]:
+    """Asked only at a deal, so that no reload costs a seat in the waiting room."""
+    people = room.people() if room.policy.friends and room.is_waiting else []
+    return [seat.player_id for seat in people if seat.absence(now) >= FRIENDS_WAIT]
 
 
 def _close_up(taken: list[RoomSeat], size: int) -> None:
@@ -207,7 +215,9 @@ def rematch_if_agreed(room: Room, now: datetime) -> None:
         leaving = [change.goes for change in bench.changes_in(room, people)]
         staying = [seat for seat in people if seat.number is not None and seat not in leaving]
         awaited = {seat.player_id for seat in staying if not seat.wants_rematch}
-        if not awaited <= _stepped_out(room):
+        next_up = next((seat for seat in people if seat.number is None), None)
+        dozing = next_up and not next_up.online and next_up.absence(now) < BENCH_WAIT
+        if dozing or not awaited <= _stepped_out(room):
             return
         if room.policy.matched and len(people) - len(awaited) < room.size:
             room.starts_at = now  # Whoever starts it first looks for people to fill it.

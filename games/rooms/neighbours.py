@@ -26,6 +26,8 @@ def split(code: str, host_id: int, now: datetime) -> None:
             lifecycle.require_friends_host(room, host_id)
             if room.locked:
                 raise RoomError(Problem.LOCKED)
+            if not room.is_playing:
+                bench.rotate(room)
             people = room.people()
             waiting = [seat for seat in people if seat.number is None]
             seated = people[: len(people) - len(waiting)]

@@ -80,7 +80,9 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
     scene = scene_for(room, game, player_id)
     regions = {**table_regions(scene), **_around_the_table(room, game, player_id)}
     if number is not None and (joined := game.seats[number].joined):
-        regions["newcomer"] = newcomer_region(scene, joined.whose if is_new else "")
+        regions["newcomer"] = newcomer_region(
+            scene, joined.whose if is_new else "", tallied=room.policy.friends
+        )
     stage = f"table-{game.public_id}-{scene.view.seat}"
     return Screen(stage, "rooms/table.html", regions, _countdown(room, game), scene, basis)
 
@@ -104,6 +106,7 @@ def _asleep(room: RoomSnapshot, player_id: int | None) -> Screen:
         game_id=game.public_id if game else None,
         cut_short=game is not None and game.ending != Ending.WON,
         lost=room.seat_lost(player_id),
+        idle=player_id is not None and room.closed_for == Ending.IDLE,
         locked=room.locked,
     )
     regions = {"note": note, "tally": evening.tally(room, player_id), **_door(room, player_id)}
@@ -304,7 +307,7 @@ def _new_bots(room: RoomSnapshot, game: GameSnapshot) -> int:
 
 def _why_unrated(policy: Policy, game: GameSnapshot, number: int | None = None) -> str:
     seat = None if number is None else game.seats[number]
-    if seat and seat.joined:
+    if seat and seat.joined and not policy.friends:
         return "joined"
     if policy.rated and seat and seat.has_profile and seat.began_as_guest:
         return "newcomer"

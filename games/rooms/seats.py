@@ -97,7 +97,7 @@ class Approach(Vacancy):
         room.active_at = now
         if room.host_id is None and room.policy.hosted:
             room.host = player
-        tell_apart(room, self.people, now)
+        tell_apart(room, [*_next_door(room), *self.people], now)
         if room.game_id is not None and room.is_playing and number in at_once:
             take_seat(room.game_id, number, player, now)
         elif room.policy.matched and room.is_waiting and len(free) == 1:
@@ -133,6 +133,12 @@ class Approach(Vacancy):
             self.room.unseat(seat.player_id, Happening.ABSENT, now)
         if not gone:
             lifecycle.begin(self.room, now)
+
+
+def _next_door(room: Room) -> list[Player]:
+    """The people at the other tables under its link, who share its tally."""
+    others = room.tables().exclude(pk=room.pk)
+    return list(Player.objects.filter(roomseat__room__in=others)) if room.has_neighbours else []
 
 
 def tell_apart(room: Room, people: list[Player], now: datetime) -> None:
@@ -189,7 +195,7 @@ def vacate(room: Room, player_id: int, why: Happening, now: datetime) -> None:
     lifecycle.pass_on_host(room, player_id, now)
     if room.people():
         lifecycle.rematch_if_agreed(room, now)
-    elif room.policy.by_invitation and not (room.is_playing or room.main_id):
+    elif room.policy.by_invitation and not (room.is_playing or room.main_id or _next_door(room)):
         # The invitation is out, so the room waits a little; whoever sits first will be its host.
         room.host = None
         room.starts_at = None

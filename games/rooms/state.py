@@ -231,8 +231,12 @@ class RoomSnapshot:
             return Happening.EXPELLED
         if player_id in self.removed:
             return Happening.SHOWN_OUT
-        last = next((one.kind for one in reversed(self.events) if one.player_id == player_id), "")
+        last = self.last_line(player_id)
         return last if last in _UNCHOSEN and (last != Happening.MOVED or self.leads_to) else ""
+
+    def last_line(self, player_id: int | None) -> str:
+        """The kind of the log's latest line about them."""
+        return next((one.kind for one in reversed(self.events) if one.player_id == player_id), "")
 
     def is_open_to(self, player_id: int | None) -> bool:
         if self.policy.watchable or self.sitter(player_id):

@@ -22,6 +22,7 @@ STAND_IN_AFTER: Final = timedelta(minutes=3)
 """Offline for this long; it keeps a table without a clock from waiting for ever."""
 DESERTED_AFTER: Final = timedelta(minutes=5)
 IDLE_AFTER: Final = timedelta(hours=1)
+LONGEST_PAUSE: Final = timedelta(hours=3)
 WAITING_GAME_IDLE_AFTER: Final = timedelta(days=1)
 
 
@@ -109,7 +110,9 @@ def _ending(room: Room, seats: list[RoomSeat], now: datetime) -> Ending | None:
     if not seats and idle >= DESERTED_AFTER:
         return Ending.DESERTED
     waits_a_day = not room.policy.stand_ins and room.is_playing
-    return Ending.IDLE if idle >= (WAITING_GAME_IDLE_AFTER if waits_a_day else IDLE_AFTER) else None
+    paused = room.is_playing and game is not None and game.paused
+    longest = WAITING_GAME_IDLE_AFTER if waits_a_day else LONGEST_PAUSE if paused else IDLE_AFTER
+    return Ending.IDLE if idle >= longest else None
 
 
 def _silent(seat: RoomSeat, now: datetime) -> bool:
@@ -123,14 +126,25 @@ def _never_came(room: Room, seat: RoomSeat) -> bool:
 
 
 def _absent(room: Room, seat: RoomSeat, now: datetime) -> bool:
+    stands_in = room.is_playing and room.policy.stand_ins
+    return stands_in and _absence(room, seat, now) >= STAND_IN_AFTER
+
+
+def _absence(room: Room, seat: RoomSeat, now: datetime) -> timedelta:
     """A phone may sleep through a pause."""
-    stands_in = room.is_playing and room.policy.stand_ins and not (room.game and room.game.paused)
-    return stands_in and seat.absence(now) >= STAND_IN_AFTER
+    game = room.game if room.is_playing else None
+    if game and game.paused:
+        return timedelta(0)
+    return min(
+        seat.absence(now), now - game.resumed_at if game and game.resumed_at else timedelta.max
+    )
 
 
 def _lost_host(room: Room, seats: list[RoomSeat], now: datetime) -> bool:
     """A host who is away sending the link keeps the role until someone has had to wait."""
-    if not any(s.player_id == room.host_id and s.absence(now) >= FRIENDS_WAIT for s in seats):
+    if not any(
+        s.player_id == room.host_id and _absence(room, s, now) >= FRIENDS_WAIT for s in seats
+    ):
         return False
     there = [seat.player_id for seat in seats if not seat.absence(now)]
     return room.visits.filter(player__in=there, at__lte=now - FRIENDS_WAIT).exists()

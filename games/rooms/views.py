@@ -1,5 +1,8 @@
 """A room's page."""
 
+from datetime import timedelta
+from typing import Final
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,6 +16,8 @@ from accounts.models import Player
 from games.rooms import screens
 from games.rooms.models import Happening
 from games.rooms.snapshots import RoomSnapshot, room_asked_for
+
+_JUST_MOVED: Final = timedelta(seconds=15)
 
 
 @require_safe
@@ -30,6 +35,11 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
         messages.info(request, _("Two tables had free seats, so they have become one."))
         return redirect("room", room.leads_to.code)
     if table := room.leads_on(player_id):
+        lately = timezone.now() - _JUST_MOVED
+        if any(
+            line[1:3] == (Happening.MOVED, player_id) for line in room.events if line.at > lately
+        ):
+            messages.info(request, _("The host has moved you to this table."))
         return redirect("room", table)
     return show_room(request, room, player)
 

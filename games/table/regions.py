@@ -80,13 +80,14 @@ def plays_region(scene: Scene) -> Region:
     )
 
 
-def newcomer_region(scene: Scene, whose: str) -> Region:
+def newcomer_region(scene: Scene, whose: str, *, tallied: bool) -> Region:
     """For someone who has just taken over the seat that the scene is viewed from."""
     view = scene.view
     plays = (_deed(scene, move) for move in view.round if move.cards)
     return region(
         "table/newcomer.html",
         whose=whose,
+        tallied=tallied,
         points=view.scores[scene.bottom],
         has_cards=bool(view.cards) and view.turn is not None,
         plays=tuple(deed if deed.position else deed._replace(name=whose) for deed in plays),

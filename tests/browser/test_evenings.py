@@ -90,6 +90,13 @@ def test_five_rotate_through_three_games_in_a_plain_room(new_page, server):
     expect(host.locator("#seats")).to_contain_text("Ana")
     phones = {"Ana": host} | {name: come(new_page(), host.url, name) for name in names[1:]}
     expect(host.locator("#bench")).to_contain_text("Ermal")
+    button(host, "lot").tap()
+    expect(phones["Drita"].locator("#chat-toast")).to_contain_text("Ana drew the seats by lot.")
+    expect(host.locator("#chat-toast")).to_contain_text("by lot")
+    other = host.locator("#partners input:not(:checked) + span").first.text_content()
+    host.locator("#partners").get_by_label(other).check()
+    first = host.locator("#partners legend bdi").text_content()
+    expect(phones["Drita"].locator('#seats [data-side="0"] strong')).to_have_text([first, other])
     assert_accessible(host)
     start.tap()
 

@@ -29,6 +29,9 @@ def test_its_page_and_home_update_by_themselves_and_an_outsider_hears_nothing(vi
     owner.post(f"{path}people/", note="Fridays at nine").post(f"{path}sit/").connect()
     page.until("seats to be had")
     assert "Fridays at nine" in "".join(page.frames)
+    old = re.search(r"/clubs/join/(\w+)/", "".join(page.frames))[1]
+    owner.post(f"{path}people/", old_link=old)
+    assert old not in page.until("/clubs/join/")
     spy.until("data-gone")
     assert not re.search("Kafja|Luljeta|Fridays", "".join(spy.frames))
 

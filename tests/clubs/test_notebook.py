@@ -104,6 +104,14 @@ def test_past_months_have_champions_who_stay_so_after_leaving():
     assert [row[0] for row in table_of(club)] == ["Ana"]
 
 
+def test_someone_who_is_out_before_a_month_ends_is_not_its_champion():
+    club, (ana, cheat) = club_of("Cheat")
+    entered(club, [(ana, 0), (cheat, 1)])
+    api.remove(place(club, ana), place(club, cheat).pk, later(days=1), new_link=False)
+    ((_, winners),), _ = standings.champions(club, date(2026, 4, 1))
+    assert [row.name for row in winners] == ["Ana"]
+
+
 def test_best_pairs_and_head_to_head():
     club, (ana, besi, cen, dua) = club_of("Besi", "Cen", "Dua")
     for points in (9, 9, 0):

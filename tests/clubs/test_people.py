@@ -199,7 +199,7 @@ def test_a_lost_place_is_given_back_once_and_nothing_outside_the_club_with_it(jo
     sit(club, besi)
     if joined_again:
         assert "so you are Besi 2" in phone.post(club.link, {"name": "Besi"}, follow=True).text
-        entered(club, [(ana, 0), (Player.objects.latest("pk"), 1)])
+        entered(club, [(ana, 0), (Player.objects.latest("pk"), 1)], at=timezone.now())
     link = act(club, ana, besi, "offer").context["link"].removeprefix("http://testserver")
     assert "Send it to them" in browser_of(ana).post(link).text
     assert 'value="Besi"' in phone.get(link).text
@@ -210,10 +210,13 @@ def test_a_lost_place_is_given_back_once_and_nothing_outside_the_club_with_it(jo
     assert place(club, new).scores.count() == 1 + joined_again
     assert [browser_of(besi).get(page(one)).status_code for one in (club, elsewhere)] == [404, 200]
     assert phone.get(page(elsewhere)).status_code == Client().get(link).status_code == 404
+    assert browser_of(besi).post(club.link).status_code == 404
     assert (game.seats.filter(player=new).exists(), buttons.room_of(besi)) == (False, None)
 
 
-@pytest.mark.parametrize("since", ["a week", "a sign-up", "a ban", "a role", "a new link"])
+@pytest.mark.parametrize(
+    "since", ["a week", "a sign-up", "a ban", "a role", "a new link", "its maker's leaving"]
+)
 def test_the_link_to_a_place_ends(since):
     club, (ana, besi) = club_of("Besi")
     link = act(club, ana, besi, "offer").context["link"].removeprefix("http://testserver")
@@ -225,8 +228,38 @@ def test_the_link_to_a_place_ends(since):
         "a ban": lambda: Sanction.objects.create(player=besi, kind="ban", given_at=NOW),
         "a role": lambda: api.set_role(place(club, ana), place(club, besi).pk, Role.ADMIN),
         "a new link": lambda: api.replace_link(place(club, ana), club.token),
+        "its maker's leaving": lambda: api.leave(place(club, ana), NOW),
     }[since]()
     assert Client().post(link).status_code == 404
+
+
+def test_a_link_to_a_place_that_lands_in_the_family_chat_merges_and_renames_nobody():
+    club, (ana, before, ermal, after) = club_of("Besnik", "Ermal", "Drita")
+    entered(club, [(ermal, 1), (after, 0)], at=timezone.now())
+    link = act(club, ana, ermal, "offer").context["link"].removeprefix("http://testserver")
+    people = names_in(club)
+    for other in (before, after):
+        assert "Go on only if you are also" in browser_of(other).get(link).text
+        assert "Send it to them" in browser_of(other).post(link, {"name": "Ermal"}).text
+    assert names_in(club) == people
+
+
+def test_a_game_in_which_the_phone_was_lost_counts_for_the_place():
+    club, (ana, besi) = club_of("Besi")
+    code, _ = sit(club, ana), sit(club, besi)
+    rooms.change_setting(code, ana.pk, "hands", 1, NOW)
+    rooms.start(code, ana.pk, timezone.now(), size=2)
+    link = act(club, ana, besi, "offer").context["link"].removeprefix("http://testserver")
+    Client().post(link, {"name": "Besnik"})
+    game = play(code)
+    chores.run_due(timezone.now() + timedelta(hours=1))
+    assert sorted(row[0] for row in table_of(club)) == ["Ana", "Besnik"]
+    assert "club" not in Client().get(f"/games/{game.public_id}/record.json").text
+
+
+def test_its_link_can_be_pasted_as_a_room_code():
+    club, _ = club_of()
+    assert Client().post("/join/", {"code": f"Eja: https://x.al{club.link}."}).url == club.link
 
 
 def test_someone_whom_an_admin_has_blocked_finds_the_link_dead():

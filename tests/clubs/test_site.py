@@ -186,7 +186,9 @@ def test_moderators_rename_clear_and_close_a_club_in_the_log():
     assert club.token not in desk.read("club", club.public_id) + desk.read("room", code)
     desk.do("rename_club", club.public_id, name="Klubi")
     desk.do("clear_note", club.public_id)
-    assert "Klubi A moderator chose this name. Here now" in words(html_of(page(club), ana))
+    assert "Klubi A moderator chose this name. A moderator removed the note." in words(
+        html_of(page(club), ana)
+    )
     desk.do("close_club", club.public_id)
     assert desk.post("close_club", club.public_id, reason="Again").status_code == 409
     assert logged() == ["rename-club", "clear-note", "close-club"]

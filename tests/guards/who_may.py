@@ -43,7 +43,7 @@ decline_invitation        -          -      -       P          -       -        
 clubs                     G          G      GP      GP         G       GP         GP
 found_club                -          -      P       -          -       -          -  # their room
 club_link                 GP         -      -       GP         -       GP         GP  # with a link
-club_claim                GP         GP     G       GP         G       GP         GP  # with a link
+club_claim                GP         G      G       GP         G       GP         GP  # with a link
 club                      -          G      G       -          G       -          -
 club_sit                  -          P      P       -          -       -          -
 club_notebook             -          G      G       -          G       -          -

@@ -19,7 +19,7 @@ from accounts.players import note_login, player_of
 from games.chat import audience
 from games.chat import messages as chat
 from games.clubs import api as clubs
-from games.clubs import notebook
+from games.clubs import notebook, places
 from games.clubs.models import Club, Member
 from games.invitations.models import Invitation
 from games.live.models import Server
@@ -205,7 +205,7 @@ def _club(world):
     for one in (world.guest, world.banned, world.culprit, world.outsider):
         clubs.join(club.pk, club.token, one.player, now)
     lost = club.members.create(player=Player.objects.create(name="Humbur"))
-    clubs.offer_place(club.members.get(player=host.player), lost.pk, now)
+    places.offer_place(club.members.get(player=host.player), lost.pk, now)
     world.lost = Member.objects.get(pk=lost.pk)
     notebook.enter(club, world.ended)
     RoomGame.objects.create(room=club.room, game=world.ended)

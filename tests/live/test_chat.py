@@ -156,3 +156,12 @@ def test_a_speaker_who_is_too_fast_is_told_the_wait(table):
     line = table[0].connect()
     assert "chat_too_fast" in [say(line, phrase="smile") for _ in range(2 * chat.LIMITS[0].most)]
     assert re.search(r"too fast\. Try again in \d+ seconds?\.", "".join(line.frames))
+
+
+def test_someone_who_leaves_is_not_shown_as_watching_while_their_page_changes(visit):
+    host, friend = gather(visit, 2)
+    line, _still_open = host.connect(), friend.connect(host.code)
+    friend.post(f"/r/{host.code}/leave/")
+    line.until("left the table")
+    say(line, text="gone?")
+    assert "Watching: <bdi>" not in "".join(line.frames)

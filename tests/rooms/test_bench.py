@@ -84,11 +84,15 @@ def test_the_next_game_waits_neither_for_who_comes_in_nor_for_who_gets_up():
 
 
 def test_someone_offline_on_the_bench_keeps_their_turn_and_lets_the_next_in():
-    code, (ana, *_, eri, fati) = gathering(*SIX)
+    code, (ana, besi, *_, eri, fati) = gathering(*SIX)
     last = weakest_first(played(code, ana))[0]
     presence.depart(code, eri.pk, NOW)
     assert "You are next." in stage(code, fati)
+    staying = besi if last == "Ana" else ana
+    assert "Eri is next, but offline." in words(stage(code, staying))
     play_on(code)
+    assert load_room(code).game.ending  # It waits for them as long as for anyone.
+    api.start_if_due(code, later(seconds=20))
     assert ("Fati" in names(code), benched(code)) == (True, ["Eri", last])
 
 
@@ -100,6 +104,17 @@ def test_someone_who_has_gone_away_gets_up_before_any_loser():
     play(code)
     api.reopen(code, ana.pk, NOW)
     assert (names(code), benched(code)) == (["Ana", "Eri", "Cen", "Dua"], ["Besi"])
+
+
+def test_a_start_gives_the_seat_of_someone_long_offline_to_the_bench_and_not_to_a_bot():
+    code, (ana, besi, *others) = gathering(*SIX[:5])
+    presence.depart(code, besi.pk, NOW)
+    for player in others:
+        presence.arrive(code, player.pk, later(minutes=1))
+    assert benched(code) == ["Eri"]
+    api.start(code, ana.pk, later(minutes=1))
+    assert benched(code) == ["Besi"]
+    assert all(seat.person_plays for seat in load_room(code).game.seats)
 
 
 def test_a_seat_that_comes_free_in_the_waiting_room_goes_to_the_bench():

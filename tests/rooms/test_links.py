@@ -8,6 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import Player, Sanction
+from games.live import presence
 from games.membership import retention
 from games.moderation import room_acts
 from games.moderation.audit import Warrant
@@ -55,6 +56,33 @@ def test_with_six_or_more_the_host_is_offered_a_split(count, offer, after):
     assert other.sitter(other.host_id)
     with refused(Problem.TOO_FEW, code):
         api.split(code, ana.pk, NOW)
+
+
+def test_a_split_after_a_game_seats_the_bench_before_the_loser_and_moves_nobody_offline():
+    code, (ana, *_) = gathering(*NINE)
+    api.start(code, ana.pk, NOW)
+    game = play(code)
+    last = game.seats[game.state.results[-1].places[-1]].name
+    api.split(code, ana.pk, NOW)
+    assert benched(code) == [last]
+    code, (ana, *_, dua, _, fati) = gathering(*NINE[:6])
+    presence.depart(code, dua.pk, NOW)
+    api.split(code, ana.pk, timezone.now())
+    assert names(Room.objects.latest("pk").code) == ["Eri", "Fati", "Cen", None]
+    assert "has moved you" in browser_of(fati).get(f"/r/{code}/", follow=True).text
+
+
+def test_nobody_has_the_name_of_someone_at_the_other_table():
+    code, other, _ = split(7)
+    api.join(code, person("Besi"), NOW)
+    assert names(other)[3] == "Besi 2"
+
+
+def test_a_table_that_everyone_has_left_for_the_other_leads_there():
+    code, other, players = split(6)
+    for player in players:
+        api.join(other, player, NOW, this_table=True)
+    assert Client().get(f"/r/{code}/").url == f"/r/{other}/"
 
 
 def test_during_a_game_only_the_bench_is_split_off():

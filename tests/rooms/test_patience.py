@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from games.live import presence
 from games.play import snapshots
 from games.play.deadlines import move_for_bot, renew_clocks, serve_deadline
 from games.play.lifecycle import deal_next_hand
@@ -68,17 +69,29 @@ def test_neither_a_bot_that_was_thinking_nor_a_deal_goes_through_a_pause():
     assert 'data-action="resume"' in stage(code, ana)
 
 
-def test_a_pause_outlasts_a_restart_and_sleeping_phones_and_ends_after_15_minutes():
-    code, (ana, _) = playing_room(2)
+def test_phones_may_sleep_through_a_pause_which_outlasts_a_restart():
+    code, (ana, besi) = playing_room(2)
     api.set_pause(code, ana.pk, NOW, paused=True)
     snapshots._cache.clear()
     renew_clocks(later(minutes=1))
-    sweep.sweep(later(minutes=12))
-    game = game_in(code)
-    assert (game.paused, game.deadline) == (True, later(minutes=16))
-    assert [seat.person_plays for seat in game.seats[:2]] == [True, True]
-    game = serve_deadline(game.id, game.deadline)
-    assert (game.paused, game.seq) == (False, 0)
+
+    def swept(**time):
+        presence.arrive(code, besi.pk, later(**time))
+        sweep.sweep(later(**time))
+        room = load_room(code)
+        return room.game.paused, room.game.seats[0].person_plays, room.host_id == ana.pk
+
+    assert swept(hours=2) == (True, True, True)
+    api.set_pause(code, besi.pk, later(hours=2), paused=False)
+    assert swept(hours=2, seconds=39) == (False, True, True)
+    assert swept(hours=2, minutes=3) == (False, False, False)
+
+
+def test_a_pause_that_nobody_ends_closes_the_game_and_no_bot_plays_it():
+    code, (ana, _) = playing_room(2)
+    api.set_pause(code, ana.pk, NOW, paused=True)
+    sweep.sweep(later(hours=3))
+    assert (game_in(code).ending, game_in(code).seq) == ("idle", 0)
 
 
 def test_the_host_is_offered_a_relaxed_clock_after_a_first_timeout():

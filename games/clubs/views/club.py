@@ -25,12 +25,11 @@ def club_page(request: HttpRequest, me: Member) -> HttpResponse:
     club, now, language = me.club, timezone.now(), translation.get_language()
     book = board.read_book(club, now)
     company = board.read_company(now, [club.pk]).get(club.pk, board.Company())
-    parts = board.page_parts(club, book, company, me.player_id)
+    parts = board.page_parts(club, book, company, me.player_id, origin_of(request))
     context = {
         "club": club,
         "me": me,
         "alone": len(book.members) == 1,
-        "link": origin_of(request) + club.link,
         "live_stage": f"club-{club.public_id}",
         "parts": {key: SafeString(it.function(it.value, language)) for key, it in parts.items()},
     }

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -14,10 +15,10 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.forms import posted
 from accounts.models import Player
 from accounts.players import find_player
-from games.clubs import api, board
+from games.clubs import api, board, places
 from games.clubs.api import ClubError, Refusal
 from games.clubs.forms import NameForm, zone_of
-from games.clubs.models import Club
+from games.clubs.models import MOST_CLUBS, MOST_MEMBERS, Club
 from games.lobby.names import named_player
 from games.lobby.views import name_refusal
 from games.rooms.snapshots import room_asked_for
@@ -37,12 +38,19 @@ def clubs_page(request: HttpRequest) -> HttpResponse:
             form.add_error("name", str(error.refusal.value))
     own = list(api.memberships().filter(player=player.pk).select_related("club")) if player else []
     companies = board.read_company(now, [place.club_id for place in own]) if own else {}
-    places = [
+    rows = [
         (place, len(companies[key].seen_by(place.player_id)) if key in companies else 0)
         for place in sorted(own, key=lambda place: place.club.name.casefold())
         for key in [place.club_id]
     ]
-    context = {"form": form, "places": places}
+    closed = Club.objects.filter(members__player=player.pk if player else 0, members__left_at=None)
+    context = {
+        "form": form,
+        "places": rows,
+        "closed": closed.exclude(closed_at=None) if player else (),
+        "most_members": MOST_MEMBERS,
+        "most_clubs": MOST_CLUBS,
+    }
     return render(request, "clubs/clubs.html", context, status=422 if form.errors else 200)
 
 
@@ -60,6 +68,7 @@ def found_from_evening(request: HttpRequest, code: str) -> HttpResponse:
         messages.error(request, str(error.problem.value))
     else:
         messages.success(request, _("Tonight’s people and games are in the club."))
+        messages.info(request, _("From now on, invite people with the club’s link."))
         return redirect(club)
     return redirect("room", room.code)
 
@@ -88,11 +97,13 @@ def link_page(request: HttpRequest, token: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def claim_page(request: HttpRequest, token: str) -> HttpResponse:
-    place = api.claims(timezone.now()).filter(claim=token).select_related("club", "player").first()
+    place = (
+        places.claims(timezone.now()).filter(claim=token).select_related("club", "player").first()
+    )
     return _enter(
         request,
         place.club if place else None,
-        lambda key, who: api.claim(key, token, who, timezone.now()),
+        lambda key, who: places.claim(key, token, who, timezone.now()),
         **dict.fromkeys(("place_of", "typed_name"), place.player.name if place else ""),
     )
 
@@ -105,12 +116,15 @@ def _enter(
         return render(request, "clubs/dead_link.html", status=404)
     if request.method == "POST":
         try:
-            act(club.pk, named_player(request))
+            player = player or named_player(request)
+            with transaction.atomic():  # Someone who is refused keeps their name.
+                act(club.pk, named_player(request))
         except ValidationError as error:
             shown |= name_refusal(request, error)
         except ClubError as error:
             shown["refusal"] = str(error.refusal.value)
         else:
             return redirect(club)
-    context = {"name": club.name, "player": player, **shown}
+    is_in = player and api.memberships().filter(club=club, player=player).exists()
+    context = {"name": club.name, "player": player, "own": is_in and club, **shown}
     return render(request, "clubs/link.html", context, status=422 if request.POST else 200)

@@ -27,7 +27,7 @@ def for_members(view: _MemberView) -> _View:
         places = Member.objects.filter(club__public_id=public_id)
         me = places.filter(own).select_related("club__room", "player").first() if own else None
         if me is None or me.left_at or me.club.closed_at:
-            told = {"removed": me and me.removed, "closed": me and not me.left_at}
+            told = {"place": me}
             return render(request, "clubs/not_found.html", told, status=404)
         try:
             return view(request, me, **more)

@@ -1,18 +1,24 @@
 """A club's people, and what those who run it can change."""
 
+import unicodedata
+from typing import Final
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods
 
-from games.clubs import api
+from games.clubs import api, places
 from games.clubs.api import ClubError, Refusal
 from games.clubs.forms import NameForm, NoteForm
 from games.clubs.models import Member, Role
 from games.clubs.views.gate import for_members, origin_of
+
+NEW_LINK: Final = gettext_lazy("The club has a new link. The old one lets nobody in.")
 
 
 @for_members
@@ -33,11 +39,11 @@ def people_page(request: HttpRequest, me: Member) -> HttpResponse:
                 return redirect(club)
     if "old_link" in sent:
         api.replace_link(me, sent["old_link"])
-        messages.success(request, _("The club has a new link. The old one lets nobody in."))
+        messages.success(request, str(NEW_LINK))
         return redirect(f"{club.get_absolute_url()}#invite")
     members = sorted(
         club.members.filter(player__deleted_at=None).select_related("player"),
-        key=lambda one: (Role.values.index(one.role), one.player.name.casefold()),
+        key=_by_role_and_name,
     )
     people = [one for one in members if not one.left_at]
     context = {
@@ -47,10 +53,15 @@ def people_page(request: HttpRequest, me: Member) -> HttpResponse:
         "note": note,
         "people": people,
         "removed": [one for one in members if one.removed and me.runs_it],
-        "namer": club.named_by_id or people[0].player_id,
+        "namer": club.named_by_id or people[0].player_id,  # The owner answers for an old name.
     }
     status = 422 if name.errors or note.errors else 200
     return render(request, "clubs/people.html", context, status=status)
+
+
+def _by_role_and_name(member: Member) -> tuple[int, str]:
+    """Decomposed, Ç sorts after C."""
+    return Role.values.index(member.role), unicodedata.normalize("NFD", member.player.name.lower())
 
 
 @for_members
@@ -64,7 +75,7 @@ def member_page(request: HttpRequest, me: Member, member_id: int) -> HttpRespons
             return redirect("club_people", me.club.public_id)
         return redirect(request.path)
     acts = me.outranks(member)
-    offered = acts and api.claims(now).filter(pk=member.pk).exists()
+    offered = acts and places.claims(now).filter(pk=member.pk).exists()
     context = {
         "club": me.club,
         "me": me,
@@ -80,12 +91,13 @@ def _act(request: HttpRequest, me: Member, member: Member) -> str:
     match request.POST.get("act"):
         case "remove":
             api.remove(me, member.pk, timezone.now(), new_link="new_link" in request.POST)
-            return _("%(name)s is no longer in the club.")
+            done = _("%(name)s is no longer in the club.")
+            return f"{done} {NEW_LINK}" if "new_link" in request.POST else done
         case "forgive":
             api.forgive(me, member.pk)
             return _("The club’s link lets %(name)s in again.")
         case "offer":
-            api.offer_place(me, member.pk, timezone.now())
+            places.offer_place(me, member.pk, timezone.now())
             return ""
         case role if role in Role.values:
             api.set_role(me, member.pk, Role(role))

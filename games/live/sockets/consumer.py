@@ -40,6 +40,7 @@ from games.live.sockets.notices import Cause, Trouble, render_notice
 from games.live.tasks import log_failure, spawn
 from games.lobby.calls import Call, news_of
 from games.play.log import DamagedError
+from games.rooms.models import Happening
 from games.rooms.screens import Screen, scene_for, screen_for
 from games.rules import Reason, Refusal
 from games.table.fragments import Region, render, render_compact
@@ -98,6 +99,7 @@ class RoomConsumer(Line):
         self.token = secrets.token_hex(16)
         self.session_key = handshake.session_key
         self.session_digest = session_digest(self.session_key or "")
+        self.came_seated = room.sitter(player_id) is not None
         self.watches_from = None if room.sitter(player_id) else network
         self.language = handshake.language
         self.display = Display(handshake)
@@ -126,7 +128,8 @@ class RoomConsumer(Line):
         busy = self.announcing is not None and not self.announcing.done()
         if room is None or busy or not room.overlooks(self.token, self.player_id):
             return None
-        if room.leads_on(self.player_id):  # Their page is about to go there.
+        got_up = self.came_seated and room.last_line(self.player_id) == Happening.LEFT
+        if got_up or room.leads_on(self.player_id):  # Their page is about to go elsewhere.
             return None
         noted = in_database(audience.watch, room.code, self.token, self.player_id, timezone.now())
 

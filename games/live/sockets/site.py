@@ -38,7 +38,7 @@ class SiteConsumer(Line):
         self.language, self.is_home = handshake.language, handshake.stage == "home"
         self.club = handshake.stage.partition("club-")[2][:12]
         self.club = self.club if self.club.isalnum() else ""
-        self.network = network_of(handshake.address)
+        self.origin, self.network = handshake.origin, network_of(handshake.address)
         self.session_key = handshake.session_key
         self.session_digest = session_digest(self.session_key or "")
         self._shown: Parts = {}

@@ -13,6 +13,12 @@ document.addEventListener("keydown", (event) => {
   event.target.blur();
 });
 
+// A namesake at the table gives it a number.
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  const saved = target.id === "name-result" && target.firstElementChild.dataset.name;
+  if (saved && document.activeElement !== $("#new-name")) $("#new-name").value = saved;
+});
+
 let swapping = {};
 let declinedIn;
 
@@ -35,7 +41,8 @@ document.addEventListener("click", ({ target }) => {
     $("#placing-title").textContent = asked.getAttribute("aria-label");
     aim();
   }
-  target.closest('#places button, #slow-down, [data-action="split"]')?.closest("dialog")?.close();
+  // These rearrange their drawer, where a second tap would then hit something else.
+  target.closest("#places button, #slow-down, #bench [ws-send]")?.closest("dialog")?.close();
   if (target.closest('[data-action="keep-clock"]')) declinedIn = status()?.game;
   update();
 });
