@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -27,6 +27,11 @@ class Standing:
 
 def in_force(now: datetime) -> QuerySet[Sanction]:
     return Sanction.objects.filter(Q(until=None) | Q(until__gt=now), lifted_at=None)
+
+
+def banned(now: datetime, field: str = "player") -> Exists:
+    """For a query of rows that name a player in this field."""
+    return Exists(in_force(now).filter(player=OuterRef(field), kind=SanctionKind.BAN))
 
 
 def standing_of(player_id: int, now: datetime) -> Standing:

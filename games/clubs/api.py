@@ -11,14 +11,14 @@ from enum import Enum
 from typing import Final
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
 from accounts.limits import Limit
-from accounts.models import Avoidance, Player, SanctionKind
-from accounts.standing import in_force, standing_of
+from accounts.models import Avoidance, Player
+from accounts.standing import banned, standing_of
 from games.clubs import notebook, standings
 from games.clubs.models import CLUB, MOST_CLUBS, MOST_MEMBERS, Club, Entry, Member, Role, new_token
 from games.play.models import Ending
@@ -239,8 +239,7 @@ def pass_on(club: Club, now: datetime) -> None:
     people = club.people()
     if club.closed_at or people.filter(role=Role.OWNER).exists():
         return
-    banned = in_force(now).filter(player=OuterRef("player"), kind=SanctionKind.BAN)
-    heirs = people.annotate(banned=Exists(banned)).select_related("player")
+    heirs = people.annotate(banned=banned(now)).select_related("player")
     heir = min(
         heirs,
         key=lambda one: (one.banned, not one.runs_it, one.player.is_guest, one.joined_at, one.pk),

@@ -28,12 +28,12 @@ from games.table.fragments import Region, Worded, region, render
 
 SEEN_LASTS: Final = timedelta(seconds=25)
 """After the club's page was last known to be open."""
-CARD: Final = "clubs/card.html"
+_CARD: Final = "clubs/card.html"
 CHANGE_OF_PAGE: Final = timedelta(seconds=5)
 MOST_NAMED: Final = 12
 MOST_RANKED: Final = 10
 GONE: Final[Parts] = {"club": Worded(render, region("clubs/gone.html"))}
-_NO_CARD: Final[Parts] = {"club_card": Worded(render, region(CARD))}
+_NO_CARD: Final[Parts] = {"club_card": Worded(render, region(_CARD))}
 
 
 class Person(NamedTuple):
@@ -201,7 +201,7 @@ def read_cards(player_ids: Collection[int], now: datetime) -> dict[int, Region]:
     """For those of these players who are in a club where someone else is: the liveliest."""
     companies = read_company(now)
     places = memberships().filter(club__in=list(companies)).order_by("club")
-    if len(player_ids) == 1:
+    if len(player_ids) == 1:  # For a crowd, the ORM does much work for each value in a list.
         places = places.filter(player__in=player_ids)
     best: dict[int, tuple[int, Region]] = {}
     for player, club, key, name in places.values_list(
@@ -210,7 +210,7 @@ def read_cards(player_ids: Collection[int], now: datetime) -> dict[int, Region]:
         seen = companies[club].seen_by(player) if player in player_ids else ()
         others = [one.name for one in seen if one.player_id != player]
         if len(others) > (best[player][0] if player in best else 0):
-            card = region(CARD, public_id=key, name=name, first=others[0], more=len(others) - 1)
+            card = region(_CARD, public_id=key, name=name, first=others[0], more=len(others) - 1)
             best[player] = (len(others), card)
     return {player: card for player, (_, card) in best.items()}
 

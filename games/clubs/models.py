@@ -67,6 +67,9 @@ class Club(models.Model):
     def people(self) -> models.QuerySet["Member"]:
         return self.members.filter(left_at=None)
 
+    def last_entry(self) -> "Entry | None":
+        return self.entries.select_related("game").order_by("evening", "pk").last()
+
 
 class Role(models.TextChoices):
     OWNER = "owner", _("Owner")

@@ -32,7 +32,7 @@ def evening_at(club: Club, moment: datetime) -> date:
 
 def _evening_of(club: Club, game: Game) -> date:
     """Those who play on through the dawn have until noon."""
-    last = club.entries.select_related("game").order_by("evening", "pk").last()
+    last = club.last_entry()
     plays_on = last and last.game.ended_at and game.started_at - last.game.ended_at < PLAYING_ON
     if last and plays_on and last.evening == evening_at(club, game.started_at - DAWN):
         return last.evening
@@ -46,7 +46,8 @@ def follow_game(game: Game) -> None:
     rooms.hold()
     if club := Club.objects.filter(room__games__game=game, closed_at=None).first():
         enter(club, game)
-        _show(club)
+        Club.objects.filter(pk=club.pk).update(revision=F("revision") + 1)
+        club.room.tell_tables()
 
 
 def enter(club: Club, game: Game) -> None:
@@ -79,11 +80,10 @@ def enter(club: Club, game: Game) -> None:
 
 
 def set_struck(entry: Entry, by: Member, now: datetime, *, struck: bool) -> None:
-    """A struck game stays in the list, with who struck it, and counts for nothing."""
+    """In a club that is being edited. A struck game stays listed, and counts for nothing."""
     row = Entry.objects.filter(pk=entry.pk, struck_at__isnull=struck)
     if row.update(struck_at=now if struck else None, struck_by=by if struck else None):
         _book(by.club, [entry.pk], -1 if struck else 1)
-        _show(by.club)
 
 
 def merge(old: Member, new: Member) -> None:
@@ -137,8 +137,3 @@ def _meet(meeting: Meeting, mine: Score, theirs: Score, sign: int) -> None:
 
 def _twelfths(score: Score) -> int:
     return WHOLE * (2 * score.beaten + score.level) // (2 * score.opponents)
-
-
-def _show(club: Club) -> None:
-    Club.objects.filter(pk=club.pk).update(revision=F("revision") + 1)
-    club.room.tell_tables()

@@ -3,10 +3,10 @@
 from datetime import datetime, timedelta
 from typing import Final
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
-from accounts.models import Player, SanctionKind
-from accounts.standing import in_force, standing_of
+from accounts.models import Player
+from accounts.standing import banned, standing_of
 from games.clubs import api, notebook
 from games.clubs.api import ClubError, Refusal
 from games.clubs.models import Club, Member, Role, new_token
@@ -36,8 +36,7 @@ def _why_not_offered(member: Member, now: datetime) -> Refusal | None:
 
 def claims(now: datetime) -> QuerySet[Member]:
     """The places that can be had back. Signing up, or a ban, ends that."""
-    banned = in_force(now).filter(player=OuterRef("player"), kind=SanctionKind.BAN)
-    offered = api.memberships().filter(~Exists(banned), claim_until__gt=now, player__user=None)
+    offered = api.memberships().filter(~banned(now), claim_until__gt=now, player__user=None)
     return offered.exclude(claim="")
 
 
@@ -50,7 +49,7 @@ def claim(club_id: int, token: str, player: Player, now: datetime) -> None:
         own = club.people().filter(player=player).first()
         if own == place:
             return
-        if own and is_someone_else(own, place):
+        if own and _is_someone_else(own, place):
             raise ClubError(Refusal.OWN_PLACE)
         if own is None and api.in_too_many(player):
             raise ClubError(Refusal.TOO_MANY)
@@ -62,7 +61,7 @@ def claim(club_id: int, token: str, player: Player, now: datetime) -> None:
         rooms.show_out(club.room, old_id, now)
 
 
-def is_someone_else(own: Member, place: Member) -> bool:
+def _is_someone_else(own: Member, place: Member) -> bool:
     """The link may land in the family's chat. A new phone came after the old one's last game."""
     met = place.scores.filter(entry__game__started_at__gt=own.joined_at)
     return own.runs_it or own.joined_at <= place.joined_at or met.exists()
@@ -85,10 +84,8 @@ def move_place(club: Club, place: Member, player: Player, now: datetime) -> None
         own.left_at, own.removed, own.moved_to = place.left_at, place.removed, None
     place.left_at, place.role = place.left_at or now, Role.MEMBER
     place.save()
-    own.role, own.joined_at = (
-        Role.MEMBER if own.left_at else role,
-        min(own.joined_at, place.joined_at),
-    )
+    own.role = Role.MEMBER if own.left_at else role
+    own.joined_at = min(own.joined_at, place.joined_at)
     own.save()
     club.members.filter(moved_to=place).update(moved_to=own)
     if not place.scores.exists():

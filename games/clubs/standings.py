@@ -55,9 +55,15 @@ def this_month(club: Club, now: datetime) -> date:
 
 def ranked(totals: Iterable[Total]) -> tuple[Standing, ...]:
     rows = [
-        Standing(0, t.member.player_id, t.member.player.name, t.games, t.wins, score)
+        Standing(
+            0,
+            t.member.player_id,
+            t.member.player.name,
+            t.games,
+            t.wins,
+            score_of(t.games, t.twelfths),
+        )
         for t in totals
-        for score in [score_of(t.games, t.twelfths)]
     ]
     rows.sort(key=lambda row: (-row.score, -row.games, row.name.casefold()))
     scores = [row.score for row in rows]
@@ -97,7 +103,7 @@ def champions(club: Club, before: date) -> tuple[list[tuple[date, list[Standing]
 
 def last_evening(club: Club, now: datetime) -> Evening | None:
     """Everyone's games in it, those against bots too."""
-    last = club.entries.select_related("game").order_by("evening", "pk").last()
+    last = club.last_entry()
     if last is None:
         return None
     evening = club.entries.filter(evening=last.evening, struck_at=None)

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import Avoidance, Follow, SanctionKind
 from accounts.privacy import Fact, hidden
-from accounts.standing import in_force
+from accounts.standing import banned, in_force
 from games.invitations.models import Invitation
 from games.play import chores
 from games.play.models import Attendance, Seat
@@ -54,9 +54,8 @@ def unwelcome(now: datetime) -> Q:
     """For causes that the sender must not learn."""
     mutes = Avoidance.objects.filter(player=OuterRef("recipient"), avoided=OuterRef("sender"))
     follows = Follow.objects.filter(follower=OuterRef("recipient"), followed=OuterRef("sender"))
-    banned = in_force(now).filter(player=OuterRef("recipient"), kind=SanctionKind.BAN)
     hiding = hidden(Fact.ONLINE, None, "recipient") & ~Exists(follows)
-    return Q(Exists(mutes) | Exists(banned) | hiding)
+    return Q(Exists(mutes) | banned(now, "recipient") | hiding)
 
 
 def has_seat(room: Room, now: datetime) -> bool:

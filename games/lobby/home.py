@@ -18,6 +18,7 @@ from games.play.lengths import span_of_minutes
 from games.play.lifecycle import DEFAULT_BOT
 from games.rules import STANDARD
 from games.rules.ruleset import MOST_SEATS
+from games.table.fragments import word_all
 from games.table.wording import BOT_LEVELS
 
 MODES: Final = {"teams": replace(STANDARD, teams=True), "solo": STANDARD}
@@ -55,11 +56,8 @@ def _parts(player: Player | None) -> dict[str, SafeString]:
     # A crowd of newcomers shares one read. A player may have just left a table, which must show.
     board = (player is None and panels.Board.latest) or panels.read_board(timezone.now())
     panels.Board.asked_for = True
-    language = translation.get_language()
-    return {
-        name.replace("-", "_"): SafeString(part.function(part.value, language))
-        for name, part in (own.card | board.lists(own.company) | board.friends(own)).items()
-    }
+    parts = own.card | board.lists(own.company) | board.friends(own)
+    return word_all(parts, translation.get_language())
 
 
 def chosen_mode(request: HttpRequest) -> str:

@@ -1,7 +1,7 @@
 """The one door to a table: everything that can be done to a room.
 
 Locks are taken in one order: seating, rooms, games, ratings, players. Only what moves people
-between rooms takes the first: moves, chat and all else within one room never wait for it.
+between rooms, or changes a club, takes the first: moves and chat never wait for it.
 """
 
 import random

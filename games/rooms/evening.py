@@ -13,7 +13,7 @@ from games.rules.ruleset import MOST_SEATS
 from games.table.fragments import Region, region
 
 
-def changes(room: RoomSnapshot) -> list[bench.Change[Sitter]]:
+def _changes(room: RoomSnapshot) -> list[bench.Change[Sitter]]:
     return bench.rotation(room.seats, room.bench, room.game)
 
 
@@ -22,7 +22,7 @@ def turn_of(room: RoomSnapshot, player_id: int | None) -> int:
     me = room.sitter(player_id)
     if me is None or me not in room.bench:
         return 0
-    if any(change.comes == me for change in changes(room)):
+    if any(change.comes == me for change in _changes(room)):
         return 1
     return 1 + sum(one.online for one in room.bench[: room.bench.index(me)])
 
@@ -63,13 +63,14 @@ def regions(room: RoomSnapshot, player_id: int | None) -> dict[str, Region]:
     is_host = me is not None and player_id == room.host_id
     tables = tuple(table for table in room.neighbours if table.open and table.people)
     playing = game is not None and not game.ending
+    split = split_offer(room) if is_host else ""
     return {
         "bench_sign": region(
             "rooms/bench_sign.html",
             first=room.bench[0].name if room.bench else "",
             more=len(room.bench[1:]),
             tables=len(tables) + 1,
-            split=bool(is_host and split_offer(room)),
+            split=bool(split),
         ),
         "bench": region(
             "rooms/bench.html",
@@ -78,7 +79,7 @@ def regions(room: RoomSnapshot, player_id: int | None) -> dict[str, Region]:
             host=room.sitter(room.host_id) if room.bench else None,
             teams=room.rules_in_play.teams,
             waiting=game is None,
-            split=split_offer(room) if is_host and game else "",
+            split=split if game else "",
         ),
         "tables": region(
             "rooms/tables.html",
@@ -115,11 +116,14 @@ def at_table(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> d
     }
 
 
-def after_game(room: RoomSnapshot, player_id: int | None) -> dict[str, Hashable]:
+def after_game(
+    room: RoomSnapshot, game: GameSnapshot, player_id: int | None
+) -> dict[str, Hashable]:
     """What the result says of the next game and its people."""
-    planned = changes(room)
+    planned = _changes(room)
     going = [change.goes for change in planned if change.goes]
     staying = [one for one in room.seated if one not in going]
+    people = len(staying) + len(planned)
     asked = any(one.wants_rematch for one in room.people)
     return {
         "coming": tuple(change.comes.name for change in planned),
@@ -129,7 +133,8 @@ def after_game(room: RoomSnapshot, player_id: int | None) -> dict[str, Hashable]
         "dozing": room.bench[0].name if room.bench and not room.bench[0].online else "",
         "asked": asked,
         "ready": sum(one.wants_rematch for one in staying) + len(planned),
-        "people": len(staying) + len(planned),
+        "people": people,
+        "grows_to": people if people > len(game.seats) else 0,
         "split": split_offer(room) if player_id == room.host_id else "",
         "tally": room.tally,
         "club": room.club,

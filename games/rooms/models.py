@@ -169,6 +169,10 @@ class Room(models.Model):
         """All that share its link, open or closed, in the order in which they are locked."""
         return Room.objects.filter(Q(pk=self.link_id) | Q(main=self.link_id)).order_by("pk")
 
+    def tables_in_use(self) -> models.QuerySet["Room"]:
+        """The open ones, and first the one whose link it is, even if that has closed."""
+        return self.tables().filter(Q(closed_at=None) | Q(main=None))
+
     @property
     def has_neighbours(self) -> bool:
         return self.main_id is not None or self.is_split

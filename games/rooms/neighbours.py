@@ -83,9 +83,9 @@ def _move(room: Room, movers: Sequence[RoomSeat], code: str, now: datetime) -> N
 
 
 def _lock_tables(code: str) -> QuerySet[Room]:
-    tables = Room.objects.get(code=code).tables()
-    list(tables.filter(Q(closed_at=None) | Q(main=None)).select_for_update().values_list("pk"))
-    return tables
+    room = Room.objects.get(code=code)
+    list(room.tables_in_use().select_for_update().values_list("pk"))
+    return room.tables()
 
 
 class Evening(NamedTuple):
@@ -121,7 +121,8 @@ def convert(code: str, player_id: int, policy: Policy, now: datetime) -> Evening
 @transaction.atomic
 def refresh_tables(room: Room) -> None:
     """What their keeper says of these tables has changed."""
-    for table in _lock_tables(room.code).filter(Q(closed_at=None) | Q(main=None)):
+    _lock_tables(room.code)
+    for table in room.tables_in_use():
         table.revise("active_at")
 
 
@@ -135,12 +136,14 @@ def rouse(room: Room, now: datetime) -> None:
 
 
 def show_out(room: Room, player_id: int, now: datetime) -> None:
-    """Take away their place under this link, and all that lets them read on. Hold the seating."""
+    """Take away their place under this link, and all that lets them read on.
+
+    Hold the seating, and call `refresh_tables` afterwards.
+    """
     for table in _lock_tables(room.code).filter(closed_at=None):
         arrivals.unseat(table.code, player_id, now)
         for rows in (table.visits, table.watchers):
             rows.filter(player=player_id).delete()
-    refresh_tables(room)
 
 
 def close_tables(room: Room, ending: Ending, now: datetime) -> None:

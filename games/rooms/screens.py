@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Final, NamedTuple
 
+from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
 from games.play.attendance import PATIENCE
@@ -132,8 +133,13 @@ def scene_for(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> 
     return Scene(game.state.view(game.seat_of(player_id)), labels, game.seq)
 
 
+def origin_of(request: HttpRequest) -> str:
+    """The scheme and host that the viewer uses, for the links that they pass on."""
+    return f"{request.scheme}://{request.get_host()}"
+
+
 def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str) -> SafeString:
-    """The frame with all its regions. `origin` is the scheme and host that the viewer uses."""
+    """The frame with all its regions."""
     number = screen.scene.view.seat if screen.scene else None
     proof = room.game.proof if room.game else None
     context = {
@@ -195,11 +201,9 @@ def _around_the_table(
         after = region("rooms/after_trial.html", branch=game.branch if me else None)
     elif game.ending:
         new_bots, smaller = _new_bots(room, game), smaller_table(room)
-        company = evening.after_game(room, player_id)
-        size = len(room.seated) + sum(change.goes is None for change in evening.changes(room))
         after = region(
             "rooms/after_game.html",
-            **company,
+            **evening.after_game(room, game, player_id),
             game_id=game.public_id,
             code=room.code,
             me=me,
@@ -211,7 +215,6 @@ def _around_the_table(
             policy=room.policy,
             is_host=me is not None and room.host_id == player_id,
             may_join=may_join,
-            grows_to=size if size > len(game.seats) else 0,
             new_bots=new_bots,
             smaller=smaller.seats if smaller and new_bots else 0,
             lost=lost,

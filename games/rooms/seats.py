@@ -137,8 +137,9 @@ class Approach(Vacancy):
 
 def _next_door(room: Room) -> list[Player]:
     """The people at the other tables under its link, who share its tally."""
-    others = room.tables().exclude(pk=room.pk)
-    return list(Player.objects.filter(roomseat__room__in=others)) if room.has_neighbours else []
+    if not room.has_neighbours:
+        return []
+    return list(Player.objects.filter(roomseat__room__in=room.tables().exclude(pk=room.pk)))
 
 
 def tell_apart(room: Room, people: list[Player], now: datetime) -> None:

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Final
 
 from django.db import connection
-from django.db.models import Exists, OuterRef, Prefetch, Q
+from django.db.models import Exists, OuterRef, Prefetch
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -151,7 +151,7 @@ def _read(room: Room, has: set[str], now: datetime) -> RoomSnapshot:
         revision=room.revision,
         closed=room.closed_at is not None,
         closed_for=room.closed_for,
-        asleep=not room.damaged and room.is_asleep(now),
+        asleep=room.is_asleep(now),
         damaged=room.damaged,
         host_id=room.host_id,
         inviter=room.inviter.name if room.inviter else "",
@@ -195,7 +195,7 @@ def _sitter(seat: RoomSeat) -> Sitter:
 
 def _tables(room: Room) -> tuple[Neighbour, ...]:
     """The one whose link it is comes first."""
-    tables = room.tables().filter(Q(closed_at=None) | Q(main=None)).select_related("game")
+    tables = room.tables_in_use().select_related("game")
     people = RoomSeat.objects.filter(player__isnull=False).select_related("player")
     return tuple(
         Neighbour(

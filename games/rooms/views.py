@@ -49,7 +49,7 @@ def show_room(
 ) -> HttpResponse:
     player_id, language = player.pk if player else None, translation.get_language()
     seated, screen = room.sitter(player_id), screens.screen_for(room, player_id)
-    origin = f"{request.scheme}://{request.get_host()}"
+    origin = screens.origin_of(request)
     context = {
         "room": room,
         "branch": room.game.branch if room.game and seated else None,

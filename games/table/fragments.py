@@ -75,6 +75,14 @@ def render_all(parts: Mapping[str, Region], language: str) -> dict[str, SafeStri
     return {name: SafeString(render(part, language)) for name, part in parts.items()}
 
 
+def word_all(parts: Mapping[str, Worded], language: str) -> dict[str, SafeString]:
+    """For a page's template, whose names cannot hold a hyphen."""
+    return {
+        name.replace("-", "_"): SafeString(part.function(part.value, language))
+        for name, part in parts.items()
+    }
+
+
 def render_compact(template: str, context: Mapping[str, object], language: str) -> SafeString:
     """Render without the templates' indentation, since sockets are not compressed."""
     with translation.override(language):

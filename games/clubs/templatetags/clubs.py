@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 from accounts.models import Player
 from games.clubs import board
 from games.clubs.api import memberships
-from games.table.fragments import region, render
+from games.table.fragments import word_all
 
 register = template.Library()
 
@@ -16,6 +16,4 @@ register = template.Library()
 def club_card(player: Player) -> SafeString:
     in_any = memberships().filter(player=player).exists()
     cards = board.read_cards({player.pk}, timezone.now()) if in_any else {}
-    return SafeString(
-        render(cards.get(player.pk) or region(board.CARD), translation.get_language())
-    )
+    return word_all(board.card_parts(cards.get(player.pk)), translation.get_language())["club_card"]

@@ -8,14 +8,15 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone, translation
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from games.clubs import api, board, downloads, standings
 from games.clubs.models import Entry, Member
-from games.clubs.views.gate import for_members, origin_of
+from games.clubs.views.gate import for_members
 from games.lobby.views import sit_down, warns_of_other_seat
+from games.rooms.screens import origin_of
+from games.table.fragments import word_all
 from games.table.spreadsheets import spreadsheet
 
 
@@ -31,7 +32,7 @@ def club_page(request: HttpRequest, me: Member) -> HttpResponse:
         "me": me,
         "alone": len(book.members) == 1,
         "live_stage": f"club-{club.public_id}",
-        "parts": {key: SafeString(it.function(it.value, language)) for key, it in parts.items()},
+        "parts": word_all(parts, language),
     }
     return render(request, "clubs/club.html", context)
 

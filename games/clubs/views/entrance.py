@@ -39,9 +39,8 @@ def clubs_page(request: HttpRequest) -> HttpResponse:
     own = list(api.memberships().filter(player=player.pk).select_related("club")) if player else []
     companies = board.read_company(now, [place.club_id for place in own]) if own else {}
     rows = [
-        (place, len(companies[key].seen_by(place.player_id)) if key in companies else 0)
+        (place, len(companies.get(place.club_id, board.Company()).seen_by(place.player_id)))
         for place in sorted(own, key=lambda place: place.club.name.casefold())
-        for key in [place.club_id]
     ]
     closed = Club.objects.filter(members__player=player.pk if player else 0, members__left_at=None)
     context = {

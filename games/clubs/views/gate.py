@@ -27,8 +27,7 @@ def for_members(view: _MemberView) -> _View:
         places = Member.objects.filter(club__public_id=public_id)
         me = places.filter(own).select_related("club__room", "player").first() if own else None
         if me is None or me.left_at or me.club.closed_at:
-            told = {"place": me}
-            return render(request, "clubs/not_found.html", told, status=404)
+            return render(request, "clubs/not_found.html", {"place": me}, status=404)
         try:
             return view(request, me, **more)
         except ClubError as error:
@@ -36,7 +35,3 @@ def for_members(view: _MemberView) -> _View:
             return redirect(me.club)
 
     return guarded
-
-
-def origin_of(request: HttpRequest) -> str:
-    return f"{request.scheme}://{request.get_host()}"

@@ -16,7 +16,8 @@ from games.clubs import api, places
 from games.clubs.api import ClubError, Refusal
 from games.clubs.forms import NameForm, NoteForm
 from games.clubs.models import Member, Role
-from games.clubs.views.gate import for_members, origin_of
+from games.clubs.views.gate import for_members
+from games.rooms.screens import origin_of
 
 NEW_LINK: Final = gettext_lazy("The club has a new link. The old one lets nobody in.")
 
