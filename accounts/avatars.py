@@ -1,4 +1,4 @@
-"""The portraits that a player may choose from. Each key is a symbol in img/avatars.svg."""
+"""People's portraits and bots' faces. Each key is a symbol in img/avatars.svg."""
 
 from typing import Final
 
@@ -18,3 +18,18 @@ AVATARS: Final = {
     "coffee": _("Coffee"),
     "pomegranate": _("Pomegranate"),
 }
+"""Those that a person may choose from."""
+
+_PLAIN_BOT: Final = "bot"
+_BOTS: Final = {
+    "Bot Xhezve": "bot-xhezve",
+    "Bot Filxhan": "bot-filxhan",
+    "Bot Llokum": "bot-llokum",
+    "Bot Çajnik": "bot-cajnik",
+}
+BOT_FACES: Final = (*_BOTS.values(), _PLAIN_BOT)
+
+
+def bot_face(name: str) -> str:
+    """The key of the face of the bot with this name."""
+    return _BOTS.get(name, _PLAIN_BOT)

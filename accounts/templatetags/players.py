@@ -7,7 +7,7 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 
 from accounts import mail, names
-from accounts.avatars import AVATARS
+from accounts.avatars import AVATARS, BOT_FACES, bot_face
 from accounts.countries import countries
 from accounts.handles import handle_of
 from accounts.models import Player, User
@@ -18,7 +18,7 @@ register = template.Library()
 @register.simple_tag
 def avatar(key: str | None) -> str:
     """A round portrait that fills its box; nothing for a player without one."""
-    if key not in AVATARS:
+    if key not in AVATARS and key not in BOT_FACES:
         return ""
     return format_html(
         '<svg class="portrait" aria-hidden="true"><use href="{}#{}"/></svg>',
@@ -38,6 +38,7 @@ def shown_name(guest: Player | None) -> str:
     return guest.name if guest else names.friendly_name()
 
 
+register.filter("bot_face", bot_face)
 register.filter("handle", handle_of)
 
 
