@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Final, cast
 
-from autobahn.exception import Disconnected
 from django.urls import path
 from django.utils import timezone
 
@@ -34,7 +33,7 @@ from games.live.sockets.advice import QUESTIONS, Advice
 from games.live.sockets.conversation import Conversation, render_result
 from games.live.sockets.display import Display
 from games.live.sockets.handshake import read_handshake
-from games.live.sockets.line import HEARTBEAT, OUTDATED, Line
+from games.live.sockets.line import HEARTBEAT, NOT_FOUND, OUTDATED, QUIET_SECONDS, Line
 from games.live.sockets.messages import MalformedError, Message, Throttle, read_message
 from games.live.sockets.notices import Cause, Trouble, render_notice
 from games.live.tasks import log_failure, spawn
@@ -43,11 +42,9 @@ from games.play.log import DamagedError
 from games.rooms.models import Happening
 from games.rooms.screens import Screen, scene_for, screen_for
 from games.rules import Reason, Refusal
-from games.table.fragments import Region, render, render_compact
+from games.table.fragments import Region, render
 from games.table.problems import Problem, RoomError
 
-QUIET_SECONDS: Final = 1.5
-NO_SUCH_ROOM: Final = 4404
 PEOPLE_QUESTIONS: Final = frozenset({"show-people", "hide-people"})
 
 
@@ -90,7 +87,7 @@ class RoomConsumer(Line):
             room, self.viewer = await admit(handshake, self._reassure) if handshake else REFUSED
         except NoSuchRoomError:
             assert handshake is not None
-            await self._turn_away("rooms/gone.html", handshake.language, NO_SUCH_ROOM)
+            await self._turn_away("rooms/gone.html", handshake.language, NOT_FOUND)
             return
         if handshake is None or room is None:
             await self.close()
@@ -139,12 +136,6 @@ class RoomConsumer(Line):
 
         self.announcing = spawn(show())
         return self.announcing
-
-    async def _turn_away(self, template: str, language: str, code: int) -> None:
-        await self._open()
-        await self._send(render_compact(template, {}, language))
-        with suppress(Disconnected):
-            await self.close(code)
 
     async def _reassure(self) -> None:
         await self._open()
@@ -268,7 +259,7 @@ class RoomConsumer(Line):
 
     async def push(self) -> None:
         if self.feed and not self.feed.room.is_open_to(self.player_id):
-            await self._turn_away("rooms/gone.html", self.language, NO_SUCH_ROOM)
+            await self._turn_away("rooms/gone.html", self.language, NOT_FOUND)
             return
         self._announce_if_overlooked()  # A seat or a session may have been lost.
         await self._send(self._frame())

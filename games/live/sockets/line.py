@@ -1,4 +1,4 @@
-"""What a room's socket and the site's have in common."""
+"""What all the sockets have in common."""
 
 import time
 from contextlib import suppress
@@ -10,10 +10,14 @@ from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from games.live.tasks import log_failure
+from games.table.fragments import render_compact
 
 HEARTBEAT: Final = "<!---->"
+QUIET_SECONDS: Final = 1.5
+"""At a table, a line that has been quiet for this long gets a heartbeat."""
 # Close codes. Daphne lets an application use none of the standard ones but 1000.
 SERVER_FAULT: Final = 4011
+NOT_FOUND: Final = 4404
 OUTDATED: Final = 4426
 
 
@@ -46,6 +50,12 @@ class Line(AsyncWebsocketConsumer):
         if not self.is_open:
             self.is_open = True
             await self.accept()
+
+    async def _turn_away(self, template: str, language: str, code: int) -> None:
+        await self._open()
+        await self._send(render_compact(template, {}, language))
+        with suppress(Disconnected):
+            await self.close(code)
 
     async def _send(self, html: str) -> None:
         if html:

@@ -28,6 +28,7 @@ class Remark(Enum):
 
     NOTHING_BEATS = _("Nothing you hold beats this.")
     BOT_WOULD_PASS = _("A bot would pass. Tap the bulb again for your plays.")
+    PASS_NOW = _("Pass this time.")
 
 
 class Wait(NamedTuple):

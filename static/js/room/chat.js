@@ -1,4 +1,4 @@
-// The chat drawer, and bubbles at the seats.
+// The chat drawer, and bubbles at the seats. An exercise's page has neither.
 
 import { send } from "./connection.js";
 import { $, $$, keep, on, recall } from "./page.js";
@@ -9,16 +9,16 @@ let shownResult = $("#chat-result");
 let sent = null;
 
 const draft = recall("draft");
-if (draft?.room === room) field.value = draft.text;
+if (field && draft?.room === room) field.value = draft.text;
 const keepDraft = () => keep("draft", field.value ? { room, text: field.value } : null);
-field.addEventListener("input", keepDraft);
+field?.addEventListener("input", keepDraft);
 
 function say(message) {
   if (sent) return;
   if (send({ action: "say", ...message })) sent = message;
 }
 
-$("#chat-form").addEventListener("submit", (event) => {
+$("#chat-form")?.addEventListener("submit", (event) => {
   event.preventDefault();
   say({ text: field.value });
 });
@@ -56,13 +56,13 @@ document.addEventListener("click", (event) => {
   if (open === "report") $("#report-body").replaceChildren();
 });
 
-$("#people").addEventListener("close", () => send({ action: "hide-people" }));
+$("#people")?.addEventListener("close", () => send({ action: "hide-people" }));
 
 on("open", () => {
   // Unlike a move, a message could be said twice, so it is not sent again unasked.
   if (sent) $("#chat-result").textContent = $("#chat-form").dataset.lost;
   sent = null;
-  if ($("#people").open) send({ action: "show-people" });
+  if ($("#people")?.open) send({ action: "show-people" });
 });
 
 function showBubble(line) {

@@ -37,7 +37,7 @@ function showNotice() {
   official.append(words, $("#dismiss").content.cloneNode(true));
 }
 
-$("#official").addEventListener("click", ({ target, currentTarget }) => {
+$("#official")?.addEventListener("click", ({ target, currentTarget }) => {
   if (!target.closest("button")) return;
   memory.dismissed.push(currentTarget.dataset.line);
   keep("log", memory);
