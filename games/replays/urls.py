@@ -8,4 +8,5 @@ urlpatterns = [
     path("", views.games_page, name="games"),
     path("<slug:public_id>/", views.replay_page, name="replay"),
     path("<slug:public_id>/record.json", views.record, name="record"),
+    path("<slug:public_id>/result.png", views.result_picture, name="result_picture"),
 ]

@@ -1,15 +1,21 @@
-"""The list of public games, the replay page and the record."""
+"""The list of public games, the replay page, the record and the picture of the result."""
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils import translation
+from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_safe
 
+from accounts.limits import network_of
 from accounts.players import find_player
 from games.play import log
 from games.play.holders import Holders
 from games.play.models import Game
-from games.replays import faults
+from games.replays import faults, picture
 from games.replays.listing import public_games
+from games.replays.outcome import has_outcome, outcome_of, public_holders
 from games.replays.seating import Seating
 from games.replays.timeline import timeline_of
 from games.replays.viewer import viewer_context
@@ -37,6 +43,11 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
         ),
         "game": game,
         "names": [" → ".join(str(log.seat_name(seat)) for seat in line) for line in lines],
+        "public_names": [
+            " → ".join(one.name for one in line) for line in public_holders(game, holders).values()
+        ],
+        "picture": has_outcome(game, timeline)
+        and f"{reverse('result_picture', args=[public_id])}?lang={_language(request)}",
         "others": [
             seat.player
             for seat in holders
@@ -64,6 +75,12 @@ def _holders(game: Game) -> Holders:
         return Holders(log.seats_of(game))
 
 
+def _language(request: HttpRequest) -> str:
+    """A chat app's crawler asks for none, so a shared address names the sender's."""
+    language = request.GET.get("lang", "")
+    return language if language in dict(settings.LANGUAGES) else translation.get_language()
+
+
 def _number(request: HttpRequest, name: str) -> int:
     text = request.GET.get(name, "")
     return int(text[:6]) if text.isascii() and text.isdigit() else 0
@@ -82,3 +99,23 @@ def record(request: HttpRequest, public_id: str) -> HttpResponse:
     except log.DamagedError:  # In its seats, since the timeline has read the rest.
         damage = log.Damage(1, 0, log.UNREADABLE)
         return JsonResponse({"error": "damaged_log", **damage._asdict()}, status=409)
+
+
+@require_safe
+def result_picture(request: HttpRequest, public_id: str) -> HttpResponse:
+    game = get_object_or_404(Game.objects.revealed(), public_id=public_id)
+    timeline = timeline_of(public_id)
+    if not has_outcome(game, timeline):
+        raise Http404
+    with translation.override(language := _language(request)):
+        svg = picture.svg_of(outcome_of(game, timeline, Holders.of(game)), request.get_host())
+    etag = f'"{picture.digest_of(svg)}"'
+    response = get_conditional_response(request, etag=etag)
+    if response is None:
+        png = picture.png_of(svg, network_of(request.META.get("REMOTE_ADDR")))
+        response = HttpResponse(png, content_type="image/png")
+    response["ETag"] = etag
+    response["Cache-Control"] = "no-cache"  # A new name or privacy choice must show at once.
+    response["Content-Language"] = language
+    response["X-Robots-Tag"] = "noindex"
+    return response

@@ -128,6 +128,7 @@ def _arguments_and_forms(world):
         "choose_name": ([], {"name": "Tjetër"}),
         "replay": (ended, {}),
         "record": (ended, {}),
+        "result_picture": (ended, {}),
         "review": ([world.imported.public_id], {}),
         "review_progress": (ended, {}),
         "try_it": (ended, sit | {"hand": 1, "move": 2}),

@@ -57,6 +57,7 @@ club_leave                -          GP     GP      -          GP      -        
 
 games                     G          G      G       G          G       G          G
 replay                    G          G      G       G          G       G          G
+result_picture            G          G      G       G          G       G          G
 record                    G          G      G       G          G       G          G
 review                    GP         GP     GP      GP         G       GP         GP
 review_progress           G          G      G       G          G       G          G

@@ -1,5 +1,12 @@
-// Copying the link to a moment. Plain HTTP has no clipboard, so the link is selected as well.
+// What the menu shares: the result's picture, and the link to a moment.
 
+import { prepare } from "../share.js";
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest('[data-open="menu"]')) prepare();
+});
+
+// Plain HTTP has no clipboard, so the link is selected as well.
 document.addEventListener("click", async ({ target }) => {
   if (!target.closest('[data-action="copy"], #moment-link')) return;
   const link = document.getElementById("moment-link");
