@@ -8,15 +8,20 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from games.rules import Move, View
+from games.rules import Kind, Move, View, legal_plays
 
 from .analysis import candidates, opinion_of, outcomes
+from .greedy import greedy_move
 from .learned import shapes
 from .learned.packing import Array
 
 MISTAKE_POINTS: Final = 0.3
 MISTAKE_ERRORS: Final = 3
 """A mistake costs at least so many points, and so many standard errors of that cost."""
+GOOD_POINTS: Final = 0.2
+"""A good play gains at least so many points on the next best, and as many standard errors."""
+TOLERANCE: Final = MISTAKE_POINTS / 2
+"""A move that loses no more than this is about as good as the best."""
 
 _RIVALS: Final = 3
 _SCREENING: Final = (40, 4000)
@@ -34,6 +39,9 @@ class Verdict(NamedTuple):
     error: float
     """The standard error of the loss."""
     better: Move | None
+    gain: float = 0
+    """For a good play alone: how many points it gains on the next best."""
+    next_best: Move | None = None
 
     @property
     def is_mistake(self) -> bool:
@@ -52,15 +60,65 @@ def judge(view: View, made: Move, seed: str) -> Verdict:
     rivals = [moves[i] for i in others[np.argsort(-opinion_of(view, moves)[others])[:_RIVALS]]]
     points, worth = outcomes(view, [made, *rivals], rng, *_SCREENING)
     best = int(_losses(points, worth).argmax())
+    if best == 0:
+        expected, gains = float(points[0].mean()), _losses(-points, -worth)[1:]
+        if gains.min() >= GOOD_POINTS and not _is_obvious(view, made):
+            closest = rivals[int(gains.argmin())]
+            if gain := _confirmed_gain(view, made, closest, rng):
+                return Verdict(expected, 0, 0, None, gain, closest)
+        return Verdict(expected, 0, 0, None)
     pair = [0, best]
     points, worth = points[pair], worth[pair]
     if _losses(points, worth)[1] >= _WORTH_CONFIRMING:
         # The best of several noisy estimates is flattered, so it is measured again on new deals.
         points, worth = outcomes(view, [made, rivals[best - 1]], rng, *_CONFIRMING)
-    own, rival = points
     loss = max(0.0, float(_losses(points, worth)[1]))
-    error = float((rival - own).std(ddof=1)) / sqrt(len(own))
-    return Verdict(float(own.mean()), loss, error, rivals[best - 1] if loss else None)
+    better = rivals[best - 1] if loss else None
+    return Verdict(float(points[0].mean()), loss, _error(points), better)
+
+
+def _is_obvious(view: View, made: Move) -> bool:
+    """Going out, or the lowest that may be played: nobody is praised for those."""
+    own, lowest = shapes.of_moves((made, greedy_move(view)), view.rules)
+    return own == lowest or len(made.cards) == len(view.cards)
+
+
+def _confirmed_gain(view: View, made: Move, rival: Move, rng: random.Random) -> float:
+    points, worth = outcomes(view, [rival, made], rng, *_CONFIRMING)
+    gain = float(_losses(points, worth)[1])
+    return gain if gain >= max(GOOD_POINTS, MISTAKE_ERRORS * _error(points)) else 0
+
+
+def solves(view: View, tried: Move, made: Move, better: Move) -> bool | None:
+    """Whether a second try at a mistake is right; None if that takes `is_about_as_good`."""
+    if set(tried.cards) == set(better.cards):
+        return True
+    own, wrong, right = shapes.of_moves((tried, made, better), view.rules)
+    if own == wrong or _keeps_flush(view, plainest(view, tried)) > _keeps_flush(view, tried):
+        return False
+    return True if own == right else None
+
+
+def plainest(view: View, move: Move) -> Move:
+    """The one that the judge weighs for all the legal moves that differ from this only in suits."""
+    shape = shapes.of_move(move, view.rules)
+    return next(one for one in candidates(view) if shapes.of_move(one, view.rules) == shape)
+
+
+def _keeps_flush(view: View, move: Move) -> bool:
+    """The one way in which suits matter. Roll-outs cannot see it, since they pick the suits."""
+    rest = set(view.cards).difference(move.cards)
+    return any(play.kind is Kind.FLUSH for play in legal_plays(rest, None, view.rules))
+
+
+def is_about_as_good(view: View, tried: Move, better: Move, seed: str) -> bool:
+    points, worth = outcomes(view, [tried, better], random.Random(seed), *_CONFIRMING)
+    return float(_losses(points, worth)[1]) <= TOLERANCE
+
+
+def _error(points: Array) -> float:
+    """Of the gap between two moves."""
+    return float((points[1] - points[0]).std(ddof=1)) / sqrt(points.shape[1])
 
 
 def _losses(points: Array, worth: Array) -> Array:
