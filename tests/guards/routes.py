@@ -210,7 +210,8 @@ class Asker:
                 else:
                     form = request.form | ({"csrfmiddlewaretoken": _TOKEN} if token else {})
                     response = client.post(request.path, urlencode(form), _FORM, **headers)
-                body = b"".join(response).decode()  # A stream runs its queries only when read.
+                content = b"".join(response)  # A stream runs its queries only when read.
+                body = "" if response.get("Content-Type") == "image/png" else content.decode()
             changed = bool(writes) and contents() != self._before
         gave = response.streaming or settings.LANGUAGE_COOKIE_NAME in response.cookies
         return Answer(
