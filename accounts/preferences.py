@@ -11,6 +11,7 @@ from accounts.models import User
 CHOICES: Final = {
     "theme": ("auto", "light", "dark"),
     "deck": ("two", "four"),
+    "cards": ("usual", "large"),
     "sound": ("on", "off"),
     "autoPass": ("on", "off"),
     "sort": ("rank", "suit"),

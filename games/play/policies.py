@@ -47,7 +47,6 @@ class Policy:
     stand_ins: bool = True
     """A bot plays for whoever is away. Otherwise the game waits a day for them."""
     rematches: bool = False
-    tips: bool = False
     counted: bool = True
     """In histories and statistics."""
     rated: bool = False
@@ -122,7 +121,6 @@ PRACTICE: Final = register(
         hosted=True,
         stand_ins=False,
         rematches=True,
-        tips=True,
     )
 )
 TRIAL: Final = register(

@@ -20,6 +20,7 @@ from games.rooms.waiting import smaller_table, waiting_regions
 from games.rules import Phase
 from games.rules.ruleset import MOST_SEATS
 from games.table.fragments import Region, region, render, render_all, render_compact
+from games.table.highlights import highlights
 from games.table.regions import move_regions, newcomer_region, table_regions
 from games.table.scene import Label, Scene
 
@@ -80,12 +81,21 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
         return Screen(before.stage, before.template, regions, _countdown(room, game), scene, basis)
     scene = scene_for(room, game, player_id)
     regions = {**table_regions(scene), **_around_the_table(room, game, player_id)}
+    regions["highlights"] = _highlights(scene, game)
     if number is not None and (joined := game.seats[number].joined):
         regions["newcomer"] = newcomer_region(
             scene, joined.whose if is_new else "", tallied=room.policy.friends
         )
     stage = f"table-{game.public_id}-{scene.view.seat}"
     return Screen(stage, "rooms/table.html", regions, _countdown(room, game), scene, basis)
+
+
+def _highlights(scene: Scene, game: GameSnapshot) -> Region:
+    """A trial's earlier hands were someone else's."""
+    shared = {n for n, seat in enumerate(game.seats) if seat.joined or game.was_absent(n)}
+    found = () if game.branch else highlights(scene.view, shared)
+    named = tuple((one, "" if one.seat is None else scene.name(one.seat)) for one in found)
+    return region("rooms/highlights.html", highlights=named, game_id=found and game.public_id)
 
 
 def _waiting_stage(room: RoomSnapshot, player_id: int | None) -> str:
@@ -130,7 +140,9 @@ def scene_for(room: RoomSnapshot, game: GameSnapshot, player_id: int | None) -> 
         )
         for number, seat in enumerate(game.seats)
     )
-    return Scene(game.state.view(game.seat_of(player_id)), labels, game.seq)
+    return Scene(
+        game.state.view(game.seat_of(player_id)), labels, game.seq, ended=bool(game.ending)
+    )
 
 
 def origin_of(request: HttpRequest) -> str:
@@ -155,6 +167,7 @@ def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str)
         "joined": room.game and number is not None and room.game.seats[number].joined is not None,
         "commitment": proof.commitment if proof else None,
         "locked": room.locked,
+        "rules": room.rules_in_play,
         "clockless": room.game is not None and room.game.turn_seconds is None,
         "rated": room.game is not None and room.game.rated,
         "unrated": room.game and _why_unrated(room.policy, room.game, number),
@@ -205,6 +218,7 @@ def _around_the_table(
             "rooms/after_game.html",
             **evening.after_game(room, game, player_id),
             game_id=game.public_id,
+            won=game.ending == Ending.WON,
             code=room.code,
             me=me,
             played=number is not None,
@@ -222,14 +236,9 @@ def _around_the_table(
             chore_failed=room.chore_failed,
         )
     else:
-        between = game.state.phase is Phase.BETWEEN
-        after = region(
-            "rooms/after_hand.html",
-            between=between,
-            may_skip=between and game.is_alone(player_id),
-            paused=between and game.paused,
-            may_pause=between and room.policy.friends and me is not None,
-        )
+        between = game.state.phase is Phase.BETWEEN and not game.paused
+        may_skip = between and game.is_alone(player_id)
+        after = region("rooms/after_hand.html", between=between, may_skip=may_skip)
     late = number is not None and game.seats[number].timeouts == 1 and not game.ending
     waiting = number is not None and game.seats[number].attendance is Attendance.WAITING
     regions = {

@@ -125,6 +125,7 @@ class GameState(NamedTuple):
             passed,
             places,
             moves,
+            tuple(sorted(held[places[-1]])) if turn is None else (),
         )
         # Every field in order: calling View itself is slower, above all with keywords.
         return tuple.__new__(View, fields)

@@ -40,6 +40,8 @@ class View(NamedTuple):
     """The seats that are out, first place first."""
     moves: tuple[Move, ...] = ()
     """This hand's moves. A gift that this seat did not see has no cards."""
+    turned_up: tuple[Card, ...] = ()
+    """What the last player was left with, which everyone sees once the hand is over."""
 
     @property
     def my_turn(self) -> bool:

@@ -18,6 +18,11 @@ def buttons(cards: Iterable[Card], language: str) -> str:
     return "".join([_face(card, True, language) for card in cards])
 
 
+def pictures(cards: Iterable[Card], _language: str) -> str:
+    """For the eye alone, and half as long."""
+    return "".join([f'<i class="card" data-card="{card.code}"></i>' for card in cards])
+
+
 @cache
 def _face(card: Card, button: bool, language: str) -> str:
     markup = (
@@ -35,3 +40,9 @@ def _face(card: Card, button: bool, language: str) -> str:
 def play_name(play: Combination, language: str) -> str:
     with translation.override(language):
         return escape(wording.play_name(play))
+
+
+def initial(name: str, language: str) -> str:
+    """What stands for someone without a portrait."""
+    with translation.override(language):  # A deleted player's name is lazy.
+        return escape(str(name)[:1].upper())

@@ -1,10 +1,7 @@
 """The regions of a table."""
 
-import html
 from functools import lru_cache
 from typing import Final, NamedTuple
-
-from django.utils import translation
 
 from games.rules import DECK, Action, Card, Combination, Move, Phase, Rank, View, classify
 from games.rules.dealing import hand_sizes
@@ -13,6 +10,8 @@ from games.table.fragments import Region, Worded, region
 from games.table.scene import Scene
 
 _COUNTS: Final = ("count_0", "count_1", "count_2", "count_3")
+_MOST_UNDER: Final = 6
+"""So many cards fit beside a pile of as many, on the narrowest phone."""
 
 
 class Deed(NamedTuple):
@@ -39,6 +38,7 @@ def table_regions(scene: Scene) -> dict[str, Region]:
     return {
         **move_regions(scene),
         "score": sheet.score_region(scene),
+        "race": sheet.race_region(scene),
         "standings": sheet.standings_region(scene),
         "sheet": sheet.sheet_region(scene),
         "rules": region("table/rules.html", rules=rules),
@@ -53,6 +53,7 @@ def move_regions(scene: Scene) -> dict[str, Region]:
     regions = {
         "status": _status(scene),
         "pile": _pile(scene),
+        "under": _under(scene),
         "shown": _shown(scene),
         "hand": _hand(scene.open_hands[bottom] if scene.open_hands else view.cards, scene.replayed),
     }
@@ -73,11 +74,10 @@ def _hand(cards: tuple[Card, ...], replayed: bool) -> Region:
     return region("table/hand.html", playable=not replayed).filled(cards=drawn)
 
 
-def plays_region(scene: Scene) -> Region:
-    """This hand's earlier moves, the latest first."""
-    return region(
-        "table/plays.html", deeds=tuple(_deed(scene, move) for move in reversed(scene.view.moves))
-    )
+def plays_region(scene: Scene, listed: int = 0) -> Region:
+    """This hand's moves, the latest first; only as additions where some are `listed` already."""
+    deeds = tuple(_deed(scene, move) for move in reversed(scene.view.moves[listed:]))
+    return region("table/plays.html", deeds=deeds, listed=listed)
 
 
 def newcomer_region(scene: Scene, whose: str, *, tallied: bool) -> Region:
@@ -104,6 +104,9 @@ def _status(scene: Scene) -> Region:
     view = scene.view
     turn = None if scene.closed else view.turn
     prompt = "closed" if scene.closed else _prompt(view)
+    speaker, receiver = turn, view.exchange.last if view.exchange else None
+    if owing := prompt == "between" and bool(view.results) and not scene.ended:
+        speaker, receiver = view.places[-1], view.places[0]
     return region(
         "table/status.html",
         phase=Phase.OVER.value if scene.closed else view.phase.value,
@@ -111,11 +114,12 @@ def _status(scene: Scene) -> Region:
         position=None if turn is None else scene.position(turn),
         prompt=prompt,
         opening_card=view.opening_card,
+        owing=owing and {speaker: "mine", receiver: "to-me"}.get(view.seat, "theirs"),
     ).filled(
         seq=scene.seq,
         hand_number=view.hand_number,
-        name="" if turn is None else scene.name(turn),
-        receiver=scene.name(view.exchange.last) if view.exchange else "",
+        name="" if speaker is None else scene.name(speaker),
+        receiver="" if receiver is None else scene.name(receiver),
         last=_told(scene, view.moves[-1]) if view.moves else "",
     )
 
@@ -127,7 +131,9 @@ def _told(scene: Scene, move: Move) -> Region:
         told = region("table/deed.html", action=move.action.value, cards=move.cards)
         return told.filled(name=name)
     play = Worded(faces.play_name, view.pile or classify(move.cards, view.rules))
-    return region("table/deed.html", action="play").filled(name=name, play=play)
+    left = view.counts[move.seat]
+    told = region("table/deed.html", action="play", left=left if left <= 2 else None)
+    return told.filled(name=name, play=play)
 
 
 def _prompt(view: View) -> str:
@@ -157,11 +163,45 @@ def _pile(scene: Scene) -> Region:
     )
 
 
-def _shown(scene: Scene) -> Region:
-    """What lies on the table without being the play to beat: an exchange, or a hand's last play."""
+def _last_play(view: View) -> Move | None:
+    return next((move for move in reversed(view.moves) if move.action is Action.PLAY), None)
+
+
+def _in_order(move: Move, view: View) -> tuple[Card, ...]:
+    play = classify(move.cards, view.rules)
+    return play.cards if play else move.cards
+
+
+def _under(scene: Scene) -> Region:
+    """The last three plays that the pile has beaten, as far as they fit; or a hand's last play."""
     view = scene.view
     if view.turn is None and view.moves:
-        return region("table/shown.html", last=_deed(scene, view.moves[-1]))
+        return region("table/under.html", last=_deed(scene, view.moves[-1]))
+    room = _MOST_UNDER if view.pile and len(view.pile.cards) <= _MOST_UNDER else 0
+    beaten: list[tuple[Card, ...]] = []
+    for move in reversed([move for move in view.round if move.cards][-4:-1] if room else ()):
+        if (room := room - len(move.cards)) < 0:
+            break
+        beaten.insert(0, _in_order(move, view))
+    return region("table/under.html").filled(plays=Worded(_fans, tuple(beaten)))
+
+
+def _fans(plays: tuple[tuple[Card, ...], ...], language: str) -> str:
+    return "".join([f"<p>{faces.pictures(cards, language)}</p>" for cards in plays])
+
+
+def _shown(scene: Scene) -> Region:
+    """What lies where no pile does: an exchange, a round's winning play or the loser's cards."""
+    view = scene.view
+    if view.turned_up:
+        loser = view.places[-1]
+        return region("table/shown.html", position=scene.position(loser), turned_up=True).filled(
+            cards=Worded(faces.faces, view.turned_up), name=scene.name(loser)
+        )
+    if view.pile is None and (won := _last_play(view)):
+        return region("table/shown.html", position=scene.position(won.seat), won=True).filled(
+            cards=Worded(faces.faces, _in_order(won, view)), name=scene.name(won.seat)
+        )
     exchange = view.exchange
     if exchange is None or len(view.moves) > len(exchange.gifts):
         return region("table/shown.html")
@@ -178,18 +218,13 @@ def _who(scene: Scene, seat: int) -> Region:
     view, label = scene.view, scene.labels[seat]
     return region(
         "table/who.html",
-        label=label._replace(name="", has_profile=False, was_away=False),
+        label=label._replace(name="", has_profile=False, was_away=False, avatar=label.face),
         partner=view.seat is not None and view.rules.partner(view.seat) == seat,
         side=scene.position(seat) % 2 if view.rules.teams else None,
         score=view.scores[seat],
-    ).filled(position=scene.position(seat), name=label.name, initial=Worded(_initial, label.name))
-
-
-def _initial(name: str, language: str) -> str:
-    if not isinstance(name, str):  # A deleted player's is lazy.
-        with translation.override(language):
-            name = str(name)
-    return html.escape(name[:1].upper())
+    ).filled(
+        position=scene.position(seat), name=label.name, initial=Worded(faces.initial, label.name)
+    )
 
 
 @lru_cache(maxsize=1024)

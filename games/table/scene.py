@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Final, NamedTuple
 
+from accounts.avatars import bot_face
 from games.rules import Card, View
 
 _POSITIONS: Final = {2: (0, 2), 3: (0, 1, 3), 4: (0, 1, 2, 3)}
@@ -27,6 +28,13 @@ class Label(NamedTuple):
     avatar: str = ""
     has_profile: bool = False
 
+    @property
+    def face(self) -> str:
+        """The portrait of whoever plays the seat now; empty for an initial."""
+        if self.bot or self.stand_in:
+            return bot_face(self.name if self.bot else "")
+        return self.avatar
+
 
 class Line(NamedTuple):
     """Of the table's log."""
@@ -48,6 +56,8 @@ class Scene(NamedTuple):
     seq: int
     closed: bool = False
     """The game was stopped before anyone won."""
+    ended: bool = False
+    """No further hand will be dealt."""
     rated: bool = False
     """A replay says so beside the score. A live table has no room there."""
     replayed: bool = False

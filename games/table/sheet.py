@@ -2,30 +2,31 @@
 
 from typing import NamedTuple
 
-from games.rules import HandResult, Phase
+from games.rules import Phase
 from games.rules.scoring import side_scores
 from games.table.fragments import Region, region
-from games.table.scene import Scene
+from games.table.scene import Label, Scene
 
 
-class Line(NamedTuple):
-    """One seat in the standings."""
+class Member(NamedTuple):
+    """One seat of a side."""
 
-    seat: int
-    name: str
-    has_profile: bool
-    mine: bool
-    place: int
+    position: int
+    label: Label
     points: int
-    score: int
-    won: bool
-    stand_in: str
-    was_away: bool
+    """Won in the last hand."""
 
 
 class Side(NamedTuple):
+    members: tuple[Member, ...]
     total: int
-    lines: tuple[Line, ...]
+    gain: int
+    """In the last hand."""
+    before: int
+    colour: int | None
+    """With teams: 0 for the viewer's, 1 for the other."""
+    mine: bool
+    won: bool
 
 
 def score_region(scene: Scene) -> Region:
@@ -49,50 +50,62 @@ def _initial(scene: Scene, seat: int) -> str:
     return scene.name(seat).removeprefix("Bot ")[:1].upper()
 
 
+def race_region(scene: Scene) -> Region:
+    """The bars that a wide screen keeps beside the table."""
+    return region("table/race.html", sides=_sides(scene), finish=_finish(scene))
+
+
 def standings_region(scene: Scene) -> Region:
-    """Shown over the table between hands and at the end; empty otherwise."""
+    """The bars between hands and the result at the end; empty otherwise."""
     view = scene.view
     if not view.results or view.phase not in (Phase.BETWEEN, Phase.OVER):
         return region("table/standings.html")
     rules, result = view.rules, view.results[-1]
-    reached = not rules.hands and max(side_scores(result.scores, rules)) >= result.target
+    if view.winners:
+        return region(
+            "table/result.html",
+            sides=_sides(scene),
+            winners=tuple(map(scene.name, view.winners)),
+            draw=rules.is_draw(view.winners),
+            all_level=len(view.winners) == rules.seats,
+            i_won=view.seat in view.winners,
+        )
     return region(
         "table/standings.html",
         hand_number=view.hand_number,
         hands=rules.hands,
-        sides=_sides(scene, result),
-        teams=rules.teams,
-        target=result.target,
+        sides=_sides(scene),
+        finish=_finish(scene),
         raised=result.raised,
-        tied=reached and not view.winners,
-        winners=tuple(map(scene.name, view.winners)),
-        draw=rules.is_draw(view.winners),
-        all_level=len(view.winners) == rules.seats,
-        i_won=view.seat in view.winners,
+        tied=not rules.hands and max(side_scores(result.scores, rules)) >= result.target,
     )
 
 
-def _sides(scene: Scene, result: HandResult) -> tuple[Side, ...]:
-    def line(seat: int) -> Line:
-        return Line(
-            seat=seat,
-            name=scene.name(seat),
-            has_profile=bool(result.winners) and scene.labels[seat].has_profile,
-            mine=seat == scene.view.seat,
-            place=result.places.index(seat),
-            points=result.points[seat],
-            score=result.scores[seat],
-            won=seat in result.winners,
-            stand_in=scene.labels[seat].stand_in,
-            was_away=scene.labels[seat].was_away,
-        )
-
+def _finish(scene: Scene) -> int:
+    """The points of a full bar: the target, or else all that a side can win."""
     rules = scene.view.rules
+    return rules.hands * sum(rules.points[: len(rules.sides[0])]) or scene.view.target
+
+
+def _sides(scene: Scene) -> tuple[Side, ...]:
+    """The leaders first."""
+    view, rules = scene.view, scene.view.rules
+    points = view.results[-1].points if view.results else view.scores
     sides = (
-        Side(total, tuple(map(line, seats)))
-        for total, seats in zip(side_scores(result.scores, rules), rules.sides, strict=True)
+        Side(
+            members=tuple(Member(scene.position(n), scene.labels[n], points[n]) for n in seats),
+            total=total,
+            gain=gain,
+            before=total - gain,
+            colour=scene.position(seats[0]) % 2 if rules.teams else None,
+            mine=view.seat in seats,
+            won=seats[0] in view.winners,
+        )
+        for seats, total, gain in zip(
+            rules.sides, side_scores(view.scores, rules), side_scores(points, rules), strict=True
+        )
     )
-    return tuple(sorted(sides, key=lambda side: (-side.total, side.lines[0].place)))
+    return tuple(sorted(sides, key=lambda side: (-side.total, -side.gain)))
 
 
 def sheet_region(scene: Scene, handovers: tuple[tuple[int, str, str], ...] = ()) -> Region:

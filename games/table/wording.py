@@ -39,6 +39,14 @@ _PLAY_NAMES: Final = {
     Kind.STRAIGHT: gettext_lazy("Straight, %(low)s to %(high)s"),
     Kind.FLUSH: gettext_lazy("Flush, %(low)s to %(high)s"),
 }
+_PLAY_ORDERS: Final = {
+    Kind.SINGLE: gettext_lazy("Play the %(card)s"),
+    Kind.PAIR: gettext_lazy("Play pair of %(ranks)s"),
+    Kind.TRIPLE: gettext_lazy("Play three %(ranks)s"),
+    Kind.BOMB: gettext_lazy("Play bomb of %(ranks)s"),
+    Kind.STRAIGHT: gettext_lazy("Play straight, %(low)s to %(high)s"),
+    Kind.FLUSH: gettext_lazy("Play flush, %(low)s to %(high)s"),
+}
 PLACE_NAMES: Final = (
     gettext_lazy("1st"),
     gettext_lazy("2nd"),
@@ -104,11 +112,21 @@ def card_list(cards: Iterable[Card]) -> str:
 
 
 def play_name(play: Combination) -> str:
-    low, high = play.cards[0], play.cards[-1]
     if play.kind is Kind.SINGLE:
-        return card_name(low)
+        return card_name(play.cards[0])
+    return _PLAY_NAMES[play.kind] % _terms(play)
+
+
+def play_order(play: Combination) -> str:
+    """What the button says that would make this play."""
+    return _PLAY_ORDERS[play.kind] % _terms(play)
+
+
+def _terms(play: Combination) -> dict[str, object]:
+    low, high = play.cards[0], play.cards[-1]
     number = pgettext("in a pair, triple or bomb", "%(number)ss") % {"number": rank_index(low.rank)}
-    return _PLAY_NAMES[play.kind] % {
+    return {
+        "card": card_name(low),
         "ranks": _RANK_PLURALS.get(low.rank) or number,
         "low": rank_index(low.rank),
         "high": rank_index(high.rank),

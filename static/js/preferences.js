@@ -5,6 +5,7 @@
   const DEFAULTS = {
     theme: "auto",
     deck: "two",
+    cards: "usual",
     sound: "on",
     autoPass: "off",
     sort: "rank",

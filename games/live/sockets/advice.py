@@ -9,7 +9,7 @@ from django.utils.html import format_html
 
 from games.live.sockets.messages import Message
 from games.live.sockets.notices import Remark, render_notice
-from games.rules import Card, Refusal
+from games.rules import Card, Phase, Refusal
 from games.table.fragments import Region, region
 from games.table.hints import bot_choice, hints
 from games.table.regions import plays_region
@@ -17,13 +17,15 @@ from games.table.scene import Scene
 
 QUESTIONS: Final = frozenset({"select", "hint", "show-plays", "hide-plays"})
 _NO_NOTICE: Final = '<p id="notice"></p>'
-_NOTHING_ASKED: Final = {"verdict": region("table/verdict.html", play=None, refusal=None)}
+_NOTHING_ASKED: Final = {"verdict": region("table/verdict.html")}
 
 
 class Advice:
     def __init__(self) -> None:
         self._selection: tuple[Card, ...] = ()
         self._shows_plays = False
+        self._listed: Scene | None = None
+        """The one whose plays the browser has."""
         self._hinted = (-1, 0)
         """The position of the last hint, and how many have been given there."""
         self._first: tuple[Card, ...] = ()
@@ -32,7 +34,7 @@ class Advice:
         if message.action == "select":
             self._selection = tuple(sorted(set(message.cards())))
         else:
-            self._shows_plays = message.action == "show-plays"
+            self._shows_plays, self._listed = message.action == "show-plays", None
 
     def regions(self, scene: Scene | None) -> dict[str, Region]:
         """The selection is judged again at every push, since the pile changes under it."""
@@ -49,11 +51,23 @@ class Advice:
                 "table/verdict.html",
                 play=None if refused else verdict,
                 refusal=verdict if refused else None,
+                cards=" ".join(sorted(card.code for card in self._selection)),
+                giving=view.phase is Phase.EXCHANGE and view.my_turn,
             )
         }
         if self._shows_plays:
-            regions["plays"] = plays_region(scene)
+            regions |= self._plays(scene)
         return regions
+
+    def _plays(self, scene: Scene) -> dict[str, Region]:
+        """Only what is new, since a wide screen shows the list all the time."""
+        before, self._listed = self._listed, scene
+        moves = scene.view.moves
+        same_seat = before is not None and before.view.seat == scene.view.seat
+        listed = before.view.moves if before and same_seat else ()
+        if not listed or moves[: len(listed)] != listed:
+            return {"plays": plays_region(scene)}
+        return {"plays": plays_region(scene, len(listed))} if moves != listed else {}
 
     def hint(self, scene: Scene, language: str, *, rated: bool) -> str:
         """The next legal move. In a rated game no bot helps, so the plays come weakest first."""

@@ -19,6 +19,7 @@ register.simple_tag(builds.current_build)
 register.filter(refusals.explain)
 register.filter(wording.card_name)
 register.filter(wording.play_name)
+register.filter(wording.play_order)
 register.filter(wording.rules_summary)
 register.filter(wording.terms_name)
 register.filter(wording.size_name)
@@ -52,6 +53,12 @@ def face(card: Card | None) -> SafeString:
         return faces((card,))
     label = translation.gettext("A hidden card")
     return format_html('<i class="card back" role="img" aria-label="{}"></i>', label)
+
+
+@register.simple_tag
+def backs(count: int) -> SafeString:
+    """A fan. Each card lies in the one before it, so that one angle spreads them all."""
+    return SafeString("<i>" * count + "</i>" * count)
 
 
 @register.filter

@@ -35,6 +35,11 @@ function refresh() {
   const moved = ({ message }) => MOVES.includes(message.action) && message.seq === seq;
   const ready = myTurn && !$("[data-paused]") && ![...unanswered.values()].some(moved);
   play.disabled = !ready || selection().length === 0;
+  // On a slow line the verdict may still be that of an earlier selection.
+  const verdict = $("#verdict").dataset;
+  const order = verdict.for === selection().sort().join(" ") ? verdict.order : "";
+  play.querySelector(".order").textContent = order;
+  play.classList.toggle("named", !!order);
   // Where passing is not allowed it only looks off, so that a tap gets the reason.
   const pass = $('[data-action="pass"]');
   pass.disabled = !ready;

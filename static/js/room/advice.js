@@ -2,34 +2,51 @@
 
 import { send } from "./connection.js";
 import { cards, isSelected, select, selection } from "./hand.js";
-import { $, on } from "./page.js";
+import { $, isInSight, on } from "./page.js";
 
 let shownHint;
+let listing = null;
 
 const askAboutSelection = () => send({ action: "select", cards: selection() });
 
 on("selection", askAboutSelection);
 
+// The list is in sight in its drawer, or beside a wide table.
+function askAboutPlays() {
+  const wanted = isInSight($("#plays")) ? $("#plays").parentNode : null;
+  if (wanted !== listing && send({ action: wanted ? "show-plays" : "hide-plays" }))
+    listing = wanted;
+}
+
 // A new socket knows nothing of what the last one was told.
 on("open", () => {
   if (selection().length) askAboutSelection();
-  if ($("#earlier")?.open) send({ action: "show-plays" });
+  listing = null;
+  askAboutPlays();
 });
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest('[data-action="hint"]')) send({ action: "hint" });
-  if (target.closest('[data-open="earlier"]')) send({ action: "show-plays" });
+  askAboutPlays();
 });
 
+document.addEventListener("close", askAboutPlays, { capture: true });
+addEventListener("resize", askAboutPlays);
+
+// A panel that lies open beside the table is not opened again, but gets the focus.
 document.addEventListener(
-  "close",
-  ({ target }) => {
-    if (target.id === "earlier") send({ action: "hide-plays" });
+  "click",
+  (event) => {
+    const panel = document.getElementById(event.target.closest("[data-open]")?.dataset.open);
+    if (!isInSight(panel) || panel.open) return;
+    event.stopPropagation();
+    (panel.querySelector("input") ?? panel.querySelector("[tabindex]")).focus();
   },
   { capture: true },
 );
 
 on("update", () => {
+  askAboutPlays();
   const hint = $("#hint");
   if (hint !== shownHint && hint?.hasAttribute("data-cards")) {
     select(hint.dataset.cards.split(" "));

@@ -9,6 +9,7 @@ const ANNOUNCED = [
   "#status",
   "#verdict",
   "#away",
+  "#shown.turned-up",
   "#standings",
   "#ready.urgent",
   "[data-next]",

@@ -24,18 +24,19 @@ function draw() {
   }
 
   const whole = Number(clock?.dataset.of);
-  const moving = whole ? $(`.seat[data-at="${status()?.turn}"] .avatar`) : null;
-  for (const avatar of $$(".avatar[data-left]")) {
-    if (avatar === moving) continue;
-    delete avatar.dataset.left;
-    avatar.style.removeProperty("--left");
-    avatar.classList.remove("urgent");
+  const timed = whole ? $$(`.seat[data-at="${status()?.turn}"] .avatar, .my-turn .prompt`) : [];
+  for (const dial of $$(":is(.avatar, .prompt)[data-left]")) {
+    if (timed.includes(dial)) continue;
+    delete dial.dataset.left;
+    dial.classList.remove("urgent");
   }
-  if (moving) {
-    moving.dataset.left = seconds;
-    moving.style.setProperty("--left", left / whole);
-    moving.classList.toggle("urgent", seconds <= URGENT_SECONDS);
-    if (seconds !== lastSeconds && seconds <= URGENT_SECONDS) emit("last-seconds", seconds);
+  for (const dial of timed) {
+    dial.dataset.left = seconds;
+    dial.style.setProperty("--left", left / whole);
+    dial.classList.toggle("urgent", seconds <= URGENT_SECONDS);
+  }
+  if (timed.length && seconds !== lastSeconds && seconds <= URGENT_SECONDS) {
+    emit("last-seconds", seconds);
   }
   lastSeconds = seconds;
 }

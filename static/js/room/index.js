@@ -11,13 +11,14 @@ import "./advice.js";
 import "./actions.js";
 import "./countdown.js";
 import "./motion.js";
+import "./moments.js";
+import "./tips.js";
 import "./alerts.js";
 import "./chat.js";
 import "./log.js";
 import { $, emit } from "./page.js";
 
-// A request costs more than a small module, and a first quick game needs neither of these.
+// A request costs more than a small module, and a first quick game does not need this one.
 if ($("#room[data-invites]")) import("./evening.js");
-if ($("#room[data-tips]")) import("./tips.js").then(() => emit("update"));
 
 emit("update");

@@ -6,18 +6,19 @@ import { glide, places } from "./order.js";
 import { $, $$, emit, motionIsWelcome, on, status } from "./page.js";
 
 const EASE = "cubic-bezier(0.2, 0.7, 0.3, 1)";
-const box = (element) => element.getBoundingClientRect();
-const seat = (position) => box($(`.seat[data-at="${position}"] .avatar`));
+const PLAY = "#pile .card, .closing .card";
+export const box = (element) => element.getBoundingClientRect();
+export const seat = (position) => box($(`.seat[data-at="${position}"] .count`));
 
 let before = null;
 
 function look() {
   const state = status();
   if (!state) return null;
-  const play = $$(".middle .fan .card");
+  const play = $$(PLAY);
   return {
     ...state,
-    play: play.map((card) => ({ card, box: box(card) })),
+    lying: new Map($$("#pile .card, #under .card").map((card) => [codeOf(card), box(card)])),
     playKey: play.map(codeOf).join(),
     exchanged: $$("#shown figure").length,
     hand: new Map(cards().map((card) => [codeOf(card), box(card)])),
@@ -26,7 +27,7 @@ function look() {
 }
 
 /** The transform that puts something lying at `here` over `there`. */
-function over(here, there, scale = there.width / here.width) {
+export function over(here, there, scale = there.width / here.width) {
   const x = there.left + there.width / 2 - here.left - here.width / 2;
   const y = there.top + there.height / 2 - here.top - here.height / 2;
   return `translate(${x}px, ${y}px) scale(${scale})`;
@@ -37,20 +38,22 @@ function arrive(card, from, delay = 0, opacity = 1) {
   card.animate(frames, { duration: 300, delay, easing: EASE, fill: "backwards" });
 }
 
-function ghost(className, code, at, frames, timing) {
+/** Something that is on the table only while it moves. */
+export function ghost(className, at, frames, timing) {
   const copy = document.createElement("i");
   copy.className = `${className} ghost`;
-  if (code) copy.dataset.card = code;
-  Object.assign(copy.style, { left: `${at.left}px`, top: `${at.top}px` });
+  const table = box($(".table"));
+  Object.assign(copy.style, { left: `${at.left - table.left}px`, top: `${at.top - table.top}px` });
   copy.style.setProperty("--card-w", `${at.width}px`);
   $(".table").append(copy);
   const flight = copy.animate(frames, { easing: "ease-in", fill: "both", ...timing });
   flight.onfinish = () => copy.remove();
+  return copy;
 }
 
 function depart(card, at, to, timing) {
   const frames = { transform: ["none", over(at, to, 0.35)], opacity: [1, 1, 0] };
-  ghost(card.className, codeOf(card), at, frames, timing);
+  Object.assign(ghost(card.className, at, frames, timing).dataset, card.dataset);
 }
 
 function deal() {
@@ -60,13 +63,13 @@ function deal() {
   const pack = new DOMRect(left, middle.top + middle.height / 2 - 31, width, width * 1.4);
   const mine = cards();
   for (const [place, card] of mine.entries()) arrive(card, pack, (place * 490) / mine.length, 0);
-  const others = $$(".felt .avatar, #aside .card").map(box);
+  const others = $$(".felt .count, #aside .card").map(box);
   for (let turn = 0; turn < 15; turn += 1) {
     const frames = {
       transform: ["none", over(pack, others[turn % others.length], 0.5)],
       opacity: [1, 1, 0],
     };
-    ghost("card back", null, pack, frames, { duration: 260, delay: turn * 35 });
+    ghost("card back", pack, frames, { duration: 260, delay: turn * 35 });
   }
 }
 
@@ -75,23 +78,13 @@ function play(was) {
   for (const [place, card] of [...pile.querySelectorAll(".card")].entries()) {
     arrive(card, was.hand.get(codeOf(card)) ?? seat(pile.dataset.from), place * 14);
   }
-  for (const { card, box: at } of was.play) {
-    ghost("card beaten", codeOf(card), at, { opacity: [1, 0] }, { duration: 320 });
+  for (const card of $$("#under .card")) {
+    if (was.lying.has(codeOf(card))) arrive(card, was.lying.get(codeOf(card)));
   }
-  if (!isPower(pile)) return;
-  const burst = { transform: ["scale(0.2)", "scale(3)"], opacity: [0, 1, 0] };
-  const at = box(pile.querySelector(".fan"));
-  const centre = new DOMRect(at.left + at.width / 2 - 70, at.top + at.height / 2 - 70, 140, 140);
-  const timing = { duration: 750, delay: 200, easing: "ease-out" };
-  ghost(`burst ${pile.dataset.kind}`, null, centre, burst, timing);
-  const shake = ["0 0", "-6px 3px", "5px -4px", "-3px -2px", "2px 2px", "0 0"];
-  $(".felt").animate({ translate: shake }, { duration: 380, delay: 240 });
 }
 
-function sweep(was, leader) {
-  for (const { card, box: at } of was.play) {
-    depart(card, at, seat(leader), { duration: 380, delay: 150 });
-  }
+function spend() {
+  $(".spent .fan")?.animate([{ filter: "none", offset: 0 }], 500);
 }
 
 function exchange(alreadyShown, delay) {
@@ -100,12 +93,11 @@ function exchange(alreadyShown, delay) {
     const at = box(card);
     arrive(card, seat(figure.dataset.from), delay, 0);
     figure.animate({ opacity: [0, 1] }, { duration: 150, delay, fill: "backwards" });
+    card.animate({ scale: ["0 1", "1.25", "1"] }, { duration: 500, delay, fill: "backwards" });
     const { to } = figure.dataset;
     if (to) depart(card, at, seat(to), { duration: 450, delay: delay + 800, fill: "forwards" });
   }
 }
-
-const isPower = (pile) => ["bomb", "flush"].includes(pile.dataset.kind);
 
 on("before-update", () => {
   before = look();
@@ -126,12 +118,13 @@ on("update", () => {
     return;
   }
   if (now.playKey && now.playKey !== was.playKey) {
-    emit("happened", isPower($(".middle [data-kind]")) ? "power" : "play");
+    emit("happened", "play");
     if (moving) play(was);
   } else if (was.playKey && !now.playKey) {
-    emit("happened", "sweep");
-    if (moving) sweep(was, now.turn);
+    emit("happened", "round");
+    if (moving) spend();
   }
+  if (now.exchanged > was.exchanged) emit("happened", "gift");
   if (moving) exchange(was.exchanged, 0);
   glide(was.places);
 });

@@ -29,6 +29,10 @@ function tone(frequency, start, seconds, volume = 0.16) {
   source.connect(fade(source, volume, start, seconds));
 }
 
+function tune(frequencies, start, beat) {
+  for (const [place, note] of frequencies.entries()) tone(note, start + place * beat, 0.25, 0.09);
+}
+
 function rustle(frequency, start, seconds, volume = 0.3) {
   const buffer = audio.createBuffer(1, audio.sampleRate * seconds, audio.sampleRate);
   const samples = buffer.getChannelData(0);
@@ -45,14 +49,20 @@ const SOUNDS = {
   },
   tick: () => tone(1175, 0, 0.07),
   play: () => rustle(1900, 0.12, 0.08, 0.5),
-  sweep: () => rustle(900, 0.15, 0.3, 0.16),
+  round: () => rustle(900, 0.15, 0.3, 0.16),
   deal() {
     for (let card = 0; card < 9; card += 1) rustle(2400, card * 0.06, 0.04);
   },
-  power() {
+  bomb() {
     tone(82, 0.2, 0.6, 0.5);
     rustle(260, 0.2, 0.5, 0.9);
   },
+  flush: () => tune([523, 659, 784, 1047, 1319], 0.25, 0.06),
+  gift: () => tune([587, 440], 0.1, 0.1),
+  low: () => tune([880, 880], 0.3, 0.14),
+  out: () => tune([784, 1175], 0.45, 0.09),
+  points: () => tune([1319, 1568], 1.25, 0.07),
+  victory: () => tune([523, 659, 784, 1047], 2.3, 0.13),
 };
 
 export function sound(name, vibration) {

@@ -1,34 +1,50 @@
-// Tips for first-timers in practice, each shown once, at the moment it applies.
+// A beginner's tips, each shown once, at the moment it applies; and the offer to pass automatically.
 
 import { $, $$, keep, on, preferences, recall, status } from "./page.js";
 
+const STUCK_TURNS = 3;
+
 let current = null;
 let shownAt;
+let stuckAt = null;
+let offeredIn;
 
 function show(tip) {
   current = tip;
   for (const other of $$("#tips p")) other.hidden = other !== tip;
-  $("#tips").hidden = !tip;
-  document.body.classList.toggle("tipped", !!tip);
+  $("#tips")?.toggleAttribute("hidden", !tip);
+  document.body.classList.toggle("tipped", !!$(".tip:not([hidden])"));
 }
 
 function dismiss() {
-  keep("tips", [...(recall("tips") ?? []), current.dataset.tip]);
+  if (current) keep("tips", [...(recall("tips") ?? []), current.dataset.tip]);
   show(null);
 }
 
+/** Counts each turn with nothing to play once it is over, so a reload or a tap of habit loses none. */
+function offerToPass({ deal, seq, prompt }) {
+  if (stuckAt !== null && stuckAt !== seq && preferences.autoPass !== "on") {
+    const turns = (recall("stuck") ?? 0) + 1;
+    keep("stuck", turns);
+    if (turns === STUCK_TURNS) offeredIn = deal;
+  }
+  stuckAt = prompt === "stuck" && $("#away").hidden ? seq : null;
+  $("#offer").hidden = offeredIn !== deal || preferences.autoPass === "on";
+}
+
 on("update", () => {
-  if (!$("#tips")) return;
+  if (!$("#offer")) return show(null);
   const { seq, myTurn } = status();
-  if (seq === shownAt) return;
+  offerToPass(status());
+  if (!$("#offer").hidden) return dismiss();
+  if (seq === shownAt) return show(current?.isConnected ? current : null);
+  shownAt = seq;
   // A tip that came up during the bots' quick moves stays until the player has made theirs.
   if (current?.isConnected && !current.dataset.answered) {
     if (myTurn) current.dataset.answered = "next";
-    shownAt = seq;
     return;
   }
-  if (current) dismiss();
-  shownAt = seq;
+  dismiss();
   if (preferences.tips === "off") return;
   const seen = recall("tips") ?? [];
   const tip = $$("#tips p").find(({ dataset }) => !seen.includes(dataset.tip) && $(dataset.when));
@@ -37,5 +53,9 @@ on("update", () => {
 });
 
 document.addEventListener("click", ({ target }) => {
-  if (current && target.closest('#tips, [data-preference="tips"]')) dismiss();
+  if (target.closest("#offer button")) {
+    offeredIn = null;
+    $("#offer").hidden = true;
+  }
+  if (target.closest('#tips, #offer button, [data-preference="tips"]')) dismiss();
 });
