@@ -22,7 +22,14 @@ _GUEST_NAMES: Final = (
 )  # fmt: skip
 _LOOK_ALIKES: Final = str.maketrans("01i\u0131łøđ", "ollllod")
 _RESERVED_WORDS: Final = frozenset({"bot", "bots", "mod", "staff", "stafi", "support", "deleted"})
-_RESERVED_PARTS: Final = ("admin", "moderator", "amministrator", "murlanteam", "murlanofficial")
+_RESERVED_PARTS: Final = (
+    "admin",
+    "moderator",
+    "moderation",
+    "amministrator",
+    "murlanteam",
+    "murlanofficial",
+)
 
 
 def friendly_name() -> str:

@@ -151,7 +151,7 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = _mail.sender
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("sq", "Shqip"), ("en", "English"), ("it", "Italiano")]
+LANGUAGES = [("sq", "Shqip"), ("en", "English"), ("it", "Italiano"), ("de", "Deutsch")]
 LOCALE_PATHS = [environment.PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
 

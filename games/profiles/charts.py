@@ -41,7 +41,7 @@ class Chart:
 
     @property
     def points(self) -> str:
-        # Written here, because a template would give decimal commas in Albanian and Italian.
+        # Written here, because a template would give decimal commas in all languages but English.
         floor, ceiling = self._axis()
         across = (_RIGHT - _LEFT) / (len(self.ratings) - 1)
         up = (_BOTTOM - _TOP) / (ceiling - floor)

@@ -20,7 +20,7 @@ _KEYWORDS: Final = {
     "gettext_noop": None,
 }
 # Babel would give Italian a third form, for whole millions.
-PLURAL_FORMS: Final = dict.fromkeys(("sq", "it"), "nplurals=2; plural=(n != 1);")
+PLURAL_FORMS: Final = dict.fromkeys(("sq", "it", "de"), "nplurals=2; plural=(n != 1);")
 _NEW_HEADER: Final = "# Murlan. Machine-translated: corrections from players are welcome."
 
 

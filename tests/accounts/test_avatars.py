@@ -26,7 +26,9 @@ def test_only_a_known_key_gets_a_portrait():
     assert avatar("") == avatar("unicorn") == ""
 
 
-@pytest.mark.parametrize(("language", "name"), [("sq", "Kosovë"), ("it", "Kosovo")])
+@pytest.mark.parametrize(
+    ("language", "name"), [("sq", "Kosovë"), ("it", "Kosovo"), ("de", "Kosovo")]
+)
 def test_a_country_is_named_in_the_readers_language(language, name):
     with translation.override(language):
         assert (country_name("XK"), country_name("EU"), country_name("")) == (name, "", "")

@@ -19,7 +19,18 @@ def test_a_name_is_two_to_twenty_visible_letters_and_digits(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["Bot Xhezve", "AnaBot", "B0T", "b.o.t", "bot7", "Adm1n", "the_moderator", "Murlan"]
+    "name",
+    [
+        "Bot Xhezve",
+        "AnaBot",
+        "B0T",
+        "b.o.t",
+        "bot7",
+        "Adm1n",
+        "the_moderator",
+        "Moderation",
+        "Murlan",
+    ],
 )
 def test_nobody_passes_for_a_bot_or_the_staff(name):
     with pytest.raises(ValidationError):
@@ -31,6 +42,11 @@ def test_an_accounts_name_is_latin_and_fit_for_an_address(name):
     names.validate_guest_name(name)
     with pytest.raises(ValidationError):
         names.validate_account_name(name)
+
+
+def test_german_letters_are_latin_and_share_a_key_with_the_swiss_spelling():
+    names.validate_account_name("Jürg_Weiß")
+    assert names.name_key("Jürg_Weiß") == names.name_key("Jürg_Weiss")
 
 
 def test_names_that_look_alike_share_a_key():

@@ -23,7 +23,9 @@ def sized(width, height):
     return PHONE | {"viewport": {"width": width, "height": height}}
 
 
-@pytest.mark.parametrize(("locale", "size"), [("sq", (320, 568)), ("it", (640, 360))])
+@pytest.mark.parametrize(
+    ("locale", "size"), [("sq", (320, 568)), ("it", (640, 360)), ("de-CH", (320, 568))]
+)
 def test_the_main_pages_are_one_tap_away_and_nothing_scrolls_sideways(new_page, locale, size):
     page = new_page(sized(*size), locale=locale)
     for path in PAGES.split():

@@ -22,7 +22,7 @@ def assert_tabs_stand_apart(new_page, desk):
       words.selectNodeContents(tab);
       return tab.offsetWidth - words.getBoundingClientRect().width;
     })"""
-    for locale in ("sq", "it"):
+    for locale in ("sq", "it", "de"):
         small = {"viewport": {"width": 320, "height": 568}}
         page = new_page(small, locale=locale, storage_state=desk.context.storage_state())
         page.goto("/moderation/appeals/")

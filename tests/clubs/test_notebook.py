@@ -168,7 +168,9 @@ def test_every_game_is_on_one_page_of_the_list():
     assert (listed, before) == (games[::-1], "")
 
 
-@pytest.mark.parametrize(("language", "mark", "score"), [("en", ",", "54.5"), ("sq", ";", "54,5")])
+@pytest.mark.parametrize(
+    ("language", "mark", "score"), [("en", ",", "54.5"), ("sq", ";", "54,5"), ("de", ";", "54,5")]
+)
 def test_a_download_opens_rightly_in_the_readers_spreadsheet(language, mark, score):
     club, (ana, *others) = club_of("Çelë Mëhilli", "-2", "x")
     Player.objects.filter(name="x").update(name='=1+1;"a",b')

@@ -32,7 +32,14 @@ def switch(client, response, language):
 
 @pytest.mark.parametrize(
     ("asked", "language", "button"),
-    [("sq-AL,en;q=0.5", "sq", "Luaj"), ("de,it;q=0.8", "it", "Gioca"), ("de", "en", "Play")],
+    [
+        ("sq-AL,en;q=0.5", "sq", "Luaj"),
+        ("fr,it;q=0.8", "it", "Gioca"),
+        ("fr", "en", "Play"),
+        ("de-CH,it;q=0.8", "de", "Spielen"),
+        ("de-AT", "de", "Spielen"),
+        ("de-DE,de;q=0.9,en;q=0.8", "de", "Spielen"),
+    ],
 )
 def test_a_newcomer_reads_the_language_of_their_browser(client, asked, language, button):
     home = client.get("/", headers={"Accept-Language": asked})
@@ -87,7 +94,7 @@ def test_an_unknown_language_changes_nothing(client):
     assert not client.post("/language/", {"language": "xx"}).cookies
 
 
-@pytest.mark.parametrize("language", ["sq", "it"])
+@pytest.mark.parametrize("language", ["sq", "it", "de"])
 @pytest.mark.parametrize(
     ("path", "fields"),
     [

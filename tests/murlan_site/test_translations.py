@@ -45,6 +45,7 @@ def root(tmp_path):
         tmp_path / "templates" / "page.html": TEMPLATE,
         catalogue_path(tmp_path, "sq"): CATALOGUE,
         catalogue_path(tmp_path, "it"): CATALOGUE,
+        catalogue_path(tmp_path, "de"): CATALOGUE,
     }
     for path, text in files.items():
         path.parent.mkdir(parents=True)
@@ -101,7 +102,7 @@ def test_the_check_fails_on_a_spoilt_catalogue_and_leaves_it_alone(root, old, ne
 
 def test_an_update_adds_new_strings_drops_old_ones_and_keeps_the_rest(root):
     edit(root / "templates" / "page.html", "Room", "Table")
-    assert faults(root) == ['sq: untranslated: "Table"', 'it: untranslated: "Table"']
+    assert faults(root) == [f'{code}: untranslated: "Table"' for code in ("sq", "it", "de")]
     text = catalogue_path(root, "sq").read_text(encoding="utf-8")
     assert text.startswith("# Machine-translated.")
     assert '#: templates/page.html\nmsgid "Table"' in text

@@ -37,7 +37,8 @@ def test_nothing_else_words_a_date_for_players():
 
 
 @pytest.mark.parametrize(
-    ("language", "words"), [("sq", "29 dhj 2026"), ("it", "29 dic 2026"), ("en", "29 Dec 2026")]
+    ("language", "words"),
+    [("sq", "29 dhj 2026"), ("it", "29 dic 2026"), ("en", "29 Dec 2026"), ("de", "29. Dez. 2026")],
 )
 def test_without_the_script_a_time_names_its_zone(language, words):
     with translation.override(language):

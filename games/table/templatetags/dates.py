@@ -21,6 +21,7 @@ register = template.Library()
 # Babel's patterns, in which "%" stands for the time of day.
 _DAY: Final = "d MMM y"
 _DAY_AND_TIME: Final = f"{_DAY}, %"
+_OWN_DAYS: Final = {"de": "d. MMM y"}
 
 
 @register.filter
@@ -46,12 +47,12 @@ def time_of_day(when: datetime | None) -> str:
 @register.filter
 def evening(when: date | None) -> str:
     """A club's day, which is the same for every reader."""
-    return format_date(when, f"EEEE, {_DAY}", locale=get_language()) if when else ""
+    return _words(when, f"EEEE, {_DAY}", get_language()) if when else ""
 
 
 @register.filter
 def month(when: date | None) -> str:
-    return format_date(when, "LLLL y", locale=get_language()) if when else ""
+    return _words(when, "LLLL y", get_language()) if when else ""
 
 
 @register.filter
@@ -85,6 +86,10 @@ def _element(when: datetime | None, pattern: str, words: str = "") -> str:
 
 @lru_cache(maxsize=1024)
 def _days_around(middle: date, pattern: str, language: str) -> tuple[str, ...]:
-    """Through Babel, since Django gives every month a capital."""
     numbers = (min(max(middle.toordinal() + step, 1), date.max.toordinal()) for step in (-1, 0, 1))
-    return tuple(format_date(date.fromordinal(n), pattern, locale=language) for n in numbers)
+    return tuple(_words(date.fromordinal(n), pattern, language) for n in numbers)
+
+
+def _words(when: date, pattern: str, language: str) -> str:
+    """Through Babel, since Django gives every month a capital."""
+    return format_date(when, pattern.replace(_DAY, _OWN_DAYS.get(language, _DAY)), locale=language)
