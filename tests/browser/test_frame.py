@@ -35,6 +35,14 @@ def test_the_main_pages_are_one_tap_away_and_nothing_scrolls_sideways(new_page, 
         assert page.evaluate("document.documentElement.scrollWidth") == size[0], path
 
 
+def test_every_language_is_within_reach_on_the_smallest_phone(new_page, settings):
+    page = new_page(sized(320, 568), locale="de-AT")
+    page.goto("/")
+    page.evaluate("scrollTo(0, 9999)")
+    expect(page.locator("#language button")).to_have_text([name for _, name in settings.LANGUAGES])
+    assert page.evaluate(FAULTS, "#language button") == []
+
+
 def test_the_tab_bar_and_the_call_hide_nothing_and_the_bar_leaves_a_keyboard_room(page):
     page.goto("/")
     press(button(page, "create-room"))
