@@ -15,6 +15,7 @@ django.setup(set_prefix=False)
 # These import models, so they must follow Django's set-up.
 from twisted.internet import reactor  # noqa: E402
 
+from games.lessons.views import shelf as lessons  # noqa: E402
 from games.live import running  # noqa: E402
 from games.live.sockets.consumer import socket_routes  # noqa: E402
 from games.live.sockets.site import site_route  # noqa: E402
@@ -30,7 +31,7 @@ except CommandError as refusal:
 
 application = behind_proxies(
     ProtocolTypeRouter(
-        {"http": Gate(Pages()), "websocket": URLRouter([site_route, *socket_routes])}
+        {"http": Gate(Pages()), "websocket": URLRouter([site_route, lessons.route, *socket_routes])}
     ),
     settings.MURLAN_PUBLIC,
 )

@@ -27,9 +27,11 @@ def content_security_policy(get_response: _View) -> _View:
         status = response.status_code
         if settings.DEBUG and (status == 400 or status >= 404):
             return response  # Django's debug pages are styled inline.
+        # A view that may be framed says so with the older header, which this one overrules.
+        framers = "self" if response.get("X-Frame-Options") == "SAMEORIGIN" else "none"
         response.headers["Content-Security-Policy"] = (
             f"default-src 'self'; img-src 'self' data:; connect-src {_connections(request)}; "
-            "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+            f"object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors '{framers}'"
         )
         return response
 

@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 from accounts.admin_site import site
+from games.lessons.views import lesson
 from murlan_site import guide, install, probes
 from murlan_site.languages import choose_language
 
@@ -20,6 +21,8 @@ urlpatterns = [
     path("", include("games.moderation.public.urls")),
     path("moderation/", include("games.moderation.urls")),
     path("admin/", site.urls),
+    path("learn/", lesson, name="lesson"),
+    path("learn/<slug:step>/", lesson, name="lesson_step"),
     path("rules/", guide.rules, name="rules"),
     path("fair/", guide.fair, name="fair"),
     path("help/", guide.help_page, name="help"),

@@ -29,7 +29,7 @@ from games.table.regions import table_regions
 
 MOST_SOCKETS: Final = 2000
 MOST_SOCKETS_PER_ADDRESS: Final = 100
-_OFF_THE_TABLE: Final = ("score", "standings", "sheet", "rules")
+_OFF_THE_TABLE: Final = ("score", "race", "standings", "sheet", "rules")
 
 _open: Final[Counter[str | None]] = Counter()
 _finder: Final = ThreadPoolExecutor(1, "exercises")

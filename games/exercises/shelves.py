@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, Final, cast
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -13,6 +13,8 @@ from accounts.players import find_player
 from games.exercises.attempts import Attempt, Exercise
 from games.exercises.consumer import ExerciseConsumer, regions_of
 from games.table.fragments import render_all
+
+_CARDS_IN_A_ROW: Final = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,10 @@ class Shelf:
         exercise = self.find(key, player.pk if player else None)
         if exercise is None:
             raise Http404
-        regions = render_all(regions_of(Attempt(exercise)), get_language())
-        own = {"r": regions, "exercise_key": f"{self.name}/{key}"}
+        attempt = Attempt(exercise)
+        own = {
+            "r": render_all(regions_of(attempt), get_language()),
+            "exercise_key": f"{self.name}/{key}",
+            "one_row": len(attempt.view.cards) <= _CARDS_IN_A_ROW,
+        }
         return render(request, template, {**context, **own})

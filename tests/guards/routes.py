@@ -112,6 +112,7 @@ def _arguments_and_forms(world):
         "club_strike": (club + ended, {}),
         "club_people": (club, {"name": "Kafja"}),
         "club_member": ([*club, world.lost.pk], {"act": "remove"}),
+        "lesson_step": (["bombs"], {}),
         "choose_language": ([], {"language": "sq"}),
         "quick_play": ([], sit),
         "practice": ([], sit),

@@ -16,6 +16,8 @@ _ROUTES = """
                           anonymous  guest  player  spectator  banned  moderator  admin
 home                      G          G      G       G          G       G          G
 rules                     G          G      G       G          G       G          G
+lesson                    G          G      G       G          G       G          G
+lesson_step               G          G      G       G          G       G          G
 fair                      G          G      G       G          G       G          G
 help                      G          G      G       G          G       G          G
 privacy                   G          G      G       G          G       G          G

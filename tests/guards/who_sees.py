@@ -63,7 +63,7 @@ VIEWERS = tuple(PAGES["home"])
 SILENT = """
 rules fair help privacy privacy_choices health metrics manifest service_worker choose_language
 quick_play practice create_room join_by_code join leave room choose_name
-invite invitees invite_here accept_invitation decline_invitation
+invite invitees invite_here accept_invitation decline_invitation lesson lesson_step
 result_picture review try_it import_game follow
 clubs found_club club_link club_claim club club_sit club_notebook club_games club_games_csv
 club_standings_csv club_strike club_people club_member club_leave

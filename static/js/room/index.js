@@ -22,3 +22,9 @@ import { $, emit } from "./page.js";
 if ($("#room[data-invites]")) import("./evening.js");
 
 emit("update");
+
+// Someone with a seat here asked for the lesson.
+if (location.hash === "#learn") {
+  history.replaceState(history.state, "", location.pathname);
+  $("#learn")?.click();
+}
