@@ -14,7 +14,8 @@ from games.exercises.attempts import Attempt, Exercise
 from games.exercises.consumer import ExerciseConsumer, regions_of
 from games.table.fragments import render_all
 
-_CARDS_IN_A_ROW: Final = 7
+_CARDS_IN_A_ROW: Final = 6
+"""So many are 44 px wide each, on the narrowest phone."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,7 +70,7 @@ _step(
 _step(
     "order",
     _("Card order"),
-    _facing("AS", "3D 6C 10S QH KC 2H RJ", "4S 7H BJ", "5D 9C JS", "4H 8D 9H"),
+    _facing("AS", "3D 10S QH KC 2H RJ", "4S 7H BJ", "5D 9C JS", "4H 8D 9H"),
     Ask(
         _("From low to high: 3 to 10, J, Q, K, A, 2, jokers. Beat the ace without your joker."),
         "2H",
@@ -113,7 +113,7 @@ _step(
 _step(
     "straights",
     _("Straights"),
-    _facing("4S 5H 6C 7D 8S", "5D 6H 7C 8H 9S 10D KC", "3H JC AD", "4C 9D QS", "3C 10S 2D"),
+    _facing("4S 5H 6C 7D 8S", "5D 6H 7C 8H 9S 10D", "3H JC AD", "4C 9D QS", "3C 10S 2D"),
     Ask(
         _("Five or more in a row are a straight. Answer with as many, exactly one step higher."),
         "5D 6H 7C 8H 9S",
