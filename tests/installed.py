@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from tests.server import Server
+from tests.visitor import Visitor
 
 ROOT = Path(__file__).resolve().parent.parent
 # A language that the site will never have, so that no real catalogue is overwritten.
@@ -80,6 +81,13 @@ def test_an_installed_murlan_needs_no_checkout(package, source, tmp_path, monkey
         assert stylesheet, home
         assert server.get(stylesheet[0]).headers.get_content_type() == "text/css"
 
-    simulate = ["simulate", "--games", "1", "--seed", "1", "--bots", "greedy,random,greedy,random"]
-    run(murlan, *simulate, "--records", "games.jsonl", env=server.environment)
-    assert json.loads(Path("games.jsonl").read_text())["hands"]
+        bots = "greedy,random,greedy,random"
+        simulate = ["simulate", "--games", "1", "--seed", "1", "--bots", bots]
+        run(murlan, *simulate, "--records", "games.jsonl", env=server.environment)
+        record = Path("games.jsonl").read_text()
+        assert json.loads(record)["hands"]
+
+        replay = Visitor(server).post("/games/import/", record=record).html
+        picture = re.search(r"/games/\w+/result\.png", replay)
+        assert picture, replay
+        assert server.get(picture[0]).read()[1:4] == b"PNG"

@@ -91,7 +91,7 @@ def png_of(svg: str, network: str | None) -> bytes:
 
 def _draw(svg: str) -> bytes:
     # -P keeps the modules beside the program from hiding others.
-    command = [sys.executable, "-P", Path(__file__).with_name("rasteriser.py")]
+    command = [sys.executable, "-P", str(Path(__file__).with_name("rasteriser.py"))]
     return subprocess.check_output(command, input=svg.encode(), timeout=30)  # noqa: S603
 
 
@@ -134,7 +134,7 @@ def _sitter(seat: int, holders: list[Holder], x: int, room: int) -> _Sitter:
     elif holder.absent:
         note = _("A bot stood in")
     elif earlier:
-        note = _("Joined under way")
+        note = pgettext("a game's result", "Joined under way")
     else:
         note = ""
     first = holder.name.strip()[0]
