@@ -90,5 +90,4 @@ def _course(view: View) -> Iterator[Highlight]:
 def _first_out(view: View) -> Highlight:
     seat = view.places[0]
     number = max(number for number, move in enumerate(view.moves, 1) if move.seat == seat)
-    play = classify(view.moves[number - 1].cards, view.rules)
-    return Highlight("out", view.hand_number, number, seat, play=play)
+    return Highlight("out", view.hand_number, number, seat)

@@ -102,7 +102,7 @@ def scores(page, seats=4):
     return [int(score) for _, score in sorted(by_seat)]
 
 
-def seat_at(page, record, visitors, clock=0, names=()):
+def seat_at(page, record, visitors, clock=0, names=(), *, tips=False):
     """Start a game of four visitors, give it the record's log, and hand seat 0 to `page`.
 
     Returns the sockets of seats 1 to 3, by seat; those beyond the record's seats watch. The
@@ -125,6 +125,8 @@ def seat_at(page, record, visitors, clock=0, names=()):
     page.context.add_cookies([session])
     # It has no part in a table, and installing it takes a tenth of a test.
     page.add_init_script("delete Navigator.prototype.serviceWorker")
+    if not tips:
+        page.add_init_script("""localStorage.preferences ??= '{"tips": "off"}'""")
     page.goto(f"/r/{code}/")
     connected(page)
     own.socket.close()  # Only now, so that the seat is never offline.

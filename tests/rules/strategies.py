@@ -99,6 +99,8 @@ def shuffle_hidden(game, viewer, rng):
     sees_gifts = exchange and (game.rules.open_exchange or viewer in exchange[:2])
     if exchange:
         shown = {card for _, card in exchange.jokers} | set(exchange.gifts if sees_gifts else ())
+    if hand.turn is None:
+        shown = shown.union(*hand.held)
     hidden = [set() if seat == viewer else held - shown for seat, held in enumerate(hand.held)]
     pool = sorted(card for cards in hidden for card in cards)
     if exchange and not sees_gifts and pool:

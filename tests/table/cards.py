@@ -22,6 +22,8 @@ def may_know(game, viewer):
     known = {card for move in hand.moves if move.action is Action.PLAY for card in move.cards}
     if viewer is not None:
         known |= hand.held[viewer]
+    if hand.turn is None:  # The loser's cards are turned up.
+        known = known.union(*hand.held)
     if exchange := hand.exchange:
         known |= {card for _, card in exchange.jokers}
         if game.rules.open_exchange or viewer in (exchange.first, exchange.last):
