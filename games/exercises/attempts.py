@@ -10,7 +10,7 @@ from games.table.hints import bot_choice
 from games.table.scene import Label, Scene
 
 LONGEST_TRAIL: Final = 1000
-"""In characters. The longest hand takes about half of this."""
+"""In characters. One of the lesson's whole hands takes up to about 250."""
 _PASSED: Final = "p"
 _REPLIED: Final = "r"
 
@@ -25,7 +25,7 @@ class Mood(StrEnum):
 
 
 class Words(NamedTuple):
-    """What the coach says. A phone has room for about 100 characters of English."""
+    """What the coach says. A phone has room for about 85 characters of English."""
 
     text: str
     mood: Mood = Mood.ASKING

@@ -24,7 +24,7 @@ document.addEventListener("click", (event) => {
   if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
     // The offline page cannot be shown in a frame.
-    if (frameElement && !$("#room[data-connected]")) return fail();
+    if (frameElement && !$("#offline").hidden) return fail();
     link.setAttribute("aria-busy", true);
     location.replace(link.href);
   }
