@@ -89,5 +89,5 @@ def _course(view: View) -> Iterator[Highlight]:
 
 def _first_out(view: View) -> Highlight:
     seat = view.places[0]
-    number = max(number for number, move in enumerate(view.moves, 1) if move.seat == seat)
-    return Highlight("out", view.hand_number, number, seat)
+    moves = (number for number, move in enumerate(view.moves, 1) if move.seat == seat)
+    return Highlight("out", view.hand_number, max(moves, default=0), seat)

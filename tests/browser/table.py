@@ -94,12 +94,11 @@ def play_until(page, done):
         take_turn(page)
 
 
-def scores(page, seats=4):
-    rows = page.locator("#standings [data-score]")
-    expect(rows).to_have_count(seats)
-    expect(rows.first).to_be_visible()
-    by_seat = rows.evaluate_all("(rows) => rows.map((r) => [r.dataset.seat, r.cells[2].innerText])")
-    return [int(score) for _, score in sorted(by_seat)]
+def scores(page):
+    """Each side's in the result, the winners' first."""
+    totals = page.locator("#standings[data-final] .total")
+    expect(totals.first).to_be_visible()
+    return [int(total) for total in totals.all_inner_texts()]
 
 
 def seat_at(page, record, visitors, clock=0, names=(), *, tips=False):

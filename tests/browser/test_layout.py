@@ -16,14 +16,15 @@ LONG_NAMES = ("Wolfgang Maximiliani", "Rrëqebulli 88", "Mmmmmmmmmmmmmmmmmmmm")
 
 # What sticks out of the window, or has something else lying over its middle.
 FAULTS = """(selector) => [...document.querySelectorAll(selector)].flatMap((element) => {
+  if (!element.getClientRects().length && element.matches(".bar button")) return [];
   const box = element.getBoundingClientRect();
   const inside = box.left >= 0 && box.top >= 0 && box.right <= innerWidth + 0.5
     && box.bottom <= innerHeight + 0.5 && box.width > 0;
-  const x = element.matches(".middle .card") ? box.left + 4 : box.left + box.width / 2;
+  const x = element.matches(".middle .card") ? box.left + 7 : box.left + box.width / 2;
   const seen = element.contains(document.elementFromPoint(x, box.top + box.height / 2));
   return inside && seen ? [] : [element.outerHTML];
 })"""
-ESSENTIALS = ".actions button, .tools button, .bar button, .card, .felt .name, .count b"
+ESSENTIALS = ".actions button, .tools button, .bar button, .table .card, .felt .name, .count b"
 SCROLLS = """() => {
   const page = document.scrollingElement;
   return page.scrollHeight > innerHeight || page.scrollWidth > innerWidth;

@@ -35,7 +35,7 @@ def test_three_people_start_as_three_and_finish_a_short_game(new_page):
         reach(host, take_turn(mover)["seq"])
 
     for page in pages:
-        expect(page.locator("#standings [data-score]")).to_have_count(3)
+        expect(page.locator("#standings .total")).to_have_count(3)
         expect(button(page, "rematch")).to_be_visible()
 
     late = new_page()

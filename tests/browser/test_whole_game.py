@@ -36,7 +36,7 @@ def test_four_people_join_by_link_play_to_the_end_and_replay(new_page, server):
         reach(host, take_turn(mover, timid=mover in pages[1::2])["seq"])
 
     seen = scores(host)
-    assert max(seen[0] + seen[2], seen[1] + seen[3]) >= 7
+    assert seen[0] >= 7
     assert [scores(page) for page in pages] == [seen] * 4
 
     press(button(host, "replay"))
@@ -51,7 +51,8 @@ def test_four_people_join_by_link_play_to_the_end_and_replay(new_page, server):
         check=True,
     )
     verdict = json.loads(checked.stdout)
-    assert (verdict["ok"], verdict["finished"], verdict["scores"]) == (True, True, seen)
+    by_side = sorted((sum(verdict["scores"][side::2]) for side in (0, 1)), reverse=True)
+    assert (verdict["ok"], verdict["finished"], by_side) == (True, True, seen)
 
     first_play = json.loads(record)["hands"][0]["moves"][0]["cards"]
     press(host.locator('[data-step="next"]'))

@@ -58,8 +58,8 @@ def test_the_record_and_the_replay_end_on_the_scores_of_the_game(client):
     assert (replay(record).fault, replay(record).game) == (None, game.state)
 
     end = client.get(address(game) + link(client.get(address(game)), "last"))
-    scores = dict(re.findall(r'data-seat="(\d)" data-score="(\d+)"', end.text))
-    assert scores == {str(seat): str(score) for seat, score in enumerate(game.state.scores)}
+    totals = [int(total) for total in re.findall(r'class="total">(\d+)', end.text)]
+    assert totals == sorted((sum(game.state.scores[side::2]) for side in (0, 1)), reverse=True)
     assert (status(end)["phase"], status(end)["seq"]) == ("over", str(game.seq))
     assert link(end, "next") is None
 

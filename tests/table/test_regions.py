@@ -16,13 +16,13 @@ from games.rules.scoring import score_hand
 from games.table.refusals import explain
 from tests.play.games import NOW
 from tests.rules.strategies import PLAYERS, any_table, examples, game_states, seeds, shuffle_hidden
-from tests.rules.tables import after, endgame, refusal, second_hand
+from tests.rules.tables import after, deal_with, endgame, refusal, second_hand
 from tests.table.cards import cards_in, may_know
 
 VIEWERS = (0, 1, 2, 3, None)
 
 
-def page(state, viewer):
+def page(state, viewer, *, rated=False):
     """The room's page for a seat or a spectator. Each player's id is their seat."""
     seats = tuple(
         SeatSnapshot(
@@ -40,7 +40,7 @@ def page(state, viewer):
     game = GameSnapshot(
         id=1,
         public_id="game",
-        rated=False,
+        rated=rated,
         revision=1,
         seq=1,
         seats=seats,
@@ -114,10 +114,12 @@ def test_the_page_shows_ones_cards_the_pile_the_counts_and_the_turn(state):
         assert cards_in(part(html, "hand")) == hand.held[seat]
         assert cards_in(part(html, "pile")) == set(hand.pile.cards if hand.pile else ())
         assert f'data-phase="{state.phase}"' in html
-        assert ('data-my-turn="true"' in html) == (state.turn == seat)
+        assert ('data-my-turn="true"' in part(html, "status")) == (state.turn == seat)
         for later, position in enumerate({2: "02", 3: "013", 4: "0123"}[seats]):
             count = len(hand.held[(seat + later) % seats])
-            assert f'data-count="{count}"' in part(html, f"count-{position}")
+            fan = part(html, f"count-{position}")
+            assert f'data-count="{count}"' in fan
+            assert fan.count("<i>") == (0 if "data-place" in fan else count)
 
 
 @pytest.mark.parametrize(("rules", "seeing"), [(STANDARD, VIEWERS), (CLASSIC, (0, 3))])
@@ -141,6 +143,56 @@ def test_the_table_says_who_played_who_passed_and_who_is_out():
     assert ["<em>" in part(html, f"count-{seat}") for seat in (1, 2)] == [True, False]
 
 
+def lying(state, name):
+    return re.findall(r'data-card="(\w+)"', part(page(state, None), name))
+
+
+def test_the_last_three_beaten_plays_of_the_round_lie_under_the_pile():
+    state = GameState(STANDARD).deal(deal_with("3S 8S KS", "5S", "6S", "7S"))
+    assert lying(after(state, "3S"), "under") == []
+    assert lying(after(state, "3S", "pass", "6S"), "under") == ["3S"]
+    state = after(state, "3S", "5S", "6S", "7S", "8S")
+    assert (lying(state, "under"), lying(state, "pile")) == (["5S", "6S", "7S"], ["8S"])
+    assert lying(after(state, "pass", "pass", "pass", "KS"), "under") == []
+
+
+def test_a_bomb_and_three_passes_stay_on_the_table_until_the_next_lead():
+    state = after(endgame("4S 4H 4D 4C 9S 10S", "5S", "6S", "7S"), "4S 4H 4D 4C", *["pass"] * 3)
+    assert (len(lying(state, "shown")), lying(state, "pile")) == (4, [])
+    assert "Ana won the round" in strip_tags(part(page(state, 1), "shown"))
+    assert lying(after(state, "9S"), "shown") == []
+
+
+def test_a_hand_ends_with_the_losers_cards_turned_up_and_says_who_owes_a_card():
+    before = endgame("", "4S", "5S KD", "", turn=1)
+    assert cards_in(page(before, None)).isdisjoint(parse_cards("5S KD"))
+    state = after(before, "4S")
+    assert (lying(state, "shown"), lying(state, "under")) == (["5S", "KD"], ["4S"])
+    for viewer, line in {
+        0: "you get the best card from Çelik",
+        2: "your best card goes to Ana",
+        None: "Ana gets the best card from Çelik",
+    }.items():
+        assert line in strip_tags(part(page(state, viewer), "status"))
+
+
+def test_a_screen_reader_is_told_of_a_last_card():
+    state = endgame("4S 9S", "5S 6S 7S 8S", "6H", "7H")
+    assert "1 card left" in part(page(after(state, "4S"), 2), "status")
+    assert "left" not in part(page(after(state, "4S", "5S"), 2), "status")
+
+
+@pytest.mark.parametrize("flushes", [True, False])
+def test_tips_tell_only_of_the_rules_in_force(flushes):
+    rules = replace(STANDARD, flushes=flushes, stepped_straights=flushes)
+    tips = part(page(endgame("4S", "5S", "6S", "7S", rules=rules), 0), "tips")
+    assert ("a flush" in tips, "one step higher" in tips) == (flushes, flushes)
+
+
+def test_a_rated_table_has_no_tips():
+    assert 'id="tips"' not in page(endgame("4S", "5S", "6S", "7S"), 0, rated=True)
+
+
 @pytest.mark.parametrize(
     ("state", "prompt"),
     [
@@ -151,8 +203,8 @@ def test_the_table_says_who_played_who_passed_and_who_is_out():
     ],
 )
 def test_only_the_seat_to_move_is_told_what_it_can_do(state, prompt):
-    assert f'data-prompt="{prompt}"' in page(state, state.turn)
-    assert 'data-prompt="wait' in page(state, (state.turn + 1) % 4)
+    assert f'data-prompt="{prompt}"' in part(page(state, state.turn), "status")
+    assert 'data-prompt="wait' in part(page(state, (state.turn + 1) % 4), "status")
 
 
 def test_the_standings_give_each_seats_score_and_are_final_only_at_the_end():
@@ -160,8 +212,10 @@ def test_the_standings_give_each_seats_score_and_are_final_only_at_the_end():
         state = endgame("", "4S", "5S", "", rules=replace(STANDARD, target=target), turn=1)
         return part(page(after(state, "4S"), 0), "standings")
 
-    scores = re.findall(r'data-seat="(\d)" data-score="(\d)"', standings(21))
-    assert scores == [("0", "3"), ("3", "2"), ("1", "1"), ("2", "0")]
+    bars = re.findall(r'>(\w+)</bdi>.*?x="0" width="(\d)".*?"total">(\d)', standings(21))
+    places = zip((0, 3, 1, 2), "3210", strict=True)
+    assert bars == [(PLAYERS[seat], points, points) for seat, points in places]
+    assert 'viewBox="0 0 21 1"' in standings(21)
     assert ("data-final" in standings(21), "data-final" in standings(3)) == (False, True)
 
 
