@@ -32,7 +32,7 @@ def everyone_passes(others, first_seq):
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
-def test_cards_are_dealt_fly_and_are_swept_unless_motion_is_reduced(new_page, staged, motion):
+def test_cards_are_dealt_fly_and_dim_unless_motion_is_reduced(new_page, staged, motion):
     page = new_page(reduced_motion=motion)
     page.add_init_script(WATCH_FLIGHTS)
     others = staged(page, positions.first_hand(("3S 3H 3D 3C", "", "", "")))
@@ -48,8 +48,8 @@ def test_cards_are_dealt_fly_and_are_swept_unless_motion_is_reduced(new_page, st
         assert dealt == played == swept == []
     else:
         assert {"card 3S", "card back ghost"} <= set(dealt)
-        assert {"card 3S", "burst bomb ghost"} <= set(played)
-        assert "card ghost 3S" in swept
+        assert {"card 3S", "burst bomb ghost", "cry ghost"} <= set(played)
+        assert swept == ["fan"]
         expect(page.locator(".ghost")).to_have_count(0)
 
 

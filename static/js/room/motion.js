@@ -39,9 +39,10 @@ function arrive(card, from, delay = 0, opacity = 1) {
 }
 
 /** Something that is on the table only while it moves. */
-export function ghost(className, at, frames, timing) {
+export function ghost(className, at, frames, timing, code) {
   const copy = document.createElement("i");
   copy.className = `${className} ghost`;
+  if (code) copy.dataset.card = code;
   const table = box($(".table"));
   Object.assign(copy.style, { left: `${at.left - table.left}px`, top: `${at.top - table.top}px` });
   copy.style.setProperty("--card-w", `${at.width}px`);
@@ -53,7 +54,7 @@ export function ghost(className, at, frames, timing) {
 
 function depart(card, at, to, timing) {
   const frames = { transform: ["none", over(at, to, 0.35)], opacity: [1, 1, 0] };
-  Object.assign(ghost(card.className, at, frames, timing).dataset, card.dataset);
+  ghost(card.className, at, frames, timing, codeOf(card));
 }
 
 function deal() {
