@@ -19,7 +19,7 @@ from games.lessons.views import shelf as lessons  # noqa: E402
 from games.live import running  # noqa: E402
 from games.live.sockets.consumer import socket_routes  # noqa: E402
 from games.live.sockets.site import site_route  # noqa: E402
-from games.reviews import runner  # noqa: E402
+from games.reviews import puzzles, runner  # noqa: E402
 from murlan_site.gate import Gate, Pages  # noqa: E402
 from murlan_site.management.base import open_site  # noqa: E402
 from murlan_site.proxies import behind_proxies  # noqa: E402
@@ -31,7 +31,12 @@ except CommandError as refusal:
 
 application = behind_proxies(
     ProtocolTypeRouter(
-        {"http": Gate(Pages()), "websocket": URLRouter([site_route, lessons.route, *socket_routes])}
+        {
+            "http": Gate(Pages()),
+            "websocket": URLRouter(
+                [site_route, lessons.route, puzzles.shelf.route, *socket_routes]
+            ),
+        }
     ),
     settings.MURLAN_PUBLIC,
 )

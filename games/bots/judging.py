@@ -89,31 +89,30 @@ def _confirmed_gain(view: View, made: Move, rival: Move, rng: random.Random) -> 
     return gain if gain >= max(GOOD_POINTS, MISTAKE_ERRORS * _error(points)) else 0
 
 
-def solves(view: View, tried: Move, made: Move, better: Move) -> bool | None:
-    """Whether a second try at a mistake is right; None if that takes `is_about_as_good`."""
-    if set(tried.cards) == set(better.cards):
-        return True
-    own, wrong, right = shapes.of_moves((tried, made, better), view.rules)
-    if own == wrong or _keeps_flush(view, plainest(view, tried)) > _keeps_flush(view, tried):
-        return False
-    return True if own == right else None
-
-
-def plainest(view: View, move: Move) -> Move:
-    """The one that the judge weighs for all the legal moves that differ from this only in suits."""
-    shape = shapes.of_move(move, view.rules)
-    return next(one for one in candidates(view) if shapes.of_move(one, view.rules) == shape)
-
-
-def _keeps_flush(view: View, move: Move) -> bool:
-    """The one way in which suits matter. Roll-outs cannot see it, since they pick the suits."""
-    rest = set(view.cards).difference(move.cards)
-    return any(play.kind is Kind.FLUSH for play in legal_plays(rest, None, view.rules))
+def other_tries(view: View, made: Move, better: Move) -> list[Move]:
+    """What else the seat could have done at a mistake, suits aside."""
+    known = shapes.of_moves((made, better), view.rules)
+    return [move for move in candidates(view) if shapes.of_move(move, view.rules) not in known]
 
 
 def is_about_as_good(view: View, tried: Move, better: Move, seed: str) -> bool:
     points, worth = outcomes(view, [tried, better], random.Random(seed), *_CONFIRMING)
     return float(_losses(points, worth)[1]) <= TOLERANCE
+
+
+def is_among(view: View, tried: Move, moves: Sequence[Move]) -> bool:
+    """It is one of them but for suits, which matter only where they cost a flush.
+
+    Roll-outs cannot weigh that, since they choose the suits themselves.
+    """
+
+    def keeps_flush(move: Move) -> bool:
+        rest = set(view.cards).difference(move.cards)
+        return any(play.kind is Kind.FLUSH for play in legal_plays(rest, None, view.rules))
+
+    shape = shapes.of_move(tried, view.rules)
+    alike = (move for move in moves if shapes.of_move(move, view.rules) == shape)
+    return any(keeps_flush(tried) >= keeps_flush(move) for move in alike)
 
 
 def _error(points: Array) -> float:

@@ -73,14 +73,13 @@ class ExerciseConsumer(Line):
         if handshake.is_outdated:
             await self._turn_away("rooms/outdated.html", self.language, OUTDATED)
             return
+        take_up = DatabaseSyncToAsync(self._take_up, thread_sensitive=False, executor=_finder)
         try:
-            player_id = await admit_page(handshake)
+            self.attempt = await take_up(handshake, await admit_page(handshake))
         except LimitReachedError:
             with suppress(Disconnected):
                 await self.close()
             return
-        take_up = DatabaseSyncToAsync(self._take_up, thread_sensitive=False, executor=_finder)
-        self.attempt = await take_up(handshake, player_id)
         if self.attempt is None:
             await self._turn_away("exercises/gone.html", self.language, NOT_FOUND)
             return

@@ -25,7 +25,11 @@ class Seating:
 
     def maker(self, seat: int, moment: Moment) -> Label:
         """Of the move that led to this moment."""
-        return _label(self._holders.at(seat, self._timeline.seq(moment)))
+        return _label(self.holder(seat, moment))
+
+    def holder(self, seat: int, moment: Moment) -> Seat:
+        """When the move that led to this moment was made."""
+        return self._holders.at(seat, self._timeline.seq(moment))
 
     def labels(self, moment: Moment) -> tuple[Label, ...]:
         """Someone who came between two hands appears with the deal."""

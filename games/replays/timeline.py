@@ -16,6 +16,7 @@ from games.rules import (
     GameState,
     HandResult,
     Kind,
+    Move,
     Phase,
     Refusal,
     classify,
@@ -90,6 +91,10 @@ class Timeline:
             assert isinstance(after, GameState)
             state = after
         return state
+
+    def move_to(self, moment: Moment) -> Move:
+        """The move that leads to a moment other than a deal."""
+        return self.hands[moment.hand - 1].entries[moment.move - 1].logged.move
 
     def seq(self, moment: Moment) -> int:
         return self.hands[moment.hand - 1].seq + moment.move

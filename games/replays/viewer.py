@@ -1,12 +1,14 @@
 """All that the replay page shows of one moment, to one seat or with every card open."""
 
-from typing import Final, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Final, NamedTuple, Protocol
 
 from django.utils import translation
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy
 
-from games.play.models import Ending, Game, Mover
+from games.play.log import seat_name
+from games.play.models import Ending, Game, Mover, Seat
 from games.replays.chart import chart_region
 from games.replays.seating import Seating
 from games.replays.timeline import Moment, Timeline
@@ -47,6 +49,23 @@ class Link(NamedTuple):
     """Empty where there is nowhere to go."""
 
 
+class Note(Protocol):
+    def __call__(self, *, own: bool) -> object:
+        """A mistake, for `replays/notes.html`. `own` says that the reader made the move."""
+
+
+Marks = Mapping[Moment, Note]
+"""By the moment that the marked move leads to."""
+Marker = Callable[[Game, Timeline], Marks]
+
+_markers: list[Marker] = []
+
+
+def register_marker(marker: Marker) -> None:
+    """For the package above this one that knows a game's mistakes."""
+    _markers[:] = [marker]
+
+
 def viewer_context(
     game: Game,
     seating: Seating,
@@ -54,9 +73,11 @@ def viewer_context(
     moment: Moment,
     seat: int | None,
     *,
-    own_seat: int,
+    own: Seat | None,
 ) -> dict[str, object]:
-    scene = _scene(game, seating.labels(moment), timeline, moment, seat)._replace(near=own_seat)
+    scene = _scene(game, seating.labels(moment), timeline, moment, seat)
+    scene = scene._replace(near=own.number if own else 0)
+    marks = _marks(game, timeline, seat)
     handovers = seating.handovers()
     so_far = [handover for handover in handovers if handover.moment <= moment]
     language, hands, turn = translation.get_language(), len(timeline.hands), scene.view.turn
@@ -75,7 +96,7 @@ def viewer_context(
         regions["sheet"] = sheet_region(scene, changes)
     if seat is None and (aside := timeline.hands[moment.hand - 1].set_aside):
         regions["aside"] = region("replays/aside.html", cards=aside)
-    rows = _move_rows(timeline, scene, seating, moment)
+    rows = _move_rows(timeline, scene, seating, moment, marks)
     for handover in reversed(handovers if seat is None else so_far):
         if handover.moment.hand == moment.hand:
             told = region("replays/handover.html", name=handover.name, whose=handover.whose)
@@ -103,6 +124,7 @@ def viewer_context(
         "query": moment.query(seat),
         "moves": timeline.moves_in(moment.hand),
         "jumps": jumps,
+        "notes": marks and _notes(marks, seating, timeline, moment, seat, own=own),
         "steps": {
             "first": query(Moment(1, 0)),
             "previous": query(timeline.before(moment)),
@@ -110,6 +132,44 @@ def viewer_context(
             "last": query(timeline.end),
         },
     }
+
+
+def _marks(game: Game, timeline: Timeline, seat: int | None) -> Marks:
+    """A seat's view has only its own: that another's pass was a mistake tells of their cards."""
+    marks = _markers[0](game, timeline) if _markers else {}
+    if seat is None:
+        return marks
+    return {at: note for at, note in marks.items() if timeline.move_to(at).seat == seat}
+
+
+def _notes(
+    marks: Marks,
+    seating: Seating,
+    timeline: Timeline,
+    moment: Moment,
+    seat: int | None,
+    *,
+    own: Seat | None,
+) -> dict[str, object]:
+    """A mistake is shown while it is about to be made, and once it has been."""
+    here = next((at for at in (moment, Moment(moment.hand, moment.move + 1)) if at in marks), None)
+
+    def query(to: Moment | None) -> str:
+        if to is None:
+            return ""
+        before = Moment(to.hand, to.move - 1)
+        return (to if before in marks else before).query(seat)
+
+    notes: dict[str, object] = {
+        "first": query(min(marks)),
+        "previous": query(max((at for at in marks if at < (here or moment)), default=None)),
+        "next": query(min((at for at in marks if at > (here or moment)), default=None)),
+    }
+    if here:
+        holder = seating.holder(timeline.move_to(here).seat, here)
+        mistake = marks[here](own=holder == own)
+        notes |= {"mistake": mistake, "name": seat_name(holder)}
+    return notes
 
 
 def _scene(
@@ -145,7 +205,9 @@ def _credited(scene: Scene, seating: Seating, moment: Moment) -> dict[str, Regio
     return {"pile": lying["pile"], "shown": lying["shown"], "status": status}
 
 
-def _move_rows(timeline: Timeline, scene: Scene, seating: Seating, moment: Moment) -> list[Region]:
+def _move_rows(
+    timeline: Timeline, scene: Scene, seating: Seating, moment: Moment, marks: Marks
+) -> list[Region]:
     """A region each, so a step renders two. A seat's end at its view, or they would show cards."""
     seat = scene.view.seat
     entries = timeline.hands[moment.hand - 1].entries
@@ -160,6 +222,7 @@ def _move_rows(timeline: Timeline, scene: Scene, seating: Seating, moment: Momen
                 number=number,
                 query=Moment(moment.hand, number).query(seat),
                 current=number == moment.move,
+                marked=(moment.hand, number) in marks,
                 round=entry.opens_round,
                 name=label.name,
                 action=move.action.value,

@@ -64,7 +64,7 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     moment = timeline.nearest(_number(request, "hand"), _number(request, "move"))
     seat = next((n for n in range(len(lines)) if request.GET.get("seat") == str(n)), None)
     own, seating = holders.held_by(player.pk if player else None), Seating(holders, timeline)
-    shown = viewer_context(game, seating, timeline, moment, seat, own_seat=own.number if own else 0)
+    shown = viewer_context(game, seating, timeline, moment, seat, own=own)
     return render(request, "replays/replay.html", context | shown)
 
 

@@ -35,6 +35,11 @@ class Judgement(models.Model):
     error = models.FloatField()
     mistake = models.BooleanField()
     better = models.CharField(max_length=60, blank=True, help_text="Card codes; none is a pass.")
+    gain = models.FloatField(default=0, help_text="Over the next best move, for a good play alone.")
+    next_best = models.CharField(max_length=60, blank=True, default="", help_text="As `better`.")
+    as_good = models.JSONField(
+        null=True, blank=True, help_text="A mistake's other right answers, each as `better`."
+    )
 
     class Meta:
         ordering = ("hand", "move")

@@ -1,17 +1,17 @@
 """A finished review, arranged for its page."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
 from typing import Final, NamedTuple
 
 from games.bots.judging import accuracy
 from games.play.holders import Holders
 from games.play.log import seat_name
 from games.play.models import Seat
+from games.replays.timeline import Moment, Timeline
 from games.reviews.models import Judgement
-from games.rules import Action, Card, GameState, Record
+from games.rules import GameState
 
-COSTLIEST: Final = 8
+KEY_MOMENTS: Final = 3
 WIDTH, HEIGHT, MARGIN = 300, 72, 8
 
 
@@ -24,11 +24,9 @@ class Summary(NamedTuple):
     accuracy: int | None
     mistakes: int
 
-
-class Mistake(NamedTuple):
-    judgement: Judgement
-    made: tuple[Card, ...]
-    gift: bool
+    @property
+    def query(self) -> str:
+        return f"?seat={self.holder.number}" + (f"&holder={self.place}" if self.place else "")
 
 
 class Point(NamedTuple):
@@ -47,12 +45,11 @@ class Graph(NamedTuple):
 
 
 def by_holder(
-    judgements: Iterable[Judgement], holders: Holders, record: Record
+    judgements: Iterable[Judgement], holders: Holders, timeline: Timeline
 ) -> dict[Seat, list[Judgement]]:
-    before = [0, *accumulate(len(hand.moves) for hand in record.hands)]
     own: dict[Seat, list[Judgement]] = {holder: [] for holder in holders}
     for judgement in judgements:
-        seq = before[judgement.hand - 1] + judgement.move
+        seq = timeline.seq(Moment(judgement.hand, judgement.move))
         own[holders.at(judgement.seat, seq)].append(judgement)
     return own
 
@@ -69,13 +66,13 @@ def summary(holder: Seat, holders: Holders, own: Sequence[Judgement]) -> Summary
     )
 
 
-def costliest(own: Sequence[Judgement], record: Record) -> list[Mistake]:
-    worst = sorted((j for j in own if j.mistake), key=lambda j: -j.loss)[:COSTLIEST]
-    moves = [record.hands[j.hand - 1].moves[j.move - 1] for j in worst]
-    return [
-        Mistake(judgement, move.cards, move.action is Action.GIVE)
-        for judgement, move in zip(worst, moves, strict=True)
-    ]
+def mistakes(own: Sequence[Judgement]) -> list[Judgement]:
+    """The costliest first."""
+    return sorted((j for j in own if j.mistake), key=lambda j: -j.loss)
+
+
+def best_play(own: Sequence[Judgement]) -> Judgement | None:
+    return max((j for j in own if j.gain), key=lambda j: j.gain, default=None)
 
 
 def points_range(game: GameState) -> tuple[int, int]:

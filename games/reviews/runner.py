@@ -2,18 +2,21 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from functools import partial
-from typing import Final
+from typing import Final, TypeVar
 
 from channels.db import database_sync_to_async
 from django.utils import timezone
 
-from games.bots.judging import Verdict, judge
+from games.bots.judging import Verdict, is_about_as_good, judge, other_tries
 from games.live.database import in_database
 from games.live.thinking import pool
 from games.play.log import DamagedError
+from games.reviews import puzzles
 from games.reviews.decisions import Decision, decisions_of
 from games.reviews.models import Judgement, Review
+from games.rules import Move
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +24,8 @@ POLL_SECONDS: Final = 1
 _YIELD_SECONDS: Final = 0.02
 _PATIENCE_SECONDS: Final = 30
 _TRIES: Final = 3
+
+_T = TypeVar("_T")
 
 _running: list[asyncio.Task[None]] = []
 
@@ -50,7 +55,8 @@ async def run_review(review: Review) -> None:
     # Replaying a whole game takes too long for the thread that stores moves.
     for decision in await database_sync_to_async(unjudged)(review):
         if verdict := await _judge(review, decision):
-            await in_database(store, review, decision, verdict)
+            as_good = await _find_as_good(review, decision, verdict)
+            await in_database(store, review, decision, verdict, as_good)
     await in_database(Review.objects.filter(pk=review.pk).update, finished_at=timezone.now())
 
 
@@ -64,19 +70,39 @@ def unjudged(review: Review) -> list[Decision]:
 
 
 async def _judge(review: Review, decision: Decision) -> Verdict | None:
-    """None if it keeps failing: one decision must not hold up every review behind it."""
     seed = f"{review.game.public_id}:{decision.hand}:{decision.move}"
-    work = partial(judge, decision.view, decision.made, seed)
+    return await _in_pool(partial(judge, decision.view, decision.made, seed))
+
+
+async def _find_as_good(review: Review, decision: Decision, verdict: Verdict) -> list[Move] | None:
+    """A mistake's puzzle is weighed now, so that no request has to."""
+    if not (verdict.is_mistake and verdict.better):
+        return None
+    key = puzzles.key_of(review.game.public_id, decision.hand, decision.move)
+    found = []
+    for tried in other_tries(decision.view, decision.made, verdict.better):
+        right = await _in_pool(partial(is_about_as_good, decision.view, tried, verdict.better, key))
+        if right is None:
+            return None
+        if right:
+            found.append(tried)
+    return found
+
+
+async def _in_pool(work: Callable[[], _T]) -> _T | None:
+    """None if it keeps failing: one decision must not hold up every review behind it."""
     for _ in range(_TRIES):
-        # A live bot then waits for at most this one decision.
+        # A live bot then waits for at most this one job.
         while pool.load:  # noqa: ASYNC110 (the load falls in another thread)
             await asyncio.sleep(_YIELD_SECONDS)
-        if verdict := await pool.run(work, _PATIENCE_SECONDS):
-            return verdict
+        if (result := await pool.run(work, _PATIENCE_SECONDS)) is not None:
+            return result
     return None
 
 
-def store(review: Review, decision: Decision, verdict: Verdict) -> None:
+def store(
+    review: Review, decision: Decision, verdict: Verdict, as_good: list[Move] | None = None
+) -> None:
     judgement = Judgement(
         review=review,
         hand=decision.hand,
@@ -86,6 +112,13 @@ def store(review: Review, decision: Decision, verdict: Verdict) -> None:
         loss=verdict.loss,
         error=verdict.error,
         mistake=verdict.is_mistake,
-        better=" ".join(card.code for card in verdict.better.cards) if verdict.better else "",
+        better=_codes(verdict.better),
+        gain=verdict.gain,
+        next_best=_codes(verdict.next_best),
+        as_good=None if as_good is None else [_codes(move) for move in as_good],
     )
     Judgement.objects.bulk_create([judgement], ignore_conflicts=True)
+
+
+def _codes(move: Move | None) -> str:
+    return " ".join(card.code for card in move.cards) if move else ""

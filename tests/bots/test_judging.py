@@ -1,6 +1,14 @@
 import pytest
 
-from games.bots.judging import Verdict, accuracy, is_about_as_good, is_decision, judge, solves
+from games.bots.judging import (
+    Verdict,
+    accuracy,
+    is_about_as_good,
+    is_among,
+    is_decision,
+    judge,
+    other_tries,
+)
 from tests.rules.tables import after, endgame, move
 
 # Two are out. The joker first keeps the lead; the 4 first lets the last card out.
@@ -49,9 +57,10 @@ def test_a_move_is_no_good_play_if_another_does_as_well():
 def test_a_second_try_is_judged_by_its_shape_unless_its_suit_costs_a_flush():
     view = endgame("5S 6S 7S 8S 9S 7H 7D KS KH", "3H 3D 4H", "AS 4D", "").view(0)
     made, better = move(0, "KS"), move(0, "7H")
-    verdicts = [solves(view, move(0, one), made, better) for one in ("KS", "KH", "7H", "7D", "7S")]
+    verdicts = [is_among(view, move(0, one), [better]) for one in ("KS", "KH", "7H", "7D", "7S")]
     assert verdicts == [False, False, True, True, False]
-    assert solves(view, move(0, "KS KH"), made, better) is None
+    tries = [one.cards for one in other_tries(view, made, better)]
+    assert {cards[0].code[0] for cards in tries if len(cards) == 1} == set("5689")
 
 
 def test_any_move_that_does_as_well_as_the_better_one_is_right():

@@ -132,6 +132,7 @@ def _arguments_and_forms(world):
         "result_picture": (ended, {}),
         "review": ([world.imported.public_id], {}),
         "review_progress": (ended, {}),
+        "review_puzzles": (ended, {}),
         "try_it": (ended, sit | {"hand": 1, "move": 2}),
         "import_game": ([], {"record": world.record}),
         "profile": ([culprit.name], {}),

@@ -63,6 +63,7 @@ result_picture            G          G      G       G          G       G        
 record                    G          G      G       G          G       G          G
 review                    GP         GP     GP      GP         G       GP         GP
 review_progress           G          G      G       G          G       G          G
+review_puzzles            G          G      G       G          G       G          G
 try_it                    P          P      P       P          -       P          P
 import_game               GP         GP     GP      GP         G       GP         GP
 export_games              -          -      G       -          G       -          -  # own games

@@ -44,6 +44,7 @@ replay                 G        G         G         G       G        G     G    
 record                 G        G         G         G       G        G     G      G        G
 review:hers            G        G         G         G       G        G     G      G        G
 review_progress        G        G         G         G       G        G     G      G        G
+review_puzzles         G        G         G         G       G        G     G      G        G
 export_games           GP       -         -         -       -        GP    -      -        -
 account_download:post  GPr      -         -         -       -        GP    -      -        -
 profile                gprf     grf       grf       grf     grf      gprf  grf    grf      grf

@@ -139,7 +139,7 @@ def _games(world):
     world.ended = Game.objects.get(pk=play(table(*four, target=3)).id)
     now = timezone.now()
     review = Review.objects.create(game=world.ended, asked_at=now, decisions=1, finished_at=now)
-    figures = {"expected": 1.5, "loss": 0, "error": 0, "mistake": False}
+    figures = {"expected": 1.5, "loss": 1, "error": 0, "mistake": True, "as_good": []}
     Judgement.objects.create(review=review, hand=1, move=1, seat=0, **figures)
     Strike.objects.create(player=world.culprit.player, game=world.ended.public_id, at=now)
     world.ended.chores.create(name="ratings", due_at=now + timedelta(days=1))

@@ -14,9 +14,17 @@ function follow() {
   }
 }
 
+// A card's text is only its rank.
+function wordsOf(node) {
+  if (!(node instanceof Element)) return node?.textContent.trim() || [];
+  return node.getAttribute("aria-label") ?? [...node.childNodes].flatMap(wordsOf);
+}
+
 stage.addEventListener("replay:shown", () => {
   follow();
-  document.getElementById("spoken").textContent = document.getElementById("status").textContent;
+  const said = [document.getElementById("status").textContent];
+  const note = document.getElementById("mistake");
+  document.getElementById("spoken").textContent = said.concat(wordsOf(note)).join(" ");
 });
 
 // The list has no size until its drawer opens.
