@@ -88,8 +88,8 @@ class _Puzzle:
         again = is_among(view, tried, [self.mistake.made])
         verdict = _("That was the mistake.") if again else _("Not quite.")
         found = explain(view, tried, self.mistake.other)
-        reason = wording.fault(found, view.rules, own=True) if found else ""
-        return _joined(verdict, reason, _("Try again."))
+        reason = wording.fault(found, view.rules, own=True) if found else _("Try again.")
+        return _joined(verdict, reason)
 
 
 def _as_good(mistake: Finding, seed: str) -> tuple[Move, ...]:

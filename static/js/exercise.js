@@ -24,6 +24,9 @@ function offer(mood) {
   return onward;
 }
 
+// One that only shows an answer is over from the start.
+offer(shown.dataset.mood);
+
 on("update", () => {
   const coach = $("#coach");
   if (!coach || coach === shown) return;

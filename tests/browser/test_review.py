@@ -1,13 +1,102 @@
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
+from games.bots.reasons import Why
 from games.reviews.models import Review
 from tests.browser import positions
-from tests.browser.table import button, press, seat_at, select
+from tests.browser.table import button, connected, press, seat_at, select
 from tests.browser.test_accessibility import assert_accessible
+from tests.browser.test_layout import SCROLLS
+from tests.replays.logs import played, store
+from tests.reviews.reviewed import blame, codes, review_of, where
 from tests.server import Server
 from tests.staging import database_of
+
+SIZES = ((320, 568), (360, 640), (844, 390), (1280, 800))
+BUTTONS = """() => [...document.querySelectorAll(".table .button")].map(
+  (button) => JSON.stringify(button.getBoundingClientRect()))"""
+# What the note lies over, and what sticks out of it.
+CLASHES = """() => {
+  const note = document.getElementById("mistake").getBoundingClientRect();
+  const boxes = (selector) => [...document.querySelectorAll(selector)].map(
+    (element) => [element.outerHTML, element.getBoundingClientRect()]);
+  const over = boxes(".felt .card, .felt .name, #pile > *, #hand .card, .table .button").filter(
+    ([, box]) => Math.min(box.right, note.right) - Math.max(box.left, note.left) > 1
+      && Math.min(box.bottom, note.bottom) - Math.max(box.top, note.top) > 1);
+  const out = boxes("#mistake :is(p, dt, .card)").filter(([, box]) => box.top < note.top - 1
+    || box.bottom > note.bottom + 1 || box.right > note.right + 1);
+  return [...over, ...out].map(([html]) => html);
+}"""
+
+
+@pytest.fixture
+def reviewed(server, django_db_blocker):
+    """A game's address, and two mistakes of seat 0 with their better moves, the costlier first."""
+    with database_of(server, django_db_blocker):
+        game = store(played(teams=True))
+        review = review_of(game)
+        mistakes = [where(game, why, seat=0) for why in (Why.BROKE_PAIR, Why.PARTNERS_PILE)]
+        for (decision, better), loss in zip(mistakes, (0.8, 0.5), strict=True):
+            blame(review, decision, better, loss, as_good=[])
+    return f"/games/{game.public_id}/", mistakes
+
+
+@pytest.mark.parametrize("view", ["", "?seat=0"])
+def test_a_mistakes_note_covers_nothing_and_moves_no_button(page, reviewed, view):
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        page.goto(reviewed[0] + view)
+        page.wait_for_selector(".has-script")
+        before = page.evaluate(BUTTONS)
+        press(page.locator("#to-mistake"))
+        expect(page.locator("#mistake")).to_be_visible()
+        assert page.evaluate(BUTTONS) == before, width
+        page.locator("#mistake p").evaluate("(p) => p.append(' as if in a longer language')")
+        assert page.evaluate(CLASHES) == [], width
+    first = page.locator("#mistake").get_attribute("data-move")
+    page.keyboard.press("m")
+    expect(page.locator("#mistake")).not_to_have_attribute("data-move", first)
+    expect(page.locator("#spoken")).to_contain_text("Better")
+    assert_accessible(page)
+
+
+def test_puzzles_are_tried_solved_and_ended_through_a_dead_line_and_a_double_tap(
+    new_page, network, reviewed
+):
+    def expect_mood(mood):
+        expect(page.locator("#coach")).to_have_attribute("data-mood", mood)
+
+    address, ((decision, better), _) = reviewed
+    page = new_page(base_url=network.url)
+    page.goto(f"{address}review/")
+    assert_accessible(page)
+    press(button(page, "puzzles"))
+    connected(page)
+    assert not page.evaluate(SCROLLS)
+    select(page, codes(decision.made))
+    press(button(page, "play"))
+    expect(page.locator("#coach")).to_contain_text("This broke up your pair.")
+    assert_accessible(page)
+
+    network.drop()
+    select(page, codes(better))
+    press(button(page, "play" if better.cards else "pass"))
+    expect(page.locator("#offline")).to_be_visible()
+    network.restore()
+    expect_mood("solved")
+    onward = page.locator('[data-action="next"]:visible')
+    expect(onward).to_be_focused()
+
+    page.go_back()
+    page.goto(f"{address}review/puzzles/?puzzle=2")
+    expect_mood("asking")
+    button(page, "answer").dblclick()
+    expect(page.locator("#coach")).to_contain_text("The answer is to pass.")
+    page.goto(onward.evaluate("(link) => link.href"))
+    expect(page.locator("#solved")).to_contain_text("The partner had the pile.")
+    assert_accessible(page)
 
 
 def test_a_review_shows_its_progress_survives_a_kill_and_ends_in_a_report(
