@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.bots.reasons import Why
+from games.play import policies
 from games.reviews.models import Review
 from tests.browser import positions
 from tests.browser.table import button, connected, press, seat_at, select
@@ -22,7 +23,7 @@ CLASHES = """() => {
   const note = document.getElementById("mistake").getBoundingClientRect();
   const boxes = (selector) => [...document.querySelectorAll(selector)].map(
     (element) => [element.outerHTML, element.getBoundingClientRect()]);
-  const over = boxes(".felt .card, .felt .name, #pile > *, #hand .card, .table .button").filter(
+  const over = boxes(".felt .card, .felt .name, .middle p, #hand .card, .table .button").filter(
     ([, box]) => Math.min(box.right, note.right) - Math.max(box.left, note.left) > 1
       && Math.min(box.bottom, note.bottom) - Math.max(box.top, note.top) > 1);
   const out = boxes("#mistake :is(p, dt, .card)").filter(([, box]) => box.top < note.top - 1
@@ -35,7 +36,7 @@ CLASHES = """() => {
 def reviewed(server, django_db_blocker):
     """A game's address, and two mistakes of seat 0 with their better moves, the costlier first."""
     with database_of(server, django_db_blocker):
-        game = store(played(teams=True))
+        game = store(played(teams=True), policies.IMPORTED.kind)  # Its label takes room.
         review = review_of(game)
         mistakes = [where(game, why, seat=0) for why in (Why.BROKE_PAIR, Why.PARTNERS_PILE)]
         for (decision, better), loss in zip(mistakes, (0.8, 0.5), strict=True):
@@ -53,6 +54,7 @@ def test_a_mistakes_note_covers_nothing_and_moves_no_button(page, reviewed, view
         press(page.locator("#to-mistake"))
         expect(page.locator("#mistake")).to_be_visible()
         assert page.evaluate(BUTTONS) == before, width
+        expect(page.locator("#pile .card").first).to_be_visible()
         page.locator("#mistake p").evaluate("(p) => p.append(' as if in a longer language')")
         assert page.evaluate(CLASHES) == [], width
     first = page.locator("#mistake").get_attribute("data-move")
@@ -80,21 +82,28 @@ def test_puzzles_are_tried_solved_and_ended_through_a_dead_line_and_a_double_tap
     expect(page.locator("#coach")).to_contain_text("This broke up your pair.")
     assert_accessible(page)
 
+    press(button(page, "answer"))
+    expect_mood("failed")
+    page.go_back()
+    expect_mood("asking")
+    connected(page)
+
     network.drop()
     select(page, codes(better))
     press(button(page, "play" if better.cards else "pass"))
     expect(page.locator("#offline")).to_be_visible()
     network.restore()
     expect_mood("solved")
-    onward = page.locator('[data-action="next"]:visible')
-    expect(onward).to_be_focused()
+    onward = '[data-action="next"]:visible'
+    expect(page.locator(onward)).to_be_focused()
 
-    page.go_back()
-    page.goto(f"{address}review/puzzles/?puzzle=2")
-    expect_mood("asking")
-    button(page, "answer").dblclick()
-    expect(page.locator("#coach")).to_contain_text("The answer is to pass.")
-    page.goto(onward.evaluate("(link) => link.href"))
+    following, page = page.locator(onward).get_attribute("href"), new_page()
+    page.goto(f"{address}review/puzzles/{following}")
+    connected(page)
+    button(page, "pass").dblclick()
+    expect_mood("solved")
+    expect(page.locator("#notice")).to_be_empty()
+    page.goto(page.locator(onward).evaluate("(link) => link.href"))
     expect(page.locator("#solved")).to_contain_text("The partner had the pile.")
     assert_accessible(page)
 

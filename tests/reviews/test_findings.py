@@ -29,7 +29,7 @@ def game():
 
 def plays(page):
     """The cards of each play that is shown, in order."""
-    found = re.findall(r'data-play="\w+">(.*?)</dd>', page.text, re.S)
+    found = re.findall(r'data-play="\w+">(.*?)</dd>', page.text, re.DOTALL)
     return [" ".join(re.findall(r'data-card="(\w+)"', one)) for one in found]
 
 
@@ -52,7 +52,7 @@ def test_every_reason_has_words_of_its_own_and_only_the_reader_is_called_you():
         for own in (True, False)
     }
     assert len(set(said[True])) == len(set(said[False])) == len(Why)
-    assert not re.search(r"\byour?\b", " ".join(said[False]), re.I)
+    assert not re.search(r"\byour?\b", " ".join(said[False]), re.IGNORECASE)
     assert "flush" not in wording.fault(Explanation(Why.HIGHEST_LEFT), CLASSIC, own=True)
 
 
