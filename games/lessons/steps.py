@@ -5,6 +5,7 @@ from typing import Final
 
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from games.lessons.coaching import LEARNER, Ask, Step
 from games.rules import STANDARD, Action, GameState, Move, Phase, Rules, parse_cards
@@ -54,7 +55,7 @@ def _step(
 
 _step(
     "following",
-    _("Following"),
+    pgettext_lazy("a step of the lesson: answering a play", "Following"),
     _facing("7D", "5C 10H", "3H 6S 9C", "4D 8S 8H", "4C 6D 9S"),
     Ask(
         _("Be the first to get rid of your cards. Beat the 7: tap a higher card, then Play."),
@@ -122,7 +123,7 @@ _step(
 )
 _step(
     "bombs",
-    _("Bombs"),
+    pgettext_lazy("a step of the lesson", "Bombs"),
     _facing("RJ", "5S 5H 5D 5C 8D QS", "3D 7C KH", "4S 9H AC", "6D 10C JH"),
     Ask(
         _("Four of a rank are a bomb. It beats any single, pair, triple or straight. Use yours!"),

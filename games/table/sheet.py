@@ -15,6 +15,8 @@ class Member(NamedTuple):
     label: Label
     points: int
     """Won in the last hand."""
+    place: int | None
+    """In the last hand, from 0."""
 
 
 class Side(NamedTuple):
@@ -91,9 +93,12 @@ def _sides(scene: Scene) -> tuple[Side, ...]:
     """The leaders first."""
     view, rules = scene.view, scene.view.rules
     points = view.results[-1].points if view.results else view.scores
+    places = {seat: n for result in view.results[-1:] for n, seat in enumerate(result.places)}
     sides = (
         Side(
-            members=tuple(Member(scene.position(n), scene.labels[n], points[n]) for n in seats),
+            members=tuple(
+                Member(scene.position(n), scene.labels[n], points[n], places.get(n)) for n in seats
+            ),
             total=total,
             gain=gain,
             before=total - gain,

@@ -1,7 +1,7 @@
 // The chat drawer, and bubbles at the seats. An exercise's page has neither.
 
 import { send } from "./connection.js";
-import { $, $$, keep, on, recall } from "./page.js";
+import { $, $$, isInSight, keep, on, recall } from "./page.js";
 
 const field = $("#chat-form input");
 const room = location.pathname;
@@ -81,13 +81,13 @@ function showBubble(line) {
 function greet(line) {
   delete line.dataset.fresh;
   showBubble(line);
-  if (line.matches(".mine, .official") || $("#chat").open) return;
+  if (line.matches(".mine, .official") || isInSight($("#chat"))) return;
   $("#room").dataset.unread = "";
   const words = line.querySelector(".words");
   const note = document.createElement("p");
   note.dataset.line = line.dataset.line;
   note.append(`${line.firstElementChild.textContent}: `, words.cloneNode(true));
-  const seatsAreCovered = $("#standings:not([hidden])");
+  const seatsAreCovered = $("#after[data-ended]");
   if (seatsAreCovered) $("#chat-toast").replaceChildren(note);
   else $("#announcements").append(note);
 }
