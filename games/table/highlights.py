@@ -25,7 +25,7 @@ def highlights(view: View, shared: Collection[int] = ()) -> tuple[Highlight, ...
     """The best first. Nothing is credited to a `shared` seat, since a bot may have done it."""
     if not view.winners:
         return ()
-    found = (*_comeback(view), *_bomb(view), *_streak(view), *_course(view), _first_out(view))
+    found = (*_comeback(view), *_bomb(view), *_streak(view), *_course(view)) or (_first_out(view),)
     return tuple(islice((one for one in found if one.seat not in shared), MOST_HIGHLIGHTS))
 
 
@@ -88,6 +88,7 @@ def _course(view: View) -> Iterator[Highlight]:
 
 
 def _first_out(view: View) -> Highlight:
+    """For a draw or a single hand with nothing else to tell."""
     seat = view.places[0]
     moves = (number for number, move in enumerate(view.moves, 1) if move.seat == seat)
     return Highlight("out", view.hand_number, max(moves, default=0), seat)

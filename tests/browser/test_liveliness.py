@@ -174,3 +174,6 @@ def test_a_result_fits_with_one_main_button_and_its_highlight_opens_the_replay(n
     page.keyboard.press("Escape")
     page.locator('[data-highlight="bomb"], [data-highlight="deciding"]').click()
     expect(page.locator(".replay #pile")).to_have_attribute("data-kind", "bomb")
+    page.go_back()
+    connected(page)
+    assert page.locator(".overlay").evaluate("(overlay) => overlay.getAnimations()") == []

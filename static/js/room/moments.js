@@ -113,6 +113,7 @@ on("update", () => {
     const left = now.counts.get(count.id);
     if (left <= 2) stage(left ? "low" : "out", count);
   }
+  $(".table").classList.toggle("just-ended", !!$("#after[data-ended]"));
   if ($("#standings .bars")) stage("points");
   if ($("#standings[data-mine]")) stage("victory");
 });
