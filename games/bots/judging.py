@@ -19,7 +19,8 @@ MISTAKE_POINTS: Final = 0.3
 MISTAKE_ERRORS: Final = 3
 """A mistake costs at least so many points, and so many standard errors of that cost."""
 GOOD_POINTS: Final = 0.2
-"""A good play gains at least so many points on the next best, and as many standard errors."""
+"""A good play gains at least so many points on the next best, and as many standard errors.
+Going out is none."""
 TOLERANCE: Final = MISTAKE_POINTS / 2
 """A move that loses no more than this is about as good as the best."""
 
@@ -62,7 +63,7 @@ def judge(view: View, made: Move, seed: str) -> Verdict:
     best = int(_losses(points, worth).argmax())
     if best == 0:
         expected, gains = float(points[0].mean()), _losses(-points, -worth)[1:]
-        if gains.min() >= GOOD_POINTS and not _is_obvious(view, made):
+        if gains.min() >= GOOD_POINTS and len(made.cards) < len(view.cards):
             closest = rivals[int(gains.argmin())]
             if gain := _confirmed_gain(view, made, closest, rng):
                 return Verdict(expected, 0, 0, None, gain, closest)
@@ -77,10 +78,10 @@ def judge(view: View, made: Move, seed: str) -> Verdict:
     return Verdict(float(points[0].mean()), loss, _error(points), better)
 
 
-def _is_obvious(view: View, made: Move) -> bool:
-    """Going out, or the lowest that may be played: nobody is praised for those."""
+def is_obvious(view: View, made: Move) -> bool:
+    """It is the lowest that may be played, which anyone would try first."""
     own, lowest = shapes.of_moves((made, greedy_move(view)), view.rules)
-    return own == lowest or len(made.cards) == len(view.cards)
+    return own == lowest
 
 
 def _confirmed_gain(view: View, made: Move, rival: Move, rng: random.Random) -> float:

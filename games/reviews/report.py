@@ -1,9 +1,10 @@
 """A finished review, arranged for its page."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Final, NamedTuple
 
-from games.bots.judging import accuracy
+from games.bots.judging import accuracy, is_obvious
 from games.play.holders import Holders
 from games.play.log import seat_name
 from games.play.models import Seat
@@ -71,8 +72,15 @@ def mistakes(own: Sequence[Judgement]) -> list[Judgement]:
     return sorted((j for j in own if j.mistake), key=lambda j: -j.loss)
 
 
-def best_play(own: Sequence[Judgement]) -> Judgement | None:
-    return max((j for j in own if j.gain), key=lambda j: j.gain, default=None)
+def best_play(own: Sequence[Judgement], timeline: Timeline) -> Judgement | None:
+    """The good play that gained most; an obvious one only for want of another."""
+
+    def took_thought(one: Judgement) -> bool:
+        view = timeline.at(Moment(one.hand, one.move - 1)).view(one.seat)
+        return not is_obvious(view, timeline.move_to(Moment(one.hand, one.move)))
+
+    good = sorted((j for j in own if j.gain), key=lambda j: -j.gain)
+    return next(chain(filter(took_thought, good), good), None)
 
 
 def points_range(game: GameState) -> tuple[int, int]:

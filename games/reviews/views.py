@@ -96,7 +96,7 @@ def _report(request: HttpRequest, review: Review) -> dict[str, Any]:
     judged = report.by_holder(review.judgements.all(), holders, timeline)
     shown = [one for one in holders if judged[one] or one == chosen or not one.replaced]
     mistakes = [finding_of(one, timeline, own=is_own) for one in report.mistakes(judged[chosen])]
-    best = report.best_play(judged[chosen])
+    best = report.best_play(judged[chosen], timeline)
     return {
         "chosen": report.summary(chosen, holders, judged[chosen]),
         "is_own": is_own,

@@ -41,12 +41,12 @@ def test_accuracy_falls_with_the_loss():
     assert 100 == accuracy([0, 0]) > accuracy([0, 0.1]) > accuracy([0, 1]) > 50
 
 
-def test_the_one_move_that_wins_is_a_good_play_unless_anyone_would_make_it():
+def test_the_one_move_that_wins_is_a_good_play_unless_it_goes_out():
     verdict = judge(VIEW, move(0, "RJ"), "seed")
     assert (verdict.gain, verdict.next_best) == (1, move(0, "4S"))
-    lowest_wins = endgame("4S 4H 5S", "9H", "", "").view(0)
-    assert judge(lowest_wins, move(0, "5S"), "seed").is_mistake
-    assert judge(lowest_wins, move(0, "4S 4H"), "seed").gain == 0
+    last_pair = endgame("4S 4H", "9H", "", "").view(0)
+    assert judge(last_pair, move(0, "4S"), "seed").is_mistake
+    assert judge(last_pair, move(0, "4S 4H"), "seed").gain == 0
 
 
 def test_a_move_is_no_good_play_if_another_does_as_well():

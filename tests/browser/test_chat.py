@@ -97,7 +97,7 @@ def test_on_a_desktop_c_opens_chat_beside_the_pile_ready_for_typing(new_page, st
     page.keyboard.type("chi")
     expect(page.locator("#chat-form input")).to_have_value("hi")
     drawer, pile = (page.locator(part).bounding_box() for part in ("#chat", "#pile .fan"))
-    assert drawer["x"] + drawer["width"] < pile["x"]
+    assert pile["x"] + pile["width"] < drawer["x"]
 
 
 def test_the_host_sees_a_watcher_removes_them_from_the_chat_and_lets_them_back_in(new_page):

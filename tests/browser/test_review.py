@@ -53,6 +53,7 @@ def test_a_mistakes_note_covers_nothing_and_moves_no_button(page, reviewed, view
         before = page.evaluate(BUTTONS)
         press(page.locator("#to-mistake"))
         expect(page.locator("#mistake")).to_be_visible()
+        page.wait_for_selector("#to-mistake:not(:active)")  # A pressed button sinks.
         assert page.evaluate(BUTTONS) == before, width
         expect(page.locator("#pile .card").first).to_be_visible()
         page.locator("#mistake p").evaluate("(p) => p.append(' as if in a longer language')")

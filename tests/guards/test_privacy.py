@@ -17,6 +17,7 @@ from tests.guards.routes import Asker, Request, requests_to
 from tests.guards.who_sees import ALLOWED, CHOICES, PAGES, SILENT, VIEWERS
 from tests.guards.world import build, member, undone
 from tests.ratings.tables import play, table
+from tests.reviews.reviewed import blame_every_seat
 from tests.rooms import buttons
 
 pytestmark = [
@@ -51,6 +52,7 @@ def _give_her_a_past(world):
         for seat in games[-1].seats.exclude(player=None):
             api.unseat(code, seat.player_id, timezone.now())
     world.ended, world.private = games
+    blame_every_seat(world.ended)
     world.live = table(her)
     mate.pairings.filter(other=her).update(wins_together=1, public_wins=1)
     Rating.objects.filter(player=her).update(mu=RATING, listed=True)

@@ -43,7 +43,6 @@ games                  go       go        go        go      go       Go    go   
 replay                 G        G         G         G       G        G     G      G        G
 record                 G        G         G         G       G        G     G      G        G
 review:hers            G        G         G         G       G        G     G      G        G
-review_progress        G        G         G         G       G        G     G      G        G
 review_puzzles         G        G         G         G       G        G     G      G        G
 export_games           GP       -         -         -       -        GP    -      -        -
 account_download:post  GPr      -         -         -       -        GP    -      -        -
@@ -65,7 +64,7 @@ SILENT = """
 rules fair help privacy privacy_choices health metrics manifest service_worker choose_language
 quick_play practice create_room join_by_code join leave room choose_name
 invite invitees invite_here accept_invitation decline_invitation lesson lesson_step
-result_picture review try_it import_game follow
+result_picture review review_progress try_it import_game follow
 clubs found_club club_link club_claim club club_sit club_notebook club_games club_games_csv
 club_standings_csv club_strike club_people club_member club_leave
 moderation_club moderation_rename_club moderation_clear_note moderation_close_club

@@ -31,12 +31,12 @@ from games.play import log
 from games.play.attendance import set_attendance
 from games.play.copying import position_in
 from games.play.models import Attendance, Game
-from games.reviews.models import Judgement, Review
 from games.rooms import api
 from games.rooms.models import ChatMessage, Happening, Room, RoomGame
 from games.rooms.snapshots import load_room
 from tests.guards.who_may import ROLES
 from tests.ratings.tables import play, table
+from tests.reviews.reviewed import blame_every_seat
 from tests.rooms import buttons
 
 PASSWORD = "a long password"
@@ -138,9 +138,7 @@ def _games(world):
     four = [one.player for one in (world.player, world.culprit, world.banned, world.outsider)]
     world.ended = Game.objects.get(pk=play(table(*four, target=3)).id)
     now = timezone.now()
-    review = Review.objects.create(game=world.ended, asked_at=now, decisions=1, finished_at=now)
-    figures = {"expected": 1.5, "loss": 1, "error": 0, "mistake": True, "as_good": []}
-    Judgement.objects.create(review=review, hand=1, move=1, seat=0, **figures)
+    blame_every_seat(world.ended)
     Strike.objects.create(player=world.culprit.player, game=world.ended.public_id, at=now)
     world.ended.chores.create(name="ratings", due_at=now + timedelta(days=1))
     record = log.export_record(world.ended)

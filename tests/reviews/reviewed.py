@@ -29,5 +29,12 @@ def blame(review, decision, better, loss=0.5, as_good=None):
     runner.store(review, decision, Verdict(1, loss, 0.01, better), as_good)
 
 
+def blame_every_seat(game):
+    review = review_of(game)
+    for decision in {one.made.seat: one for one in decisions_of(game)}.values():
+        other = next(move for move in decision.view.legal_moves() if move != decision.made)
+        blame(review, decision, other, as_good=[])
+
+
 def codes(move):
     return " ".join(card.code for card in move.cards)

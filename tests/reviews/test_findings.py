@@ -14,6 +14,7 @@ from games.reviews import runner, wording
 from games.reviews.decisions import decisions_of
 from games.reviews.models import Review
 from games.rules import CLASSIC, STANDARD
+from tests.browser.positions import first_hand
 from tests.play.games import person
 from tests.profiles.pages import browser_of, words
 from tests.replays.logs import played, store
@@ -94,6 +95,18 @@ def test_the_three_costliest_lead_and_the_best_play_is_named_only_if_there_is_on
     assert [set(one.split()) for one in plays(page)[-2:]] == [
         set(codes(move).split()) for move in (own[6].made, other[own[6]])
     ]
+
+
+def test_a_good_play_that_took_thought_is_named_before_an_obvious_one(client):
+    held = ("3S 4H 4D 6S 6H 8S 8H 10S 10H QS QH KS 2S 2H", "", "", "")
+    passes = ["pass"] * 3
+    game = store(first_hand(held, "3S", *passes, "4H 4D", *passes, "KS"))
+    review, named = review_of(game), []
+    own = [one for one in decisions_of(game) if one.made.seat == 0]
+    for decision, gain in zip(own, (0.9, 0.3), strict=True):
+        runner.store(review, decision, Verdict(1, 0, 0, None, gain, decision.view.legal_moves()[1]))
+        named.append(plays(client.get(f"/games/{game.public_id}/review/"))[0])
+    assert named == ["4H 4D", "KS"]
 
 
 def test_the_replay_shows_a_mistake_before_and_after_it_is_made(client, game):
