@@ -11,6 +11,7 @@ export const box = (element) => element.getBoundingClientRect();
 export const seat = (position) => box($(`.seat[data-at="${position}"] .count`));
 
 let before = null;
+let table;
 
 function look() {
   const state = status();
@@ -33,9 +34,14 @@ export function over(here, there, scale = there.width / here.width) {
   return `translate(${x}px, ${y}px) scale(${scale})`;
 }
 
-function arrive(card, from, delay = 0, opacity = 1) {
-  const frames = { transform: [over(box(card), from), "none"], opacity: [opacity, 1] };
-  card.animate(frames, { duration: 300, delay, easing: EASE, fill: "backwards" });
+/** All are measured before any starts: measuring in between would lay the page out each time. */
+function arrive(flying, from, { delay = 0, stagger = 0, opacity = 1 } = {}) {
+  const starts = flying.map((card) => over(box(card), from(card)));
+  for (const [place, card] of flying.entries()) {
+    const timing = { duration: 300, delay: delay + place * stagger, easing: EASE };
+    const frames = { transform: [starts[place], "none"], opacity: [opacity, 1] };
+    card.animate(frames, { ...timing, fill: "backwards" });
+  }
 }
 
 /** Something that is on the table only while it moves. */
@@ -43,8 +49,8 @@ export function ghost(className, at, frames, timing, code) {
   const copy = document.createElement("i");
   copy.className = `${className} ghost`;
   if (code) copy.dataset.card = code;
-  const table = box($(".table"));
-  Object.assign(copy.style, { left: `${at.left - table.left}px`, top: `${at.top - table.top}px` });
+  const [left, top] = [at.left - table.left, at.top - table.top];
+  Object.assign(copy.style, { left: `${left}px`, top: `${top}px` });
   copy.style.setProperty("--card-w", `${at.width}px`);
   $(".table").append(copy);
   const flight = copy.animate(frames, { easing: "ease-in", fill: "both", ...timing });
@@ -63,8 +69,8 @@ function deal() {
   const left = middle.left + (middle.width - width) / 2;
   const pack = new DOMRect(left, middle.top + middle.height / 2 - 31, width, width * 1.4);
   const mine = cards();
-  for (const [place, card] of mine.entries()) arrive(card, pack, (place * 490) / mine.length, 0);
   const others = $$(".felt .count, #aside .card").map(box);
+  arrive(mine, () => pack, { stagger: 490 / mine.length, opacity: 0 });
   for (let turn = 0; turn < 15; turn += 1) {
     const frames = {
       transform: ["none", over(pack, others[turn % others.length], 0.5)],
@@ -76,12 +82,10 @@ function deal() {
 
 function play(was) {
   const pile = $(".middle [data-kind]");
-  for (const [place, card] of [...pile.querySelectorAll(".card")].entries()) {
-    arrive(card, was.hand.get(codeOf(card)) ?? seat(pile.dataset.from), place * 14);
-  }
-  for (const card of $$("#under .card")) {
-    if (was.lying.has(codeOf(card))) arrive(card, was.lying.get(codeOf(card)));
-  }
+  const beaten = $$("#under .card").filter((card) => was.lying.has(codeOf(card)));
+  const source = (card) => was.hand.get(codeOf(card)) ?? seat(pile.dataset.from);
+  arrive([...pile.querySelectorAll(".card")], source, { stagger: 14 });
+  arrive(beaten, (card) => was.lying.get(codeOf(card)));
 }
 
 function spend() {
@@ -92,7 +96,7 @@ function exchange(alreadyShown, delay) {
   for (const figure of $$("#shown figure").slice(alreadyShown)) {
     const card = figure.querySelector(".card");
     const at = box(card);
-    arrive(card, seat(figure.dataset.from), delay, 0);
+    arrive([card], () => seat(figure.dataset.from), { delay, opacity: 0 });
     figure.animate({ opacity: [0, 1] }, { duration: 150, delay, fill: "backwards" });
     card.animate({ scale: ["0 1", "1.25", "1"] }, { duration: 500, delay, fill: "backwards" });
     const { to } = figure.dataset;
@@ -109,6 +113,7 @@ on("update", () => {
   const was = before;
   before = null;
   if (!now) return;
+  table = box($(".table"));
   const moving = motionIsWelcome() && !document.hidden;
   if (was?.deal !== now.deal) {
     // A page that opens in mid-hand has no deal to show.
