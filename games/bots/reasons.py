@@ -275,7 +275,7 @@ def _the_lead(position: _Position, made: _Option, better: _Option) -> Iterator[E
 def _high_and_low(position: _Position, made: _Option, better: _Option) -> Iterator[Explanation]:
     view, play, other = position.view, made.play, better.play
     if play is None:
-        if other and not other.power and not better.waste and _top(other) < Rank.ACE:
+        if other and not other.power and not better.waste and _top(other) < _HIGH:
             yield Explanation(Why.COULD_SHED)
         return
     is_high = play.kind is not Kind.STRAIGHT and _top(play) >= min(_HIGH, view.cards[-1].rank)
@@ -285,7 +285,7 @@ def _high_and_low(position: _Position, made: _Option, better: _Option) -> Iterat
     elif view.pile:
         if other.kind is play.kind and other.height < play.height:
             yield Explanation(Why.LOWER_WOULD_DO)
-    elif is_high and _top(play) > _LOW and _top(other) < _top(play):
+    elif is_high and _top(play) > Rank.TEN and _top(other) < _top(play):
         yield Explanation(Why.LED_HIGH)
     elif _bottom(other) == view.cards[0].rank < min(_bottom(play), _LOW):
         yield Explanation(Why.KEPT_LOW)

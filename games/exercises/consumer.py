@@ -38,10 +38,11 @@ _finder: Final = ThreadPoolExecutor(1, "exercises")
 def regions_of(attempt: Attempt, objection: str = "", tries: int = 0) -> dict[str, Region]:
     """`tries` makes the same objection news again."""
     text, mood = Words(objection, Mood.OBJECTING) if objection else attempt.words
+    unbroken = text.replace("-", "\N{NON-BREAKING HYPHEN}")  # As in A-2-3-4-5.
     coach = region("exercises/coach.html", mood=mood.value)
     return {
         **{n: part for n, part in table_regions(attempt.scene).items() if n not in _OFF_THE_TABLE},
-        "coach": coach.filled(text=str(text), trail=attempt.trail, tries=tries),
+        "coach": coach.filled(text=unbroken, trail=attempt.trail, tries=tries),
     }
 
 

@@ -64,7 +64,9 @@ class Step:
             return ""
         if move.action is Action.PASS:
             cards = card_list(self._answer(view))
-            return _("Passing is allowed, but you can beat this. Try %(cards)s.") % {"cards": cards}
+            return _("Passing is allowed, but you can beat this. Try: %(cards)s.") % {
+                "cards": cards
+            }
         return str(self.asks[_moves_made(view)].instead)
 
 

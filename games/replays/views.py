@@ -37,17 +37,19 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     holders = _holders(game)
     lines = [holders.in_seat(seat.number) for seat in holders.first]
     player = find_player(request)
+    with translation.override(language := _language(request)):
+        public = public_holders(game, holders).values()
+        public_names = [" → ".join(one.name for one in line) for line in public]
     context = {
         "my_room": min(
             api.rooms_of(player), key=lambda room: room.game_id != game.pk, default=None
         ),
         "game": game,
         "names": [" → ".join(str(log.seat_name(seat)) for seat in line) for line in lines],
-        "public_names": [
-            " → ".join(one.name for one in line) for line in public_holders(game, holders).values()
-        ],
+        "public_names": public_names,
+        "senders_language": language,
         "picture": has_outcome(game, timeline)
-        and f"{reverse('result_picture', args=[public_id])}?lang={_language(request)}",
+        and f"{reverse('result_picture', args=[public_id])}?lang={language}",
         "others": [
             seat.player
             for seat in holders
@@ -62,6 +64,8 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     if not timeline.hands:
         return render(request, "replays/no_deal.html", context)
     moment = timeline.nearest(_number(request, "hand"), _number(request, "move"))
+    if "result" in request.GET:
+        moment = timeline.end
     seat = next((n for n in range(len(lines)) if request.GET.get("seat") == str(n)), None)
     own, seating = holders.held_by(player.pk if player else None), Seating(holders, timeline)
     shown = viewer_context(game, seating, timeline, moment, seat, own=own)

@@ -71,8 +71,10 @@ def _had_to_go_out(view: View, seat: int) -> bool:
 
 
 def _streak(view: View) -> Iterator[Highlight]:
+    """A winner's longest."""
     firsts = groupby(enumerate(view.results, 1), key=lambda line: line[1].places[0])
-    seat, hands = max(((seat, list(run)) for seat, run in firsts), key=lambda run: len(run[1]))
+    runs = ((seat, list(run)) for seat, run in firsts if seat in view.winners)
+    seat, hands = max(runs, key=lambda run: len(run[1]), default=(None, []))
     if len(hands) >= LEAST_STREAK:
         yield Highlight("streak", hands[0][0], seat=seat, number=len(hands))
 

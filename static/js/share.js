@@ -1,10 +1,11 @@
-// Sharing the picture of a result. Where files cannot be shared, its link simply downloads it.
+// Sharing the picture of a result. Where files cannot be shared, it is downloaded.
 
 import { fail } from "./site.js";
 
 const BUTTON = 'a[data-action="share"]';
 const FRESH_MS = 120000;
 const PATIENCE_MS = 15000;
+const DOUBLE_TAP_MS = 600;
 
 const pictureFile = (parts, name) => new File(parts, name, { type: "image/png" });
 const sharesFiles = () => navigator.canShare?.({ files: [pictureFile([], "murlan.png")] });
@@ -42,23 +43,26 @@ export function prepare() {
   if (button && sharesFiles()) pictureFor(button);
 }
 
+async function save({ href, download }) {
+  Object.assign(document.createElement("a"), { href, download }).click();
+  await new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
+}
+
 async function share(button) {
   const { file, status } = await pictureFor(button);
   if (!file) return fail(status);
   document.getElementById("failure").hidden = true;
+  if (!sharesFiles()) return save(button);
   try {
     await navigator.share({ files: [file], url: new URL(button.dataset.link, location).href });
   } catch ({ name }) {
-    if (name === "AbortError") return;
-    // The sheet was refused, so the picture is saved instead.
-    const { href, download } = button;
-    Object.assign(document.createElement("a"), { href, download }).click();
+    if (name !== "AbortError") await save(button);
   }
 }
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest(BUTTON);
-  if (!button || !sharesFiles()) return;
+  if (!button) return;
   event.preventDefault();
   if (sharing) return;
   sharing = true;

@@ -196,6 +196,11 @@ def test_a_reason_names_the_cards_that_were_broken_up_or_those_that_an_opponent_
     assert explain(view, move(0, made), move(0, better)).left == 2
 
 
+def test_a_nine_is_no_high_lead_and_a_king_is_not_cheap():
+    assert why(led("5S 6S 9S"), "9S", "6S") is not Why.LED_HIGH
+    assert why(facing("QC", "8S 9S 9H KD"), "pass", "KD") is not Why.COULD_SHED
+
+
 def test_a_gift_can_break_a_straight_up():
     assert why(giving(GIVER), "give 6S", "give 9S") is Why.BROKE_STRAIGHT
 

@@ -1,5 +1,6 @@
 """What a table shows beyond the rules: legible cards, the side panel, the offer and the endings."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -93,6 +94,9 @@ def test_passing_automatically_is_offered_once_after_the_third_turn_with_nothing
         round_of(code)
         expect(page.locator("#offer")).to_be_hidden()
         press(button(page, "pass"))
+    expect(page.locator("#announcements")).to_contain_text("Pass automatically")
+    page.reload()
+    connected(page)
     assert_accessible(page)
     press(button(page, "auto-pass"))
     round_of("KS")
@@ -142,6 +146,7 @@ def test_a_hand_ends_on_the_table(new_page, staged):
     select(page, positions.codes(last_move))
     press(button(page, "play"))
     expect(page.locator(".turned-up .card").first).to_be_visible()
+    expect(page.locator("#announcements")).to_contain_text(re.compile(r"1\. .+, \+\d, \d+\."))
     assert {"burst out ghost", "cry ghost"} <= set(page.evaluate("flights"))
     page.wait_for_function(
         "() => document.getAnimations().every((one) => one.playState != 'running')"
@@ -162,7 +167,10 @@ def test_a_result_fits_with_one_main_button_and_its_highlight_opens_the_replay(n
     staged(page, record, names=WIDE_NAMES)
     select(page, positions.codes(last_move))
     press(button(page, "play"))
-    expect(page.locator("#after .primary")).to_be_visible()
+    expect(page.locator(".outcome > div").first).to_be_focused()
+    said = page.locator("#announcements").text_content()
+    assert all(text in said for text in page.locator("#highlights bdi").all_text_contents())
+    assert re.search(r"(gewinn\w+!?)\. \d+, ", said), said
     for screen in every_screen(page):
         shown = ".podium .total, #highlights a, #after .primary, .others .button, .bar button"
         assert page.evaluate(FAULTS, shown) == [], screen

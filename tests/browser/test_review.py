@@ -109,6 +109,14 @@ def test_puzzles_are_tried_solved_and_ended_through_a_dead_line_and_a_double_tap
     assert_accessible(page)
 
 
+def test_the_way_back_from_the_puzzles_leads_on_to_the_replay(page, reviewed):
+    page.goto(reviewed[0])
+    for link in ('[data-action="review"]', '[data-action="puzzles"]', ".coach > a.round", "#back"):
+        with page.expect_navigation():
+            press(page.locator(link))
+    expect(page).to_have_url(reviewed[0])
+
+
 def test_a_review_shows_its_progress_survives_a_kill_and_ends_in_a_report(
     new_page, visit, data_dir, django_db_blocker
 ):
@@ -121,7 +129,8 @@ def test_a_review_shows_its_progress_survives_a_kill_and_ends_in_a_report(
         seat_at(page, record, [visit(site) for _ in range(4)])
         select(page, positions.codes(last_move))
         press(button(page, "play"))
-        page.goto(button(page, "replay").get_attribute("href") + "review/")
+        with page.expect_navigation():
+            press(button(page, "review"))
         press(button(page, "review"))
         expect(page.locator("progress")).to_be_visible()
         site.kill()

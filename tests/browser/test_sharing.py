@@ -31,10 +31,13 @@ def share_button(page, game_id):
     return page.locator('#menu [data-action="share"]')
 
 
-def test_without_a_share_sheet_the_picture_is_downloaded(page, game_id):
-    button = share_button(page, game_id)
+def test_without_a_share_sheet_the_picture_is_downloaded_once(page, game_id):
+    button, downloads = share_button(page, game_id), []
+    page.on("download", lambda one: downloads.append(one))  # noqa: PLW0108
     with page.expect_download() as download:
-        press(button)
+        button.dblclick()
+    expect(button).not_to_have_attribute("aria-busy", "true")
+    assert len(downloads) == 1
     assert download.value.suggested_filename == f"murlan-{game_id}.png"
     assert Path(download.value.path()).read_bytes()[1:4] == b"PNG"
 
@@ -53,7 +56,7 @@ def test_the_sheet_gets_the_picture_and_the_link_once(new_page, server, game_id)
     page.evaluate("closeSheet('AbortError')")
     expect(button).not_to_have_attribute("aria-busy", "true")
     expect(page.locator("#failure")).to_be_hidden()
-    link = f"{server.url}/games/{game_id}/?lang=en"
+    link = f"{server.url}/games/{game_id}/?result&lang=en"
     assert page.evaluate("sheets") == [
         {"name": f"murlan-{game_id}.png", "type": "image/png", "drawn": True, "url": link}
     ]

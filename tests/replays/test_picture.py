@@ -167,6 +167,15 @@ def test_a_private_member_is_unnamed_at_once_and_even_to_herself(client, drawing
         )
         assert ">Player 2<" in after.text
         assert preview(viewer, game)["title"] == "Murlan: Ana, Player 2, Drita, Ermal"
+    assert "Fshehura" not in client.get(f"/games/{game.public_id}/").text.partition("</head>")[0]
+    assert "Giocatore 2" in preview(client, game, "?lang=it")["title"]
+
+
+def test_a_shared_link_opens_on_the_result_with_a_preview_in_the_senders_language(client):
+    game = store(RECORD)
+    assert "data-final" in client.get(f"/games/{game.public_id}/?result&lang=it").text
+    told = preview(client, game, "?result&lang=it")
+    assert (told["description"][:6], told["url"][-7:]) == ("Mano 1", "lang=it")
 
 
 def test_a_new_name_and_a_deletion_show_at_once(client, drawings):

@@ -49,7 +49,7 @@ def is_true(one, game):
             return cards and move.seat == one.seat and one.seat in game.winners
         case "streak":
             firsts = [result.places[0] for result in game.results[since:]]
-            return firsts[: one.number] == [one.seat] * one.number
+            return firsts[: one.number] == [one.seat] * one.number and one.seat in game.winners
         case "out":
             return move.seat == one.seat == game.results[-1].places[0]
     leading = [margin > 0 for margin in margins(game)]

@@ -1,7 +1,7 @@
 // The ← of a replay or a review leads to the page that opened it.
 // Each history entry holds its trail, the pages behind it, and hands it to the next page.
 
-const OPENERS = /^\/($|(r|games|players|moderation)\/)/;
+const OPENERS = /^\/($|(r|games|players|moderation)\/(?!.*\/puzzles\/$))/;
 // From this length on, a browser may have dropped its oldest entries.
 const LONGEST_HISTORY = 50;
 
@@ -20,7 +20,7 @@ function arrive() {
   const from = new URL(document.referrer || "about:blank");
   if (from.origin !== location.origin) return { trail: [] };
   const { path, trail = [], returning } = handedOver();
-  // Another language or seat, or a detour through help or a report.
+  // Another language or seat, or a detour through help, a report or the puzzles.
   if (from.pathname === location.pathname || !OPENERS.test(from.pathname)) {
     return { trail: path === location.pathname ? trail : [] };
   }

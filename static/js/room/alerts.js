@@ -9,8 +9,13 @@ const ANNOUNCED = [
   "#status",
   "#verdict",
   "#away",
-  "#shown.turned-up",
+  "#shown.turned-up > :not(.fan)",
+  "#shown.turned-up > .fan",
   "#standings",
+  "#new-rating",
+  "#highlights",
+  "#tips:not([hidden]) p:not([hidden])",
+  "#offer:not([hidden]) p",
   "#ready.urgent",
   "[data-next]",
 ];
@@ -27,9 +32,11 @@ function setTitle(seconds) {
 /** An element's text as a screen reader would find it, with cards by name. */
 function spoken(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.data.trim();
-  return (
-    node.getAttribute("aria-label") ?? [...node.childNodes].map(spoken).filter(Boolean).join(" ")
-  );
+  if (node.matches('[aria-hidden="true"]')) return "";
+  // Many names end in digits, which must not run into a score.
+  const parts = [node.dataset.came, ...[...node.childNodes].map(spoken)].filter(Boolean);
+  const text = node.getAttribute("aria-label") ?? parts.join(node.matches("li") ? ", " : " ");
+  return node.matches("li, h2") ? `${text}.` : text;
 }
 
 // A region that is itself replaced is not announced, so its news is copied to one that stays.
@@ -37,9 +44,7 @@ function announce(selector) {
   const element = $(selector);
   const text = element && !element.hidden ? spoken(element) : "";
   if (text && text !== told.get(selector)) {
-    const log = $("#announcements");
-    log.append(Object.assign(document.createElement("p"), { textContent: text }));
-    while (log.children.length > 4) log.firstChild.remove();
+    $("#announcements").append(Object.assign(document.createElement("p"), { textContent: text }));
   }
   told.set(selector, text);
 }
@@ -52,7 +57,15 @@ on("update", () => {
     if (turn && $("#away").hidden) sound("turn", 60);
   }
   turnTold = turn;
+  const log = $("#announcements");
+  while (log.children.length > 2) log.firstChild.remove();
   ANNOUNCED.forEach(announce);
+});
+
+// The last card took the focus with it, and the result appears a moment later.
+document.addEventListener("animationend", ({ target }) => {
+  const adrift = !$(":focus") || $(":focus").closest(".table > :not(.bar)");
+  if (target.matches(".just-ended .overlay") && adrift) $(".outcome > div").focus();
 });
 
 on("last-seconds", (seconds) => {

@@ -2,12 +2,13 @@
 
 import { $, $$, keep, on, preferences, recall, status } from "./page.js";
 
-const STUCK_TURNS = 3;
+// The offer stands from the third turn with nothing to play until it is answered, or the sixth.
+const OFFERED_FROM = 3;
+const OFFERED_UNTIL = 6;
 
 let current = null;
 let shownAt;
 let stuckAt = null;
-let offeredIn;
 
 function show(tip) {
   current = tip;
@@ -22,14 +23,12 @@ function dismiss() {
 }
 
 /** Counts each turn with nothing to play once it is over, so a reload or a tap of habit loses none. */
-function offerToPass({ deal, seq, prompt }) {
-  if (stuckAt !== null && stuckAt !== seq && preferences.autoPass !== "on") {
-    const turns = (recall("stuck") ?? 0) + 1;
-    keep("stuck", turns);
-    if (turns === STUCK_TURNS) offeredIn = deal;
-  }
+function offerToPass({ seq, prompt }) {
+  const byHand = preferences.autoPass !== "on";
+  if (stuckAt !== null && stuckAt !== seq && byHand) keep("stuck", (recall("stuck") ?? 0) + 1);
   stuckAt = prompt === "stuck" && $("#away").hidden ? seq : null;
-  $("#offer").hidden = offeredIn !== deal || preferences.autoPass === "on";
+  const turns = recall("stuck");
+  $("#offer").hidden = !(byHand && turns >= OFFERED_FROM && turns < OFFERED_UNTIL);
 }
 
 on("update", () => {
@@ -54,7 +53,7 @@ on("update", () => {
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("#offer button")) {
-    offeredIn = null;
+    keep("stuck", OFFERED_UNTIL);
     $("#offer").hidden = true;
   }
   if (target.closest('#tips, #offer button, [data-preference="tips"]')) dismiss();
