@@ -81,7 +81,7 @@ def judge(view: View, made: Move, seed: str) -> Verdict:
 def is_obvious(view: View, made: Move) -> bool:
     """It is the lowest that may be played, which anyone would try first."""
     own, lowest = shapes.of_moves((made, greedy_move(view)), view.rules)
-    return own == lowest
+    return bool(own == lowest)
 
 
 def _confirmed_gain(view: View, made: Move, rival: Move, rng: random.Random) -> float:

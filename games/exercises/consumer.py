@@ -18,7 +18,7 @@ from games.exercises.attempts import Attempt, Exercise, Mood, Words
 from games.live.sockets.admission import admit_page
 from games.live.sockets.advice import QUESTIONS, Advice
 from games.live.sockets.handshake import Handshake, read_handshake
-from games.live.sockets.line import HEARTBEAT, NOT_FOUND, OUTDATED, QUIET_SECONDS, Line
+from games.live.sockets.line import HEARTBEAT, NOT_FOUND, OUTDATED, QUIET_SECONDS, TableLine
 from games.live.sockets.messages import MalformedError, Message, Throttle, read_message
 from games.live.sockets.notices import Cause, Remark, Trouble, render_notice
 from games.live.tasks import repeat, spawn
@@ -46,7 +46,7 @@ def regions_of(attempt: Attempt, objection: str = "", tries: int = 0) -> dict[st
     }
 
 
-class ExerciseConsumer(Line):
+class ExerciseConsumer(TableLine):
     """The page's `stage` is the trail of its attempt, so a new socket goes on where one ended."""
 
     attempt: Attempt | None = None
@@ -60,7 +60,6 @@ class ExerciseConsumer(Line):
         self.throttle = Throttle(time.monotonic())
         self.shown: dict[str, Region] = {}
         self.objection, self.tries = "", 0
-        self.warned_at = 0.0
 
     async def connect(self) -> None:
         handshake = read_handshake(self.scope)
@@ -116,13 +115,7 @@ class ExerciseConsumer(Line):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.attempt is None:  # It is being turned away.
             return
-        if self.throttle.is_strained:
-            await asyncio.sleep(0)  # A queue of messages must not keep tables waiting.
-        now = time.monotonic()
-        if not self.throttle.allow(now):
-            if now - self.warned_at > 1:
-                self.warned_at = now
-                await self._send(render_notice(Trouble.TOO_FAST, self.language))
+        if not await self._admits_message():
             return
         tap = None
         try:

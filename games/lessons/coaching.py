@@ -63,10 +63,8 @@ class Step:
         if [card.rank for card in move.cards] == [card.rank for card in self._answer(view)]:
             return ""
         if move.action is Action.PASS:
-            cards = card_list(self._answer(view))
-            return _("Passing is allowed, but you can beat this. Try: %(cards)s.") % {
-                "cards": cards
-            }
+            named = {"cards": card_list(self._answer(view))}
+            return _("Passing is allowed, but you can beat this. Try: %(cards)s.") % named
         return str(self.asks[_moves_made(view)].instead)
 
 

@@ -10,7 +10,7 @@ from games.rules import Phase
 from tests.browser import positions
 from tests.browser.chromium import DESKTOP
 from tests.browser.network import Network
-from tests.browser.table import button, card, connected, press, reach, read, select
+from tests.browser.table import button, card, connected, press, reach, read, select, take_turn
 from tests.browser.test_accessibility import assert_accessible
 from tests.browser.test_feel import WATCH_FLIGHTS
 from tests.browser.test_layout import COLLISIONS, FAULTS, SEATS, WIDE_NAMES, every_screen
@@ -155,6 +155,23 @@ def test_a_hand_ends_on_the_table(new_page, staged):
         shown = "[data-place], .turned-up .card, .felt .name, #standings :is(li, p), #status"
         assert page.evaluate(FAULTS, shown) == [], screen
     assert_accessible(page)
+
+
+def test_deal_now_is_not_yet_there_for_the_second_tap_on_the_last_card(page):
+    page.add_init_script(HOLD_BETWEEN_HANDS)
+    page.add_init_script("""document.addEventListener("room:update", () => queueMicrotask(() => {
+      const skip = document.querySelector('[data-action="next-hand"]');
+      if (skip) window.atFirst ??= getComputedStyle(skip).visibility;
+    }));""")
+    page.goto("/")
+    press(button(page, "practice"))
+    while True:
+        page.wait_for_selector('#status:is([data-my-turn="true"], [data-phase="between"])')
+        if not read(page)["myTurn"]:
+            break
+        take_turn(page)
+    expect(button(page, "next-hand")).to_be_visible()
+    assert page.evaluate("atFirst") == "hidden"
 
 
 def test_a_result_fits_with_one_main_button_and_its_highlight_opens_the_replay(new_page, staged):

@@ -33,7 +33,7 @@ from games.live.sockets.advice import QUESTIONS, Advice
 from games.live.sockets.conversation import Conversation, render_result
 from games.live.sockets.display import Display
 from games.live.sockets.handshake import read_handshake
-from games.live.sockets.line import HEARTBEAT, NOT_FOUND, OUTDATED, QUIET_SECONDS, Line
+from games.live.sockets.line import HEARTBEAT, NOT_FOUND, OUTDATED, QUIET_SECONDS, TableLine
 from games.live.sockets.messages import MalformedError, Message, Throttle, read_message
 from games.live.sockets.notices import Cause, Trouble, render_notice
 from games.live.tasks import log_failure, spawn
@@ -48,7 +48,7 @@ from games.table.problems import Problem, RoomError
 PEOPLE_QUESTIONS: Final = frozenset({"show-people", "hide-people"})
 
 
-class RoomConsumer(Line):
+class RoomConsumer(TableLine):
     """Anyone with the code may watch; acting takes a live session with a seat."""
 
     viewer: Viewer | None = None
@@ -103,7 +103,7 @@ class RoomConsumer(Line):
         self.advice = Advice()
         self.conversation = Conversation(handshake.language, self.token)
         self.throttle = Throttle(time.monotonic())
-        self.sent_at = self.warned_at = 0.0
+        self.sent_at = 0.0
         if not has_space(room, player_id, network):
             await self.close()
             return
@@ -159,13 +159,7 @@ class RoomConsumer(Line):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.feed is None:  # It is being turned away.
             return
-        if self.throttle.is_strained:
-            await asyncio.sleep(0)  # A queue of messages must not keep other tables waiting.
-        now = time.monotonic()
-        if not self.throttle.allow(now):
-            if now - self.warned_at > 1:
-                self.warned_at = now
-                await self._send(render_notice(Trouble.TOO_FAST, self.language))
+        if not await self._admits_message():
             return
         tap = None
         try:

@@ -1,5 +1,6 @@
 """What all the sockets have in common."""
 
+import asyncio
 import time
 from contextlib import suppress
 from typing import Any, Final
@@ -9,6 +10,8 @@ from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 
+from games.live.sockets.messages import Throttle
+from games.live.sockets.notices import Trouble, render_notice
 from games.live.tasks import log_failure
 from games.table.fragments import render_compact
 
@@ -63,3 +66,22 @@ class Line(AsyncWebsocketConsumer):
             # Daphne raises while a socket is closing, and the caller has others to send to.
             with suppress(Disconnected):
                 await self.send(text_data=html)
+
+
+class TableLine(Line):
+    """One that takes a player's taps."""
+
+    language: str
+    throttle: Throttle
+    warned_at = 0.0
+
+    async def _admits_message(self) -> bool:
+        if self.throttle.is_strained:
+            await asyncio.sleep(0)  # A queue of messages must not keep other tables waiting.
+        now = time.monotonic()
+        if self.throttle.allow(now):
+            return True
+        if now - self.warned_at > 1:
+            self.warned_at = now
+            await self._send(render_notice(Trouble.TOO_FAST, self.language))
+        return False
