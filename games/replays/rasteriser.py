@@ -15,9 +15,8 @@ from resvg_py import svg_to_bytes
 def main() -> None:
     svg = sys.stdin.buffer.read().decode()
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        sans = (
-            Path(folder) / "FiraGO-Bold.ttf"
-        )  # resvg reads only files, and this package has none.
+        # resvg reads only files, and this package has none.
+        sans = Path(folder) / "FiraGO-Bold.ttf"
         sans.write_bytes(myfont("figbo"))
         fonts = [str(sans), font_files_ttf["SourceSerifProBold"]]
         png = svg_to_bytes(svg_string=svg, font_files=fonts, skip_system_fonts=True)
