@@ -5,6 +5,7 @@ from typing import Final
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import get_language
 
 from accounts.models import User
 
@@ -46,3 +47,9 @@ def set_language_cookie(request: HttpRequest, response: HttpResponse, language: 
         httponly=True,
         samesite="Lax",
     )
+
+
+def language_in_address(request: HttpRequest) -> str:
+    """`?lang=`, for what a browser keeps or a chat app fetches; otherwise the reader's own."""
+    language = request.GET.get("lang", "")
+    return language if language in dict(settings.LANGUAGES) else get_language()

@@ -4,7 +4,6 @@ import json
 from hashlib import sha256
 from typing import Final
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.templatetags.static import static
@@ -14,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from accounts.preferences import language_in_address
 from games.table.fragments import render_compact
 
 # Every page loads these, so the worker copies them from the browser's cache at no cost.
@@ -31,7 +31,7 @@ _keep_an_hour: Final = cache_control(max_age=3600)
 @require_safe
 @_keep_an_hour
 def manifest(request: HttpRequest) -> JsonResponse:
-    language = _language(request)
+    language = language_in_address(request)
     with translation.override(language):
         description = _("The Albanian card game")
     fields = {
@@ -62,7 +62,7 @@ def manifest(request: HttpRequest) -> JsonResponse:
 def service_worker(request: HttpRequest) -> HttpResponse:
     """The offline page travels inside the worker, which saves a cold start one request."""
     files = json.dumps([static(name) for name in _OFFLINE_FILES])
-    page = render_compact("install/offline.html", {}, _language(request))
+    page = render_compact("install/offline.html", {}, language_in_address(request))
     context = {
         "files": files,
         "page": json.dumps(page, ensure_ascii=False),
@@ -70,9 +70,3 @@ def service_worker(request: HttpRequest) -> HttpResponse:
     }
     script = render_to_string("install/worker.js", context)
     return HttpResponse(script, content_type="text/javascript; charset=utf-8")
-
-
-def _language(request: HttpRequest) -> str:
-    """Named in the address, so that a change of language replaces what the browser has kept."""
-    language = request.GET.get("lang", "")
-    return language if language in dict(settings.LANGUAGES) else translation.get_language()

@@ -11,15 +11,14 @@ from typing import Final
 from autobahn.exception import Disconnected
 from channels.db import DatabaseSyncToAsync
 from django.utils import translation
-from django.utils.html import format_html
 
 from accounts.limits import LimitReachedError, network_of
 from games.exercises.attempts import Attempt, Exercise, Mood, Words
 from games.live.sockets.admission import admit_page
-from games.live.sockets.advice import QUESTIONS, Advice
+from games.live.sockets.advice import QUESTIONS, Advice, render_hint
 from games.live.sockets.handshake import Handshake, read_handshake
-from games.live.sockets.line import HEARTBEAT, NOT_FOUND, OUTDATED, QUIET_SECONDS, TableLine
-from games.live.sockets.messages import MalformedError, Message, Throttle, read_message
+from games.live.sockets.line import NOT_FOUND, OUTDATED, TableLine
+from games.live.sockets.messages import MalformedError, Message, Throttle
 from games.live.sockets.notices import Cause, Remark, Trouble, render_notice
 from games.live.tasks import repeat, spawn
 from games.play.pacing import BOT_SECONDS, HURRIED_BOT_SECONDS, paced
@@ -68,7 +67,7 @@ class ExerciseConsumer(TableLine):
             return
         self.language, self.network = handshake.language, network
         _open[network] += 1
-        self.beating = spawn(repeat(self._beat, 1))
+        self.beating = spawn(repeat(self._beat_if_quiet, 1))
         await self._open()
         if handshake.is_outdated:
             await self._turn_away("rooms/outdated.html", self.language, OUTDATED)
@@ -100,10 +99,6 @@ class ExerciseConsumer(TableLine):
             if not _open[self.network]:
                 del _open[self.network]
 
-    async def _beat(self) -> None:
-        if time.monotonic() - self.sent_at >= QUIET_SECONDS:
-            await self._send(HEARTBEAT)
-
     async def _reply(self) -> None:
         assert self.attempt is not None
         while self.attempt.awaits_reply:
@@ -115,21 +110,18 @@ class ExerciseConsumer(TableLine):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.attempt is None:  # It is being turned away.
             return
-        if not await self._admits_message():
-            return
-        tap = None
-        try:
-            message = read_message(text_data)
-            tap = message.number("tap") if "tap" in message.fields else None
-            with translation.override(self.language):
-                answer = self._answer(self.attempt, message)
-        except MalformedError:
-            answer = self._refusal(Trouble.MALFORMED)
-        await self._send(answer)
-        if tap is not None:
-            await self._send(f"<!--{tap}-->")
+        await self._take(text_data)
         if self.replying and self.replying.done():
             self.replying = spawn(self._reply())
+
+    async def _handle(self, message: Message) -> None:
+        assert self.attempt is not None
+        with translation.override(self.language):
+            answer = self._answer(self.attempt, message)
+        await self._send(answer)
+
+    async def _refuse(self, cause: Cause) -> None:
+        await self._send(self._refusal(cause))
 
     def _answer(self, attempt: Attempt, message: Message) -> str:
         if message.action == "hint":
@@ -154,11 +146,9 @@ class ExerciseConsumer(TableLine):
         if attempt.is_over or not view.my_turn:
             return self._refusal(Refusal(reason=Reason.NOT_YOUR_TURN, turn=view.turn))
         self.throttle.settle(legal_move=False)
-        codes = " ".join(card.code for card in attempt.exercise.hint(view))
-        html = format_html(
-            '<i id="hint" data-cards="{}" data-at-seq="{}" hidden></i>', codes, attempt.scene.seq
-        )
-        return html + ("" if codes else render_notice(Remark.PASS_NOW, self.language))
+        cards = attempt.exercise.hint(view)
+        remark = "" if cards else render_notice(Remark.PASS_NOW, self.language)
+        return render_hint(cards, attempt.scene.seq) + remark
 
     def _refusal(self, cause: Cause) -> str:
         return self._frame() + render_notice(cause, self.language)

@@ -10,6 +10,7 @@ from games.play.holders import Holders
 from games.play.log import seat_name
 from games.play.models import Attendance, Ending, Game, Seat
 from games.replays.timeline import Timeline
+from games.rules.scoring import side_scores
 from games.table import wording
 
 
@@ -51,7 +52,7 @@ def outcome_of(game: Game, timeline: Timeline, holders: Holders) -> Outcome:
     """Of a game that has one."""
     rules, last = timeline.hands[0].dealt.rules, timeline.results[-1]
     lines = public_holders(game, holders)
-    totals = {seats: sum(last.scores[seat] for seat in seats) for seats in rules.sides}
+    totals = dict(zip(rules.sides, side_scores(last.scores, rules), strict=True))
     sides = [
         Side(
             seats={seat: lines.get(seat, [Holder(unnamed(seat), named=False)]) for seat in seats},

@@ -1,6 +1,5 @@
 """The list of public games, the replay page, the record and the picture of the result."""
 
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -10,6 +9,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.limits import network_of
 from accounts.players import find_player
+from accounts.preferences import language_in_address
 from games.play import log
 from games.play.holders import Holders
 from games.play.models import Game
@@ -37,7 +37,7 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     holders = _holders(game)
     lines = [holders.in_seat(seat.number) for seat in holders.first]
     player = find_player(request)
-    with translation.override(language := _language(request)):
+    with translation.override(language := language_in_address(request)):
         public = public_holders(game, holders).values()
         public_names = [" → ".join(one.name for one in line) for line in public]
     context = {
@@ -79,12 +79,6 @@ def _holders(game: Game) -> Holders:
         return Holders(log.seats_of(game))
 
 
-def _language(request: HttpRequest) -> str:
-    """A chat app's crawler asks for none, so a shared address names the sender's."""
-    language = request.GET.get("lang", "")
-    return language if language in dict(settings.LANGUAGES) else translation.get_language()
-
-
 def _number(request: HttpRequest, name: str) -> int:
     text = request.GET.get(name, "")
     return int(text[:6]) if text.isascii() and text.isdigit() else 0
@@ -111,7 +105,7 @@ def result_picture(request: HttpRequest, public_id: str) -> HttpResponse:
     timeline = timeline_of(public_id)
     if not has_outcome(game, timeline):
         raise Http404
-    with translation.override(language := _language(request)):
+    with translation.override(language := language_in_address(request)):
         svg = picture.svg_of(outcome_of(game, timeline, Holders.of(game)), request.get_host())
     etag = f'"{picture.digest_of(svg)}"'
     response = get_conditional_response(request, etag=etag)

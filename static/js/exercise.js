@@ -1,10 +1,7 @@
 // An exercise's page. The server keeps nothing, so this remembers the trail of moves that it writes
 // into the coach's line, and each new socket is given it as the page's stage.
 
-import { $, $$, keep, on, recall } from "./room/page.js";
-
-// Next appears where Play was, so the second half of a double tap would skip the coach's answer.
-const DOUBLE_TAP_MS = 600;
+import { $, $$, DOUBLE_TAP_MS, keep, on, recall } from "./room/page.js";
 
 const stage = $("#stage");
 const { game } = stage.dataset;
@@ -41,6 +38,7 @@ on("update", () => {
   else if (trail) keep("exercise", { game, trail });
 });
 
+// Next appears where Play was, so the second half of a double tap would skip the coach's answer.
 stage.addEventListener(
   "click",
   (event) => {

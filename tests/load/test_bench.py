@@ -5,7 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from games.live.sockets import consumer
+from games.live.sockets.line import HEARTBEAT, QUIET_SECONDS
 from murlan_site.management import server
 from scripts.load import floor_server, line, rush
 
@@ -42,8 +42,8 @@ def test_the_benchmark_plays_legal_moves_and_its_floor_sends_the_same():
 def test_the_floor_pings_and_beats_as_the_site_does():
     assert floor_server.PING_INTERVAL_SECONDS == server.PING_INTERVAL_SECONDS
     assert floor_server.PING_TIMEOUT_SECONDS == server.PING_TIMEOUT_SECONDS
-    assert floor_server.QUIET_SECONDS == consumer.QUIET_SECONDS
-    assert floor_server.HEARTBEAT == line.HEARTBEAT.decode() == consumer.HEARTBEAT
+    assert floor_server.QUIET_SECONDS == QUIET_SECONDS
+    assert floor_server.HEARTBEAT == line.HEARTBEAT.decode() == HEARTBEAT
 
 
 def test_a_rush_seats_everyone_without_an_error(monkeypatch, new_site):

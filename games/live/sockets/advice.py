@@ -80,8 +80,11 @@ class Advice:
         if not (rated or self._first):
             options.insert(0, ())
         self._hinted = (scene.seq, given + 1)
-        codes = " ".join(card.code for card in options[given % len(options)])
-        html = format_html(
-            '<i id="hint" data-cards="{}" data-at-seq="{}" hidden></i>', codes, scene.seq
-        )
-        return html + (_NO_NOTICE if codes else render_notice(Remark.BOT_WOULD_PASS, language))
+        cards = options[given % len(options)]
+        remark = _NO_NOTICE if cards else render_notice(Remark.BOT_WOULD_PASS, language)
+        return render_hint(cards, scene.seq) + remark
+
+
+def render_hint(cards: tuple[Card, ...], seq: int) -> str:
+    codes = " ".join(card.code for card in cards)
+    return format_html('<i id="hint" data-cards="{}" data-at-seq="{}" hidden></i>', codes, seq)

@@ -33,8 +33,8 @@ from games.live.sockets.advice import QUESTIONS, Advice
 from games.live.sockets.conversation import Conversation, render_result
 from games.live.sockets.display import Display
 from games.live.sockets.handshake import read_handshake
-from games.live.sockets.line import HEARTBEAT, NOT_FOUND, OUTDATED, QUIET_SECONDS, TableLine
-from games.live.sockets.messages import MalformedError, Message, Throttle, read_message
+from games.live.sockets.line import HEARTBEAT, NOT_FOUND, OUTDATED, TableLine
+from games.live.sockets.messages import MalformedError, Message, Throttle
 from games.live.sockets.notices import Cause, Trouble, render_notice
 from games.live.tasks import log_failure, spawn
 from games.lobby.calls import Call, news_of
@@ -157,25 +157,16 @@ class RoomConsumer(TableLine):
             await in_database(presence.depart, feed.room.code, player_id, timezone.now())
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if self.feed is None:  # It is being turned away.
-            return
-        if not await self._admits_message():
-            return
-        tap = None
-        try:
-            message = read_message(text_data)
-            tap = message.number("tap") if "tap" in message.fields else None
-            await self._handle(message)
-        except MalformedError:
-            await self._refuse(Trouble.MALFORMED)
-        except DamagedError:
+        if self.feed:  # Otherwise it is being turned away.
+            await self._take(text_data)
+
+    async def _recover(self, error: Exception) -> None:
+        if isinstance(error, DamagedError):
             assert self.feed is not None
             await self.feed.reload()  # Reading a damaged room closes it.
-        except Exception as error:  # noqa: BLE001
+        else:
             log_failure("An action", error)
             await self._refuse(Trouble.SERVER)
-        if tap is not None:
-            await self._send(f"<!--{tap}-->")  # Until this receipt, the browser keeps the tap.
 
     async def _handle(self, message: Message) -> None:
         if message.action in QUESTIONS:
@@ -267,8 +258,7 @@ class RoomConsumer(TableLine):
         """Keep the line audibly alive, so that the browser notices when it is not."""
         if self.viewer and self.viewer.is_outdated(timezone.now()):
             await self.reload_viewer()
-        if time.monotonic() - self.sent_at >= QUIET_SECONDS:
-            await self._send(HEARTBEAT)
+        await self._beat_if_quiet()
 
     def _frame(self) -> str:
         if self.feed is None:

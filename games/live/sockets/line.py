@@ -10,8 +10,8 @@ from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 
-from games.live.sockets.messages import Throttle
-from games.live.sockets.notices import Trouble, render_notice
+from games.live.sockets.messages import MalformedError, Message, Throttle, read_message
+from games.live.sockets.notices import Cause, Trouble, render_notice
 from games.live.tasks import log_failure
 from games.table.fragments import render_compact
 
@@ -74,6 +74,36 @@ class TableLine(Line):
     language: str
     throttle: Throttle
     warned_at = 0.0
+
+    async def _take(self, text: str | None) -> None:
+        """One message from the browser."""
+        if not await self._admits_message():
+            return
+        tap = None
+        try:
+            message = read_message(text)
+            tap = message.number("tap") if "tap" in message.fields else None
+            await self._handle(message)
+        except MalformedError:
+            await self._refuse(Trouble.MALFORMED)
+        except Exception as error:  # noqa: BLE001
+            await self._recover(error)
+        if tap is not None:
+            await self._send(f"<!--{tap}-->")  # Until this receipt, the browser keeps the tap.
+
+    async def _handle(self, message: Message) -> None:
+        raise NotImplementedError
+
+    async def _refuse(self, cause: Cause) -> None:
+        raise NotImplementedError
+
+    async def _recover(self, error: Exception) -> None:
+        """By default the socket closes, and the browser opens another."""
+        raise error
+
+    async def _beat_if_quiet(self) -> None:
+        if time.monotonic() - self.sent_at >= QUIET_SECONDS:
+            await self._send(HEARTBEAT)
 
     async def _admits_message(self) -> bool:
         if self.throttle.is_strained:

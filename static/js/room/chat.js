@@ -1,7 +1,7 @@
 // The chat drawer, and bubbles at the seats. An exercise's page has neither.
 
 import { send } from "./connection.js";
-import { $, $$, isInSight, keep, on, recall } from "./page.js";
+import { $, $$, DOUBLE_TAP_MS, isInSight, keep, on, recall } from "./page.js";
 
 const field = $("#chat-form input");
 const room = location.pathname;
@@ -24,7 +24,7 @@ $("#chat-form")?.addEventListener("submit", (event) => {
 });
 
 // A phrase closes the drawer, so a double tap's second half would land on a card or on Pass.
-const DOUBLE_TAP = { px: 40, ms: 600 };
+const DOUBLE_TAP = { px: 40, ms: DOUBLE_TAP_MS };
 let phraseTap = null;
 let echoing = false;
 

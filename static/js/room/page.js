@@ -3,6 +3,8 @@
 export const $ = (selector) => document.querySelector(selector);
 export const $$ = (selector) => [...document.querySelectorAll(selector)];
 
+export const DOUBLE_TAP_MS = 600;
+
 export const isInSight = (element) => element?.getClientRects().length > 0;
 
 export function emit(name, detail) {

@@ -2,12 +2,11 @@
 
 import { cards, toggle } from "./hand.js";
 import { moveTo, places } from "./order.js";
-import { $, on } from "./page.js";
+import { $, DOUBLE_TAP_MS, on } from "./page.js";
 
 const DRAG_PX = 9;
 // A hasty thumb slides. If that moved no card, it was meant as a tap.
 const HASTY_TAP = { px: 22, ms: 250 };
-const DOUBLE_TAP_MS = 600;
 
 const touches = new Map();
 let liftedAt = Number.NEGATIVE_INFINITY;
