@@ -27,6 +27,8 @@ def test_a_step_is_corrected_solved_by_keys_and_left_behind(new_page):
     assert read(page)["selected"] == []
     for code, seq in (("2H", 4), ("RJ", 5)):
         page.keyboard.press("h")
+        # The focus may already have moved there from the card that was played.
+        expect(card(page, code)).to_have_attribute("aria-pressed", "true")
         expect(card(page, code)).to_be_focused()
         page.keyboard.press("Enter")
         reach(page, seq)
