@@ -96,8 +96,11 @@ def _last_points(view: View, *, wins: bool) -> float:
 
 @networks.on_one_thread()
 def opinion_of(view: View, moves: Sequence[Move]) -> Array:
-    """What the learned policy thinks at a glance: logits, of which the best is 0."""
+    """What the learned policy thinks at a glance: logits, of which the best is 0.
+
+    Processors add in different orders. In doubles, and rounded, they still come to one opinion.
+    """
     rows = np.zeros(len(moves), dtype=int)
     numbers = shapes.of_moves(moves, view.rules)
-    logits = networks.trained().logits(sampling.any_table(view), rows, numbers)
-    return np.asarray(logits - logits.max())
+    logits = networks.trained(np.float64).logits(sampling.any_table(view), rows, numbers)
+    return np.asarray((logits - logits.max()).round(5))

@@ -32,7 +32,7 @@ _CLEAR_ERRORS: Final = 3
 
 
 def quick_move(view: View) -> Move:
-    """Expert's move without sampling any deals: as quick as `medium`'s."""
+    """Expert's move without sampling any deals. It is the bot `strong`, and needs no chance."""
     moves, _ = _ranked(view)
     return Move(moves[0].seat, Action.PASS) if _is_rude(view, moves[0]) else moves[0]
 

@@ -7,7 +7,7 @@ from typing import Final
 from games.rules import Move, View
 
 from .easy import easy_move
-from .expert import expert_move
+from .expert import expert_move, quick_move
 from .greedy import greedy_move
 from .medium import medium_move
 
@@ -16,6 +16,7 @@ _BOTS: Final[dict[str, Callable[[View, random.Random], Move]]] = {
     "easy": easy_move,
     "greedy": lambda view, _: greedy_move(view),
     "medium": lambda view, _: medium_move(view),
+    "strong": lambda view, _: quick_move(view),
     "expert": expert_move,
 }
 

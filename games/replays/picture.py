@@ -129,7 +129,7 @@ def _sitter(seat: int, holders: list[Holder], x: int, room: int) -> _Sitter:
     if not can_write(holder.name):
         holder = holder._replace(name=unnamed(seat), named=False)
     if holder.bot_level:
-        level = wording.BOT_LEVELS.get(holder.bot_level)
+        level = wording.SEATED_LEVELS.get(holder.bot_level)
         note = f"{_('Bot')} · {level}" if level else _("Bot")
     elif holder.absent:
         note = _("A bot stood in")

@@ -86,7 +86,8 @@ BOT_LEVELS: Final = {
     "medium": gettext_lazy("Medium"),
     "expert": gettext_lazy("Expert"),
 }
-"""The bots that sit at tables."""
+"""The bots that people may choose."""
+SEATED_LEVELS: Final = BOT_LEVELS | {"strong": pgettext_lazy("a bot's level", "Strong")}
 RULE_SET_NAMES: Final = {
     "standard": gettext_lazy("Standard"),
     "classic": gettext_lazy("Classic"),

@@ -1,4 +1,7 @@
+import os
 import random
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -28,7 +31,8 @@ def test_random_makes_every_legal_move_sooner_or_later():
 
 def test_asking_for_an_unknown_bot_lists_those_there_are():
     view = endgame("4S", "5S", "6S", "7S").view(0)
-    with pytest.raises(UnknownLevelError, match=r"'oracle'.*random, easy, greedy, medium, expert"):
+    listed = "random, easy, greedy, medium, strong, expert"
+    with pytest.raises(UnknownLevelError, match=f"'oracle'.*{listed}"):
         choose("oracle", view, random.Random(0))
 
 
@@ -37,3 +41,31 @@ def test_only_the_seat_to_move_gets_a_move(viewer):
     view = endgame("4S", "5S", "6S", "7S", rules=STANDARD).view(viewer)
     with pytest.raises(ValueError, match="not to move"):
         choose("medium", view, random.Random(0))
+
+
+_OPINIONS = """
+import random
+from games.bots import analysis, choose
+from games.bots.simulation import play_hand
+from games.rules import GameState, Rules
+
+def decide(view):
+    move = choose("strong", view, random.Random())
+    print(move, analysis.opinion_of(view, analysis.candidates(view)).tolist())
+    return move
+
+game = GameState(Rules(hands=3))
+while not game.winners:
+    game, _ = play_hand(game, "any server", decide)
+"""
+
+
+@pytest.mark.slow
+def test_strong_weighs_its_moves_alike_on_an_older_processor_and_in_another_process():
+    def opinions(**environment):
+        command = [sys.executable, "-c", _OPINIONS]
+        return subprocess.check_output(command, env=os.environ | environment, text=True)
+
+    here = opinions(PYTHONHASHSEED="1")
+    assert here.count("\n") > 100
+    assert opinions(PYTHONHASHSEED="2", OPENBLAS_CORETYPE="Nehalem") == here

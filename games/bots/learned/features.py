@@ -38,6 +38,8 @@ _UNBEATEN: Final = np.flatnonzero(_BAND_MOST == 0)
 _HIGH: Final = 0xFFFF << 44
 # Dividing by a plain number would make doubles, which take longer.
 _HALF, _THIRD, _QUARTER, _SEVENTH = (np.float32(1 / parts) for parts in (2, 3, 4, 7))
+# By a number of cards. Processors work out short logarithms in different ways.
+_LOGS: Final = np.log1p(np.arange(55.0)).astype(np.float16)
 
 
 class Features(NamedTuple):
@@ -198,7 +200,7 @@ def choices(tables: Tables, rows: Array, moves: Array) -> Features:
     alike = np.where(kind == shapes.SINGLE, alike, mask >> 1 & ONES) * is_set
     numbers += [
         _MOVES[moves],
-        is_set * np.log1p(higher) * _HALF,
+        is_set * _LOGS[higher] * _HALF,
         is_set & (higher == 0),
         bits(spent & at_least(left, 1)) * _HALF,
         bits(alike & (spent - 1)) * _HALF,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Final
 
 import numpy as np
+from numpy.typing import DTypeLike
 from threadpoolctl import ThreadpoolController
 
 from . import features
@@ -18,8 +19,8 @@ WEIGHTS: Final = Path(__file__).with_name("weights.npz")
 
 
 class Networks:
-    def __init__(self, weights: Mapping[str, Array]) -> None:
-        self._weights = {name: array.astype(np.float32) for name, array in weights.items()}
+    def __init__(self, weights: Mapping[str, Array], precision: DTypeLike = np.float32) -> None:
+        self._weights = {name: array.astype(precision) for name, array in weights.items()}
 
     def _layer(self, name: str, inputs: Array) -> Array:
         outputs: Array = inputs @ self._weights[f"{name}.weight"].T
@@ -71,9 +72,9 @@ def _rectify(values: Array) -> Array:
 
 
 @cache
-def trained() -> Networks:
+def trained(precision: DTypeLike = np.float32) -> Networks:
     with np.load(WEIGHTS, allow_pickle=False) as weights:
-        return Networks(weights)
+        return Networks(weights, precision)
 
 
 @cache

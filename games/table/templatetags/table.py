@@ -88,7 +88,7 @@ def log_line(kind: str, name: str, other: str = "") -> SafeString:
 
 @register.filter
 def level_name(level: str) -> str:
-    return str(wording.BOT_LEVELS.get(level, level))
+    return str(wording.SEATED_LEVELS.get(level, level))
 
 
 @register.filter
