@@ -24,7 +24,7 @@ from games.ratings.models import MOST_FROM_ONE_RIVAL, PROVISIONAL_GAMES, RIVALS_
 from games.rooms import sweep
 from games.rooms.models import LINK_LASTS
 from games.rules import CLASSIC, STANDARD
-from games.table.wording import BOT_LEVELS, SWITCHES
+from games.table.wording import SEATED_LEVELS, SWITCHES
 
 
 @require_safe
@@ -69,7 +69,7 @@ def help_page(request: HttpRequest) -> HttpResponse:
         "even_games": EVEN_GAMES,
         "most_members": MOST_MEMBERS,
         "most_clubs": MOST_CLUBS,
-        "levels": BOT_LEVELS,
+        "levels": SEATED_LEVELS,
         "mistake": MISTAKE_POINTS,
     }
     return render(request, "guide/help.html", context)

@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "games.live",
     "games.membership",
     "games.reviews",
+    "games.daily",
     "games.profiles",
     "games.moderation",
     "games.moderation.public",

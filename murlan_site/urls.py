@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("games.lobby.urls")),
     path("", include("games.rooms.urls")),
     path("", include("games.invitations.urls")),
+    path("daily/", include("games.daily.urls")),
     path("clubs/", include("games.clubs.urls")),
     path("", include("games.profiles.urls")),
     path("games/", include("games.transfer.urls")),

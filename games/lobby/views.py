@@ -30,7 +30,7 @@ from games.table.problems import Problem, RoomError
 
 SEATING_ROUTES: Final = {
     *("quick_play", "practice", "create_room", "join", "join_by_code"),
-    *("try_it", "club_sit"),
+    *("try_it", "club_sit", "daily_play", "daily_play_day"),
 }
 QUESTION_FIELDS: Final = (
     *("mode", "level", "table", "offer", "seed"),

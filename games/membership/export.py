@@ -45,7 +45,7 @@ def everything_of(player: Player) -> Iterator[str]:
 def _lists(player: Player) -> dict[str, Iterable[object]]:
     follows = Follow.objects.filter(follower=player).select_related("followed")
     results = Result.objects.filter(player=player).select_related("settlement__game")
-    games = Game.objects.revealed().filter(seats__player=player)
+    games = Game.objects.revealed(to=player).filter(seats__player=player)
     said = ChatMessage.objects.filter(player=player).select_related("room")
     lists: dict[str, Iterable[object]] = {
         "follows": ({"name": f.followed.name, "since": f.created_at} for f in batched(follows)),
@@ -58,7 +58,7 @@ def _lists(player: Player) -> dict[str, Iterable[object]]:
             {"game": result.settlement.game.public_id, **_fields(result, _RESULT)}
             for result in batched(results)
         ),
-        "games": export_records(batched(games)),
+        "games": export_records(batched(games), player),
         "chat": ({"room": line.room.code, **_fields(line, _MESSAGE)} for line in batched(said)),
         "avoidances": player.avoidances.values(
             "blocked", name=F("avoided__name"), since=F("created_at")

@@ -68,9 +68,9 @@ def adopt(guest: Player, user: User, now: datetime) -> None:
     standing = standing_of(guest.pk, now)
     if standing.ban or standing.mute:
         return  # The account would get the offender's seat and words, or the offender a voice.
-    heirs_rooms = {room.policy.slot: room for room in api.rooms_of(heir)}
+    heirs_rooms = {room.slot: room for room in api.rooms_of(heir)}
     for room in api.rooms_of(guest):
-        _keep_one_seat(guest, room, heir, heirs_rooms.get(room.policy.slot), now)
+        _keep_one_seat(guest, room, heir, heirs_rooms.get(room.slot), now)
     transfer_seats(guest, heir)
     transfer_results(guest, heir)
     _hand_over(guest, heir)

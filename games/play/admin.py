@@ -51,7 +51,8 @@ class MoveAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Cards")
     def revealed_cards(self, move: Move) -> str:
-        return move.cards if move.action != Action.GIVE or move.game.is_revealed else HIDDEN
+        laid_open = move.action != Action.GIVE and not move.game.is_under_seal
+        return move.cards if laid_open or move.game.is_revealed else HIDDEN
 
 
 site.register([Chore, Seat, AttendanceChange], ReadOnlyAdmin)

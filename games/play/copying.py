@@ -1,4 +1,4 @@
-"""Games whose log is copied rather than played: imports, and the start of a trial."""
+"""Games whose log is copied rather than played at a table: records, and the start of a trial."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
@@ -58,11 +58,19 @@ NO_NOTES: Final = Notes()
 
 
 @transaction.atomic
-def store_import(record: Record, now: datetime, *, won: bool, notes: Notes = NO_NOTES) -> Game:
+def store_record(
+    record: Record,
+    now: datetime,
+    *,
+    won: bool,
+    notes: Notes = NO_NOTES,
+    policy: Policy = IMPORTED,
+    reveal_at: datetime | None = None,
+) -> Game:
     """Keep a record that replays without a fault, as a game that has ended."""
     proof, start = record.proof, notes.started_at or now
     game = Game.objects.create(
-        kind=IMPORTED.kind,
+        kind=policy.kind,
         rules=asdict(record.rules),
         rules_version=RULES_VERSION,
         has_proof=proof is not None,
@@ -72,6 +80,7 @@ def store_import(record: Record, now: datetime, *, won: bool, notes: Notes = NO_
         started_at=start,
         ended_at=now,
         ending=Ending.WON if won else Ending.UNFINISHED,
+        reveal_at=reveal_at,
     )
     lines = notes.holders or [[Holder(name)] for name in record.players]
     Seat.objects.bulk_create(

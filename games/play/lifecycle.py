@@ -13,7 +13,7 @@ from games.play.moves import append_move
 from games.play.policies import Policy
 from games.play.saving import hold_from_here, save, write_seat
 from games.play.snapshots import GameSnapshot, lock_game, snapshot_of
-from games.rules import DealProof, GameState, Phase, Rules
+from games.rules import DealProof, GameState, Move, Phase, Rules, View
 from games.rules.ruleset import MOST_SEATS, RULES_VERSION
 
 DEFAULT_BOT: Final = "medium"
@@ -90,11 +90,13 @@ def _deal(game: GameSnapshot, now: datetime) -> GameSnapshot:
     return save(give_highest_card(replace(game, state=state, turn_began_at=now), now), now)
 
 
-def give_highest_card(game: GameSnapshot, now: datetime) -> GameSnapshot:
+def forced_gift(view: View) -> Move | None:
     """The last player has no real choice in an exchange, so the site makes their move."""
-    view = game.state.view(game.state.turn)
-    if view.phase is not Phase.EXCHANGE or view.moves:
-        return game
-    given = append_move(game, view.timeout_move(), Mover.SITE, now)
+    return view.timeout_move() if view.phase is Phase.EXCHANGE and not view.moves else None
+
+
+def give_highest_card(game: GameSnapshot, now: datetime) -> GameSnapshot:
+    gift = forced_gift(game.state.view(game.state.turn))
+    given = append_move(game, gift, Mover.SITE, now) if gift else game
     assert isinstance(given, GameSnapshot)
     return given

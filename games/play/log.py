@@ -10,6 +10,7 @@ from typing import Any, Final, NamedTuple
 
 from django.db.models import IntegerField, Model
 
+from accounts.models import Player
 from games import rules
 from games.play.holders import Holders
 from games.play.models import Game, Mover, Seat
@@ -164,9 +165,9 @@ def final_state(game: Game, record: rules.Record) -> rules.GameState:
     return replayed.game
 
 
-def export_record(game: Game) -> dict[str, Any]:
+def export_record(game: Game, reader: Player | None = None) -> dict[str, Any]:
     """A revealed game as JSON, with the proof of its deals, and who made each move and when."""
-    if not game.is_revealed:
+    if not game.is_revealed_to(reader):
         raise ValueError("this game has hidden cards")
     holders = holders_of(game)
     seats, log = holders.latest, read_until_damage(game)
@@ -199,10 +200,10 @@ def _holder(seat: Seat) -> dict[str, Any]:
     return written | {"bot": seat.bot_level} if seat.bot_level else written
 
 
-def export_records(games: Iterable[Game]) -> Iterator[dict[str, Any]]:
+def export_records(games: Iterable[Game], reader: Player) -> Iterator[dict[str, Any]]:
     """Of those that can be read."""
     for game in games:
         try:
-            yield export_record(game)
+            yield export_record(game, reader)
         except DamagedError as damage:
             logger.error("Left out of a download: %s", damage)

@@ -4,11 +4,11 @@ import secrets
 from typing import Final, Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from accounts.models import Player
-from games.play.policies import Policy, kind_choices, policy_of
+from games.play.policies import Policy, kind_choices, kinds, policy_of
 from games.rules import Action
 
 RATINGS_VERSION: Final = 2
@@ -69,10 +69,22 @@ class Mover(models.TextChoices):
 
 
 class GameQuerySet(models.QuerySet["Game"]):
-    def revealed(self) -> Self:
-        """The one test of whether a game's cards, secret and seeds may be shown."""
+    def revealed(self, to: Player | int | None = None) -> Self:
+        """The one test of whether a game's cards, secret and seeds may be shown.
+
+        To everyone; or `to` one player, who may have played the same cards already.
+        """
         due = Q(reveal_at=None) | Q(reveal_at__lte=timezone.now())
+        if to is not None:
+            alike = Game.objects.filter(kind=OuterRef("kind"), secret=OuterRef("secret"))
+            finished = Exists(alike.filter(seats__player=to, ending=Ending.WON))
+            due |= Q(finished, kind__in=kinds(lambda policy: policy.open_to_finishers))
         return self.filter(due, ended_at__isnull=False)
+
+    def counted(self) -> Self:
+        """Those for which `is_counted` holds."""
+        unseen = Q(reveal_at=None) | Q(reveal_at__gt=F("started_at"))
+        return self.filter(unseen, kind__in=kinds(lambda policy: policy.counted))
 
 
 class Game(models.Model):
@@ -125,8 +137,21 @@ class Game(models.Model):
         return policy_of(self.kind)
 
     @property
+    def is_counted(self) -> bool:
+        """In histories and statistics. Never if its cards were public before it began."""
+        return self.policy.counted and (self.reveal_at is None or self.started_at < self.reveal_at)
+
+    @property
     def is_revealed(self) -> bool:
-        return Game.objects.revealed().contains(self)
+        return self.is_revealed_to(None)
+
+    def is_revealed_to(self, player: Player | None) -> bool:
+        return Game.objects.revealed(to=player).contains(self)
+
+    @property
+    def is_under_seal(self) -> bool:
+        """Others may yet be dealt its cards, so even those on the table are secret."""
+        return self.reveal_at is not None and timezone.now() < self.reveal_at
 
 
 class Chore(models.Model):

@@ -19,7 +19,7 @@ class Policy:
     passes_for: str = ""
     """Another kind, which its games' records give instead."""
     slot: str = "company"
-    """A person has one seat in each slot."""
+    """A person has one seat in each slot. Empty: each room is a slot of its own."""
     open_seats: bool = False
     """Anyone with the code may take a free seat. Otherwise there are only reserved ones."""
     watchable: bool = True
@@ -52,6 +52,12 @@ class Policy:
     rated: bool = False
     """Where four play, and a member faces a member."""
     played_here: bool = True
+    same_cards: bool = False
+    """Other tables are dealt them too, so there are no hints, and browsers add no seeds."""
+    open_to_finishers: bool = False
+    """Before its time of revealing, a game opens for whoever has played its cards to the end."""
+    page: str = ""
+    """The name of a route that takes a game's id, and leads to what the game is a part of."""
 
     @property
     def by_invitation(self) -> bool:

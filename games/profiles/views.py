@@ -34,7 +34,7 @@ from games.ratings.settling import month_of
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     player = _account_or_404(name)
     viewer = find_player(request)
-    context: dict[str, Any] = {"player": player, "own": viewer == player}
+    context: dict[str, Any] = {"player": player, "viewer": viewer, "own": viewer == player}
     shown = may_see(viewer, Fact.HISTORY, player)
     if shown:
         context |= _history(request, player, viewer)

@@ -13,7 +13,6 @@ from accounts.models import Player
 from games.play import chores
 from games.play.log import DamagedError
 from games.play.models import Ending, Game
-from games.play.policies import kinds
 from games.ratings.models import MonthlyGain, Pairing, Rating, Result, Rivalry, Settlement, Tally
 from games.ratings.reading import read_game, recall
 from games.ratings.settling import count
@@ -25,8 +24,7 @@ logger = logging.getLogger(__name__)
 @transaction.atomic
 def rebuild(progress: Callable[[int, int], None] = lambda done, total: None) -> int:
     """Settle every ended game afresh, in the order in which they were settled. Returns how many."""
-    ended = Game.objects.filter(ended_at__isnull=False, kind__in=kinds(lambda one: one.counted))
-    ended = ended.exclude(ending=Ending.DAMAGED)
+    ended = Game.objects.counted().filter(ended_at__isnull=False).exclude(ending=Ending.DAMAGED)
     # In the order of `rooms.api.hold`. Games that end meanwhile wait, and are counted on top.
     locks.take(locks.Lock.SEATING)
     list(ended.select_for_update().order_by("pk").values_list("pk"))

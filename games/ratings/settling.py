@@ -30,9 +30,9 @@ def month_of(moment: datetime) -> date:
 @chores.after_game("ratings", policy=None)
 @transaction.atomic(savepoint=False)
 def settle(game: Game) -> None:
-    """Nothing happens if the game is on, damaged, of a kind that never counts, or counted."""
+    """Nothing happens if the game is on, damaged, one that never counts, or counted."""
     game = Game.objects.select_for_update().get(pk=game.pk)
-    counts = game.ended_at and game.ending != Ending.DAMAGED and game.policy.counted
+    counts = game.ended_at and game.ending != Ending.DAMAGED and game.is_counted
     if counts and not Settlement.objects.filter(game=game).exists():
         count(game, read_game(game))
 

@@ -67,7 +67,7 @@ def outcome_of(game: Game, timeline: Timeline, holders: Holders) -> Outcome:
         sides=sorted(sides, key=lambda side: side.place),
         draw=rules.is_draw(last.winners),
         terms=wording.rules_summary(rules),
-        caveat="" if game.policy.counted else uncounted,
+        caveat="" if game.is_counted else uncounted,
     )
 
 

@@ -1,4 +1,4 @@
-"""A revealed game's log, judged by the rules and indexed so that any position is near."""
+"""An ended game's log, judged by the rules and indexed so that any position is near."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
@@ -125,8 +125,11 @@ class Timeline:
 
 @lru_cache(maxsize=64)
 def timeline_of(public_id: str) -> Timeline:
-    """An ended game's log never changes, so stepping through it reads it once."""
-    game = Game.objects.revealed().get(public_id=public_id)
+    """An ended game's log never changes, so stepping through it reads it once.
+
+    The caller must know that the game is revealed to its reader.
+    """
+    game = Game.objects.get(public_id=public_id, ended_at__isnull=False)
     log, proof = read_until_damage(game), proof_of(game)
     deals = enumerate((hand.deal for hand in log.hands), 1)
     unproven = next((n for n, deal in deals if proof and not proof.gives(n, deal)), None)

@@ -30,13 +30,12 @@ def games_page(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
-    game = get_object_or_404(Game, public_id=public_id)
-    if not game.is_revealed:
-        return render(request, "replays/in_progress.html", {"ended": game.ended_at}, status=404)
+    game, player = get_object_or_404(Game, public_id=public_id), find_player(request)
+    if not game.is_revealed_to(player):
+        return render(request, "replays/in_progress.html", {"game": game}, status=404)
     timeline = timeline_of(public_id)
     holders = _holders(game)
     lines = [holders.in_seat(seat.number) for seat in holders.first]
-    player = find_player(request)
     with translation.override(language := language_in_address(request)):
         public = public_holders(game, holders).values()
         public_names = [" → ".join(one.name for one in line) for line in public]
@@ -72,6 +71,10 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     return render(request, "replays/replay.html", context | shown)
 
 
+def revealed_or_404(request: HttpRequest, public_id: str) -> Game:
+    return get_object_or_404(Game.objects.revealed(to=find_player(request)), public_id=public_id)
+
+
 def _holders(game: Game) -> Holders:
     try:
         return log.holders_of(game)
@@ -86,14 +89,16 @@ def _number(request: HttpRequest, name: str) -> int:
 
 @require_safe
 def record(request: HttpRequest, public_id: str) -> HttpResponse:
-    game = Game.objects.revealed().filter(public_id=public_id).first()
+    player = find_player(request)
+    game = Game.objects.revealed(to=player).filter(public_id=public_id).first()
     if game is None:
         return JsonResponse({"error": "no_ended_game"}, status=404)
     timeline = timeline_of(public_id)
     if timeline.damage and not timeline.readable:
         return JsonResponse({"error": "damaged_log", **timeline.damage._asdict()}, status=409)
     try:
-        return JsonResponse(log.export_record(game), json_dumps_params={"ensure_ascii": False})
+        data = log.export_record(game, player)
+        return JsonResponse(data, json_dumps_params={"ensure_ascii": False})
     except log.DamagedError:  # In its seats, since the timeline has read the rest.
         damage = log.Damage(1, 0, log.UNREADABLE)
         return JsonResponse({"error": "damaged_log", **damage._asdict()}, status=409)
@@ -101,7 +106,7 @@ def record(request: HttpRequest, public_id: str) -> HttpResponse:
 
 @require_safe
 def result_picture(request: HttpRequest, public_id: str) -> HttpResponse:
-    game = get_object_or_404(Game.objects.revealed(), public_id=public_id)
+    game = revealed_or_404(request, public_id)
     timeline = timeline_of(public_id)
     if not has_outcome(game, timeline):
         raise Http404

@@ -35,7 +35,7 @@ def find(key: str, player_id: int | None) -> Exercise | None:
     if not (named := _KEY.fullmatch(key)):
         return None
     judgement = Judgement.objects.filter(
-        review__game__in=Game.objects.revealed().filter(public_id=named["game"]),
+        review__game__in=Game.objects.revealed(to=player_id).filter(public_id=named["game"]),
         hand=named["hand"],
         move=named["move"],
         mistake=True,

@@ -15,8 +15,9 @@ from django_htmx.http import HttpResponseClientRefresh
 from accounts import players
 from games.play import log
 from games.play.holders import Holders
-from games.play.models import Game, Seat
+from games.play.models import Seat
 from games.replays.timeline import timeline_of
+from games.replays.views import revealed_or_404
 from games.reviews import puzzles, report
 from games.reviews.findings import finding_of
 from games.reviews.models import Review
@@ -26,7 +27,7 @@ from games.reviews.requesting import ask_for_review
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def review_page(request: HttpRequest, public_id: str) -> HttpResponse:
-    game = get_object_or_404(Game.objects.revealed(), public_id=public_id)
+    game = revealed_or_404(request, public_id)
     if request.method == "POST":
         if obstacle := ask_for_review(game, players.require_player(request), timezone.now()):
             messages.info(request, str(obstacle.value))
@@ -44,7 +45,7 @@ def review_page(request: HttpRequest, public_id: str) -> HttpResponse:
 @require_safe
 @never_cache
 def progress(request: HttpRequest, public_id: str) -> HttpResponse:
-    review = get_object_or_404(Review, game__public_id=public_id)
+    review = get_object_or_404(Review, game=revealed_or_404(request, public_id))
     if review.finished_at:
         return HttpResponseClientRefresh()
     context = {"game": review.game, "review": review, **_progress(review)}
@@ -55,7 +56,7 @@ def progress(request: HttpRequest, public_id: str) -> HttpResponse:
 @never_cache
 def puzzle_page(request: HttpRequest, public_id: str) -> HttpResponse:
     """One of a holder's mistakes, the costliest first; after the last, the ending."""
-    game = get_object_or_404(Game.objects.revealed(), public_id=public_id)
+    game = revealed_or_404(request, public_id)
     timeline = timeline_of(public_id)
     review = Review.objects.filter(game=game, finished_at__isnull=False).first()
     if review is None or timeline.damage:

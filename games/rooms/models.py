@@ -136,6 +136,10 @@ class Room(models.Model):
         return policy_of(self.kind)
 
     @property
+    def slot(self) -> str:
+        return self.policy.slot or self.code
+
+    @property
     def commitment(self) -> str:
         return DealProof(secret=self.secret).commitment
 

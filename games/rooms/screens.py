@@ -61,6 +61,7 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
             why=Ending.DAMAGED if room.damaged else room.closed_for or (game and game.ending),
             stopped=game is not None and game.ending == Ending.MODERATED,
             lost=room.seat_lost(player_id),
+            policy=room.policy,
         )
         return Screen("closed", "rooms/closed.html", {"note": closed, **_door(room, player_id)})
     if game is None:
@@ -170,6 +171,7 @@ def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str)
         "rules": room.rules_in_play,
         "clockless": room.game is not None and room.game.turn_seconds is None,
         "rated": room.game is not None and room.game.rated,
+        "counted": room.counted,
         "unrated": room.game and _why_unrated(room.policy, room.game, number),
         "game_id": room.game.public_id if room.game else None,
     }
@@ -212,6 +214,8 @@ def _around_the_table(
     may_join = None in room.seats and not (expelled or room.locked)
     if game.ending and game.branch:
         after = region("rooms/after_trial.html", branch=game.branch if me else None)
+    elif game.ending and room.policy.page:
+        after = region("rooms/after_part.html", page=room.policy.page, game_id=game.public_id)
     elif game.ending:
         new_bots, smaller = _new_bots(room, game), smaller_table(room)
         after = region(

@@ -87,7 +87,7 @@ class Approach(Vacancy):
             number=number,
             turn=bench.last_turn(room) if number is None else 0,
             player=player,
-            slot=room.policy.slot,
+            slot=room.slot,
             connected=False,
             seen_at=now,
             wants_rematch=ready,

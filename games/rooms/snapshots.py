@@ -175,6 +175,7 @@ def _read(room: Room, has: set[str], now: datetime) -> RoomSnapshot:
         visits={} if public else _visits(room),
         watching={} if public else _watching(room),
         game=load_game(game) if game else None,
+        counted=game is not None and game.is_counted,
         ratings=_new_ratings(ended) if ended and ended.rated else {},
         long_absent=_long_absent(game) if game and room.is_playing_rated else frozenset(),
         chore_failed=ended is not None and ended.chores.exclude(failures=0).exists(),

@@ -120,6 +120,8 @@ class RoomSnapshot:
     watching: Mapping[str, Watching]
     """By socket. Empty in a public room."""
     game: GameSnapshot | None
+    counted: bool
+    """Its game is."""
     ratings: Mapping[int | None, NewRating]
     """By player, after a rated game."""
     long_absent: frozenset[int]

@@ -75,7 +75,8 @@ def _suspects(now: datetime) -> QuerySet[Room]:
         return Q(active_at__lte=now - time) & no_move
 
     waits_a_day = alone & Q(game__isnull=False, game__ended_at=None) & Exists(seats)
-    stale = (idle(DESERTED_AFTER) & ~waits_a_day) | idle(WAITING_GAME_IDLE_AFTER)
+    overdue = idle(WAITING_GAME_IDLE_AFTER) & ~Q(reveal_at__gt=now - WAITING_GAME_IDLE_AFTER)
+    stale = (idle(DESERTED_AFTER) & ~waits_a_day) | overdue
     troubled = silent | ((absent | hostless) & ~alone) | deserted | stale
     rooms = Room.objects.filter(troubled, closed_at=None)
     return rooms.select_related("game")
@@ -110,6 +111,8 @@ def _ending(room: Room, seats: list[RoomSeat], now: datetime) -> Ending | None:
     if not seats and idle >= DESERTED_AFTER:
         return Ending.DESERTED
     waits_a_day = not room.policy.stand_ins and room.is_playing
+    if waits_a_day and room.reveal_at:  # The day runs from the end of the time for its cards.
+        idle = min(idle, now - room.reveal_at)
     paused = room.is_playing and game is not None and game.paused
     longest = WAITING_GAME_IDLE_AFTER if waits_a_day else LONGEST_PAUSE if paused else IDLE_AFTER
     return Ending.IDLE if idle >= longest else None

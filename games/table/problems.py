@@ -24,6 +24,7 @@ class Problem(Enum):
     MOVED_ON = _("The table had moved on, so that was not done.")
     THEIR_TIME = _("They still have time to move.")
     NOT_SEATED = _("You have no seat at this table.")
+    NO_HINTS = _("Everyone gets these cards, so there are no hints.")
     NOT_HOST = _("Only the host can do that.")
     REMOVED = _("The host removed you. You can sit down again in a minute.")
     SHUT_OUT = _("The host removed you, so you cannot read or write this room’s chat.")

@@ -19,7 +19,7 @@ from accounts.limits import Limit, LimitReachedError, network_of
 from games.lobby import tables
 from games.lobby.home import chosen_level
 from games.lobby.views import warns_of_other_seat
-from games.play.copying import NobodyToMoveError, position_in, store_import
+from games.play.copying import NobodyToMoveError, position_in, store_record
 from games.play.models import Game
 from games.play.streaming import attachment
 from games.rooms import api
@@ -89,7 +89,7 @@ def _import(request: HttpRequest) -> HttpResponse:
 def _store(request: HttpRequest, entry: Entry) -> HttpResponse:
     record, notes, end = importing.check(entry)
     IMPORTS.spend(network_of(request.META.get("REMOTE_ADDR")))
-    game = store_import(record, timezone.now(), won=bool(end.winners), notes=notes)
+    game = store_record(record, timezone.now(), won=bool(end.winners), notes=notes)
     return redirect("replay", game.public_id)
 
 

@@ -9,7 +9,8 @@ from tests.browser.test_layout import FAULTS
 
 TABS = ".masthead .destinations a"
 PAGES = (
-    "/ /clubs/ /games/ /leaderboard/ /your-games/ /rules/ /help/ /privacy/ /accounts/login/ /no/"
+    "/ /daily/ /clubs/ /games/ /leaderboard/ /your-games/ /rules/ /help/ /privacy/ "
+    "/accounts/login/ /no/"
 )
 CRAMPED = """(selector) => [...document.querySelectorAll(selector)].filter((link) => {
   const { width, height } = link.getBoundingClientRect();

@@ -3,6 +3,7 @@
 import re
 from copy import deepcopy
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import NamedTuple
 from unittest import mock
 from urllib.parse import urlencode
@@ -112,6 +113,10 @@ def _arguments_and_forms(world):
         "club_strike": (club + ended, {}),
         "club_people": (club, {"name": "Kafja"}),
         "club_member": ([*club, world.lost.pk], {"act": "remove"}),
+        "daily_day": ([world.daily.day_id - timedelta(days=1)], {}),
+        "daily_play_day": ([world.daily.day_id - timedelta(days=1)], {}),
+        "daily_game": ([world.daily.game.public_id], {}),
+        "daily_compare": ([world.daily.pk], {}),
         "lesson_step": (["bombs"], {}),
         "choose_language": ([], {"language": "sq"}),
         "quick_play": ([], sit),

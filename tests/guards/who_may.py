@@ -42,6 +42,13 @@ invite_here               -          -      -       -          -       -        
 accept_invitation         -          -      -       P          -       -          -  # their own
 decline_invitation        -          -      -       P          -       -          -  # their own
 
+daily                     G          G      G       G          G       G          G
+daily_day                 G          G      G       G          G       G          G
+daily_play                P          P      -       P          -       P          P  # once a day
+daily_play_day            P          P      P       P          -       P          P
+daily_game                -          -      -       -          -       -          -  # it leads on
+daily_compare             -          -      G       -          -       -          -  # a finisher
+
 clubs                     G          G      GP      GP         G       GP         GP
 found_club                -          -      P       -          -       -          -  # their room
 club_link                 GP         -      -       GP         -       GP         GP  # with a link

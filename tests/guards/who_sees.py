@@ -65,6 +65,7 @@ rules fair help privacy privacy_choices health metrics manifest service_worker c
 quick_play practice create_room join_by_code join leave room choose_name
 invite invitees invite_here accept_invitation decline_invitation lesson lesson_step
 result_picture review review_progress try_it import_game follow
+daily daily_day daily_play daily_play_day daily_game daily_compare
 clubs found_club club_link club_claim club club_sit club_notebook club_games club_games_csv
 club_standings_csv club_strike club_people club_member club_leave
 moderation_club moderation_rename_club moderation_clear_note moderation_close_club

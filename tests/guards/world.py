@@ -16,11 +16,13 @@ from django.utils import timezone
 from accounts.handles import handle_of
 from accounts.models import Follow, Player, Presence, Sanction, SharedBrowser, Strike, User
 from accounts.players import note_login, player_of
+from games.bots.greedy import greedy_move
 from games.chat import audience
 from games.chat import messages as chat
 from games.clubs import api as clubs
 from games.clubs import notebook, places
 from games.clubs.models import Club, Member
+from games.daily.attempts import room_of
 from games.invitations.models import Invitation
 from games.live.models import Server
 from games.lobby import tables
@@ -34,6 +36,7 @@ from games.play.models import Attendance, Game
 from games.rooms import api
 from games.rooms.models import ChatMessage, Happening, Room, RoomGame
 from games.rooms.snapshots import load_room
+from tests.daily import deals
 from tests.guards.who_may import ROLES
 from tests.ratings.tables import play, table
 from tests.reviews.reviewed import blame_every_seat
@@ -84,6 +87,7 @@ def build():
     with mock.patch("secrets.token_hex", lambda size: rng.randbytes(size).hex()):
         world = _people()
         _games(world)
+        _daily(world)
         _rooms(world)
         _moderation(world)
         _club(world)
@@ -146,6 +150,15 @@ def _games(world):
     text = world.record.replace(json.dumps("Bora"), json.dumps(typed("seat")))
     world.anonymous.submit("import_game", record=text)
     world.imported = Game.objects.get(kind="imported")
+
+
+def _daily(world):
+    """The player and the culprit have finished today's. Yesterday's is dealt, to save time."""
+    deals.wait_out_midnight()
+    for one, choose in ((world.player, greedy_move), (world.culprit, deals.timid_move)):
+        world.daily = deals.finish(one.player, choose)
+        api.leave(room_of(world.daily).code, one.player.pk, timezone.now())
+    deals.scored(None, 5, world.daily.day_id - timedelta(days=1))
 
 
 def _rooms(world):

@@ -6,7 +6,7 @@ import pytest
 
 from games.play import log, policies
 from games.play.attendance import set_attendance
-from games.play.copying import position_in, start_trial, store_import
+from games.play.copying import position_in, start_trial, store_record
 from games.play.lifecycle import start_game
 from games.play.models import Attendance, Ending, Game
 from games.play.snapshots import lock_game
@@ -27,7 +27,7 @@ def test_a_game_of_fixed_length_is_stored_exported_imported_and_tried(seats):
     assert replay(record).game == game.state
     assert all(record.proof.gives(n, hand.deal) for n, hand in enumerate(record.hands, 1))
 
-    imported = store_import(record, NOW, won=True)
+    imported = store_record(record, NOW, won=True)
     assert lock_game(imported.pk).state == game.state
     position = position_in(imported, 2, 4, None)
     trial = start_trial(policies.TRIAL, position, [person(), *["easy"] * (seats - 1)], NOW)

@@ -64,6 +64,7 @@ def page(state, viewer, *, rated=False):
         turn_seconds=15,
         bot_level="medium",
         commitment="",
+        counted=True,
         ratings={},
         long_absent=frozenset(),
         starts_at=None,

@@ -1,6 +1,6 @@
 import pytest
 
-from games.play.copying import store_import
+from games.play.copying import store_record
 from games.play.log import export_record
 from games.play.models import Ending, Game
 from games.ratings.models import Settlement
@@ -20,7 +20,7 @@ RECORD = read_record(golden())
 
 @pytest.fixture
 def path():
-    return f"/games/{store_import(RECORD, NOW, won=True).public_id}/try/"
+    return f"/games/{store_record(RECORD, NOW, won=True).public_id}/try/"
 
 
 def position(hand, move):

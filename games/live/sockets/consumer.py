@@ -218,7 +218,9 @@ class RoomConsumer(TableLine):
             await self._refuse(Problem.NOT_SEATED)
             return
         scene = scene_for(room, room.game, self.player_id)
-        if scene.view.my_turn:
+        if room.policy.same_cards:
+            await self._refuse(Problem.NO_HINTS)
+        elif scene.view.my_turn:
             await self._send(self.advice.hint(scene, self.language, rated=room.game.rated))
         else:
             await self._refuse(Refusal(reason=Reason.NOT_YOUR_TURN, turn=scene.view.turn))

@@ -36,6 +36,7 @@ def room_page(request: HttpRequest, moderator: User, code: str) -> HttpResponse:
     assert snapshot is not None
     # Always a spectator's screen: this page has no way to ask for a seat's cards.
     screen = screen_for(snapshot, None)
+    in_view = screen.scene and not (room.game and room.game.is_under_seal)
     conflict = conflicts.over_room(moderator, room)
     said = room.messages.select_related("player").order_by("-pk")
     if conflict and room.is_playing:
@@ -47,7 +48,7 @@ def room_page(request: HttpRequest, moderator: User, code: str) -> HttpResponse:
         "room": room,
         "club": Club.objects.filter(room=room.link_id).first(),
         "rules": snapshot.rules_in_play,
-        "r": render_all(screen.regions, translation.get_language()) if screen.scene else None,
+        "r": render_all(screen.regions, translation.get_language()) if in_view else None,
         "conflict": conflict,
         "may_act": not conflict and moderator.has_perm(roles.ACT_ON_ROOMS),
         "seated": seated.order_by("roomseat__number"),

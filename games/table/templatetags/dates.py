@@ -45,8 +45,14 @@ def time_of_day(when: datetime | None) -> str:
 
 
 @register.filter
+def calendar_day(when: date) -> str:
+    """A date with no time, which is the same for every reader."""
+    return _words(when, _DAY, get_language())
+
+
+@register.filter
 def evening(when: date | None) -> str:
-    """A club's day, which is the same for every reader."""
+    """As `calendar_day`, with its weekday."""
     return _words(when, f"EEEE, {_DAY}", get_language()) if when else ""
 
 

@@ -47,7 +47,7 @@ function refresh() {
   const hint = $("#hint").dataset;
   const advised = hint.cards === "" && Number(hint.atSeq) === seq;
   pass.classList.toggle("advised", advised && selection().length === 0);
-  $('[data-action="hint"]').disabled = !ready;
+  $('[data-action="hint"]')?.toggleAttribute("disabled", !ready);
 
   clearTimeout(autoPassTimer);
   // A move of their own would take the seat back from the stand-in of someone who is not there.

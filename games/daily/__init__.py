@@ -1,0 +1,1 @@
+"""The daily deal: the same cards for everyone, against bots that answer alike."""

@@ -1,0 +1,63 @@
+"""One person's days: their streak, and a month of the calendar."""
+
+from calendar import Calendar
+from datetime import date
+from typing import NamedTuple
+
+from babel.dates import get_day_names
+from django.db.models import Exists, OuterRef
+from django.utils.translation import get_language
+
+from accounts.models import Player
+from games.daily.days import ONE_DAY, address_of
+from games.daily.models import Attempt, Day
+
+
+class Square(NamedTuple):
+    day: date
+    address: str
+    """Empty for a day without a deal."""
+    attempt: Attempt | None
+    """The counted one, or else the latest that was finished."""
+
+
+class Month(NamedTuple):
+    first: date
+    weekdays: list[str]
+    weeks: list[list[Square | None]]
+    earlier: date | None
+    later: date | None
+
+
+def streak_of(player: Player, today: date) -> int:
+    """Results since the last day that they missed. Today is not missed until it is over."""
+    own = Attempt.objects.scored().filter(player=player, counted=True)
+    missed = Day.objects.filter(~Exists(own.filter(day=OuterRef("pk"))), served=True, pk__lt=today)
+    last = missed.order_by("-date").values_list("date", flat=True).first()
+    return (own.filter(day__gt=last) if last else own).count()
+
+
+def month_of(player: Player | None, day: date, first_day: date, today: date) -> Month:
+    weeks = Calendar().monthdatescalendar(day.year, day.month)
+    days = [one for week in weeks for one in week if one.month == day.month]
+    own = (
+        Attempt.objects.filter(player=player, day__date__range=(days[0], days[-1]))
+        if player
+        else ()
+    )
+    finished = sorted((one for one in own if one.places), key=lambda one: (one.counted, one.pk))
+    played = {one.day_id: one for one in finished}
+    squares = {
+        one: Square(
+            one, address_of(one, today) if first_day <= one <= today else "", played.get(one)
+        )
+        for one in days
+    }
+    names = get_day_names("abbreviated", "stand-alone", get_language())
+    return Month(
+        first=days[0],
+        weekdays=[names[number] for number in range(7)],
+        weeks=[[squares.get(one) for one in week] for week in weeks],
+        earlier=days[0] - ONE_DAY if days[0] > first_day else None,
+        later=days[-1] + ONE_DAY if days[-1] < today else None,
+    )
