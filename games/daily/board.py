@@ -58,9 +58,8 @@ def spread_of(day: date) -> Spread:
 
 
 def followed(day: date, viewer: Player, spread: Spread) -> list[Line]:
-    # Asked of the few who are followed, and sorted here: the day's own index would pass everyone.
-    own = Attempt.objects.filter(player__in=viewer.follows.values("followed"), day=day)
-    lines = _lines(_listed(own.filter(counted=True), viewer), viewer, spread)
+    theirs = Attempt.objects.of(viewer.follows.values("followed"), day)
+    lines = _lines(_listed(theirs, viewer), viewer, spread)
     return sorted(lines, key=lambda line: (line.place, line.attempt_id))
 
 

@@ -48,7 +48,7 @@ class Hand(NamedTuple):
     @property
     def bots_part(self) -> bool:
         """That move is a bot's, so an earlier hand is the cause."""
-        return any(turn[0].bot for turn in self.rows[0].turns if turn)
+        return any(turn[0].bot for turn in self.rows[0].turns)
 
 
 def compare(one: Timeline, other: Timeline) -> list[Hand]:
@@ -63,8 +63,7 @@ def _hand(one: Timeline, other: Timeline, number: int) -> Hand:
     rows, alike = [], True
     for turns in zip_longest(_turns(left[shared:]), _turns(right[shared:]), fillvalue=list[Step]()):
         alike = alike and _without_suits(turns[0]) == _without_suits(turns[1])
-        if any(turns):
-            rows.append(Row(turns, alike))
+        rows.append(Row(turns, alike))
     piled = max(n for n in range(shared) if left[n].cards) if view.pile and rows else shared
     return Hand(number, left[:piled], left[piled:shared], view.cards, rows)
 
@@ -81,10 +80,10 @@ def _steps(timeline: Timeline, hand: int) -> list[Step]:
 
 
 def _turns(steps: Sequence[Step]) -> list[list[Step]]:
-    """The first holds what comes before the compared seat moves, which may be nothing."""
-    turns: list[list[Step]] = [[]]
+    """Each has one move of the compared seat. The first also has whatever came before it."""
+    turns: list[list[Step]] = []
     for step in steps:
-        if not step.bot:
+        if not turns or not (step.bot or all(one.bot for one in turns[-1])):
             turns.append([])
         turns[-1].append(step)
     return turns

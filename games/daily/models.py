@@ -1,5 +1,7 @@
 """A day is a secret. An attempt is one game with its cards."""
 
+from collections.abc import Iterable
+from datetime import date
 from typing import Final, Self
 
 from django.db import models
@@ -51,6 +53,10 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
     def scored(self) -> Self:
         """The results: counted, and played to the end."""
         return self.filter(score__isnull=False)
+
+    def of(self, players: Iterable[object], day: date) -> Self:
+        """Their counted ones. Asked like this, SQLite looks them up and does not walk the day."""
+        return self.filter(player__in=players, day=day, counted=True)
 
 
 class Attempt(models.Model):

@@ -19,6 +19,8 @@ class Square(NamedTuple):
     """Empty for a day without a deal."""
     attempt: Attempt | None
     """The counted one, or else the latest that was finished."""
+    off: bool
+    """The site had run before, but not on that day."""
 
 
 class Month(NamedTuple):
@@ -27,6 +29,7 @@ class Month(NamedTuple):
     weeks: list[list[Square | None]]
     earlier: date | None
     later: date | None
+    has_days_off: bool
 
 
 def streak_of(player: Player, today: date) -> int:
@@ -47,12 +50,14 @@ def month_of(player: Player | None, day: date, first_day: date, today: date) -> 
     )
     finished = sorted((one for one in own if one.places), key=lambda one: (one.counted, one.pk))
     played = {one.day_id: one for one in finished}
-    squares = {
-        one: Square(
-            one, address_of(one, today) if first_day <= one <= today else "", played.get(one)
-        )
-        for one in days
-    }
+    served = Day.objects.filter(served=True).order_by("date").values_list("date", flat=True)
+    since, ran = served.first() or today, set(served.filter(date__range=(days[0], days[-1])))
+
+    def square(one: date) -> Square:
+        address = address_of(one, today) if first_day <= one <= today else ""
+        return Square(one, address, played.get(one), off=since < one < today and one not in ran)
+
+    squares = {one: square(one) for one in days}
     names = get_day_names("abbreviated", "stand-alone", get_language())
     return Month(
         first=days[0],
@@ -60,4 +65,5 @@ def month_of(player: Player | None, day: date, first_day: date, today: date) -> 
         weeks=[[squares.get(one) for one in week] for week in weeks],
         earlier=days[0] - ONE_DAY if days[0] > first_day else None,
         later=days[-1] + ONE_DAY if days[-1] < today else None,
+        has_days_off=any(one.off for one in squares.values()),
     )

@@ -49,7 +49,7 @@ def test_equal_scores_share_a_place_and_only_members_are_named():
         "2 B Besi 6",
         "4 C Cen Compare 0",
     ]
-    assert "Place 2 of 4 · shared with 1 other" in words(page)
+    assert "Place 2 of 4 shared with 1 other" in words(page)
     assert "Fshehur" not in page
     assert re.findall(r'data-people="(\d+)"', page) == list("1000002010")
     assert lines(html_of("/daily/", guest))[0] == "1 You 8"
@@ -137,6 +137,7 @@ def test_days_when_the_site_was_off_leave_no_gap_in_a_streak_or_the_calendar():
     calendar = section(html_of("/daily/", ana), "calendar")
     linked = re.findall(r'<a href="/daily/([\d-]*)', calendar)
     assert linked == [*(str(ago(number)) for number in range(9, 0, -1)), ""]
+    assert re.findall(r"data-off>(\d+)", calendar) == ["7", "8", "9"]
     assert re.findall(r'"counted"[^>]*>(\d+)<b>(\d)', calendar) == [("6", "5"), ("10", "1")]
 
 

@@ -23,11 +23,10 @@ def daily_tile(player: Player | None) -> dict[str, Any]:
 @register.inclusion_tag("daily/profile.html")
 def daily_figures(player: Player, viewer: Player | None) -> dict[str, Any]:
     """For a viewer who may see this player's history."""
-    today, results = day_at(timezone.now()), Attempt.objects.scored()
-    played = results.filter(player=player).count()
+    today, played = day_at(timezone.now()), Attempt.objects.scored().filter(player=player).count()
     if not played:
         return {}
-    both = {one.player_id: one for one in results.filter(player__in=(player, viewer), day=today)}
+    both = {one.player_id: one for one in Attempt.objects.of((player, viewer), today) if one.places}
     return {
         "played": played,
         "streak": streak_of(player, today),
