@@ -43,7 +43,8 @@ class Spread:
 
 
 class Line(NamedTuple):
-    attempt_id: int
+    public_id: str
+    """Of the attempt."""
     place: int
     points: int
     member: Player | None
@@ -60,15 +61,14 @@ def spread_of(day: date) -> Spread:
 def followed(day: date, viewer: Player, spread: Spread) -> list[Line]:
     theirs = Attempt.objects.of(viewer.follows.values("followed"), day)
     lines = _lines(_listed(theirs, viewer), viewer, spread)
-    return sorted(lines, key=lambda line: (line.place, line.attempt_id))
+    return sorted(lines, key=lambda line: (line.place, str(line.member).casefold()))
 
 
-def page_of(day: date, viewer: Player | None, spread: Spread, after: int) -> list[Line]:
+def page_of(day: date, viewer: Player | None, spread: Spread, after: str) -> list[Line]:
     """The best first, from the line `after` an attempt's. It has one too many if more follow."""
     results = Attempt.objects.scored().filter(day=day)
-    last = results.filter(pk=after).first() if after else None
-    if last:
-        results = results.filter(score__lte=last.score).exclude(score=last.score, pk__lte=after)
+    if last := after.isalnum() and results.filter(public_id=after).first():
+        results = results.filter(score__lte=last.score).exclude(score=last.score, pk__lte=last.pk)
     return _lines(_listed(results, viewer).order_by("-score", "pk")[: PAGE + 1], viewer, spread)
 
 
@@ -80,7 +80,7 @@ def _listed(attempts: QuerySet[Attempt], viewer: Player | None) -> QuerySet[Atte
 def _lines(listed: QuerySet[Attempt], viewer: Player | None, spread: Spread) -> list[Line]:
     return [
         Line(
-            attempt_id=one.pk,
+            public_id=one.public_id,
             place=spread.place_of(one.score),
             points=one.score,
             member=one.player if one.player and one.player.user_id else None,

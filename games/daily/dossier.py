@@ -1,6 +1,7 @@
 """What becomes of daily games at a log-in, a download and a deletion."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
 
 from django.db.models import QuerySet
@@ -12,6 +13,7 @@ from games.daily.models import Attempt
 from games.play.models import Ending
 from games.play.streaming import batched
 from games.rooms import api
+from games.table.problems import RoomError
 
 
 class DailyDeals:
@@ -19,10 +21,12 @@ class DailyDeals:
         counted = Attempt.objects.filter(counted=True).select_related("game")
         heirs = counted.filter(player=heir)
         for own in counted.filter(player=guest, day__in=heirs.values("day")):
-            later = max(own, heirs.get(day=own.day_id), key=_lateness)
+            heirs_own = heirs.get(day=own.day_id)
+            later = heirs_own if _displaces(own, heirs_own) else own
             Attempt.objects.filter(pk=later.pk).update(counted=False, score=None)
             if later.is_running:  # Or it could be used to scout for the other.
-                api.close(room_of(later).code, Ending.DESERTED, timezone.now())
+                with suppress(RoomError):  # It was damaged, and has been set aside.
+                    api.close(room_of(later).code, Ending.DESERTED, timezone.now())
         Attempt.objects.filter(player=guest).update(player=heir)
 
     def export(self, player: Player) -> dict[str, Iterable[object]]:
@@ -50,8 +54,11 @@ class DailyDeals:
         """The archive is kept for good."""
 
 
-def _lateness(attempt: Attempt) -> tuple[bool, bool, datetime]:
-    """The earlier result stands. With no result, a game that is on does, the first begun."""
-    game = attempt.game
-    at = game.ended_at if attempt.is_finished and game.ended_at else game.started_at
-    return not attempt.is_finished, not attempt.is_running, at
+def _displaces(guests: Attempt, accounts: Attempt) -> bool:
+    """Only if it is the earlier in every way, so that logging out gives no second try."""
+    one, other = guests.game, accounts.game
+    if one.started_at >= other.started_at:
+        return False
+    if accounts.is_finished and other.ended_at:
+        return guests.is_finished and one.ended_at is not None and one.ended_at < other.ended_at
+    return guests.is_finished or guests.is_running

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
-from games.play.models import Ending, Game, new_secret
+from games.play.models import Ending, Game, new_public_id, new_secret
 from games.play.policies import Policy, register
 from games.rules import DealProof, Rules
 
@@ -60,6 +60,8 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
 
 
 class Attempt(models.Model):
+    # Not its game's, since that opens a replay with names in it.
+    public_id = models.CharField(max_length=12, unique=True, default=new_public_id)
     day = models.ForeignKey(Day, models.PROTECT, related_name="attempts", db_index=False)
     player = models.ForeignKey(
         Player,
@@ -96,7 +98,7 @@ class Attempt(models.Model):
         )
 
     def __str__(self) -> str:
-        return f"attempt {self.pk}"
+        return self.public_id
 
     @property
     def points(self) -> int:

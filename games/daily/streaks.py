@@ -5,12 +5,13 @@ from datetime import date
 from typing import NamedTuple
 
 from babel.dates import get_day_names
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import get_language
 
 from accounts.models import Player
 from games.daily.days import ONE_DAY, address_of
 from games.daily.models import Attempt, Day
+from games.play.models import Ending
 
 
 class Square(NamedTuple):
@@ -33,11 +34,12 @@ class Month(NamedTuple):
 
 
 def streak_of(player: Player, today: date) -> int:
-    """Results since the last day that they missed. Today is not missed until it is over."""
-    own = Attempt.objects.scored().filter(player=player, counted=True)
-    missed = Day.objects.filter(~Exists(own.filter(day=OuterRef("pk"))), served=True, pk__lt=today)
+    """Results since the last day that they missed. None is missed while it can still be won."""
+    own = Attempt.objects.filter(player=player, counted=True)
+    kept = own.filter(Q(game__ended_at=None) | Q(game__ending=Ending.WON), day=OuterRef("pk"))
+    missed = Day.objects.filter(~Exists(kept), served=True, pk__lt=today)
     last = missed.order_by("-date").values_list("date", flat=True).first()
-    return (own.filter(day__gt=last) if last else own).count()
+    return (own.filter(day__gt=last) if last else own).scored().count()
 
 
 def month_of(player: Player | None, day: date, first_day: date, today: date) -> Month:

@@ -25,5 +25,5 @@ urlpatterns = [
     path("<date:day>/", views.day_page, name="daily_day"),
     path("<date:day>/play/", views.play, name="daily_play_day"),
     path("game/<slug:public_id>/", views.game_page, name="daily_game"),
-    path("compare/<int:attempt_id>/", views.compare_page, name="daily_compare"),
+    path("compare/<slug:public_id>/", views.compare_page, name="daily_compare"),
 ]

@@ -59,6 +59,7 @@ def day_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
         "ends_at": days.end_of(today),
         "player": viewer,
         "running": any(one.is_running for one in own),
+        "has_counted": any(one.counted for one in own),
         "cut_short": any(one.counted and not (one.is_running or one.places) for one in own),
         "waiting": viewer and waiting.filter(game__room__seats__player=viewer).exclude(day=day),
         "shown": shown,
@@ -96,14 +97,14 @@ def _month(request: HttpRequest, first_day: date, today: date) -> date | None:
 def _board(
     request: HttpRequest, day: date, viewer: Player | None, spread: board.Spread
 ) -> dict[str, Any]:
-    after = number_in(request.GET, "after")
+    after = request.GET.get("after", "")[:12]
     lines = board.page_of(day, viewer, spread, after)
     return {
         "has_board": spread.total > 0,
         "followed": board.followed(day, viewer, spread) if viewer and viewer.user_id else (),
         "lines": lines[: board.PAGE],
         "after": after,
-        "next_after": lines[-2].attempt_id if len(lines) > board.PAGE else None,
+        "next_after": lines[-2].public_id if len(lines) > board.PAGE else None,
         "opted_out": viewer and not may_see(viewer, Fact.RANK, viewer),
     }
 
@@ -135,10 +136,10 @@ def game_page(request: HttpRequest, public_id: str) -> HttpResponse:
 
 @require_safe
 @never_cache
-def compare_page(request: HttpRequest, attempt_id: int) -> HttpResponse:
+def compare_page(request: HttpRequest, public_id: str) -> HttpResponse:
     viewer = find_player(request)
     found = Attempt.objects.select_related("game", "player").filter(player__deleted_at=None)
-    other = get_object_or_404(found.exclude(hidden(Fact.HISTORY, viewer)), pk=attempt_id)
+    other = get_object_or_404(found.exclude(hidden(Fact.HISTORY, viewer)), public_id=public_id)
     if not other.places or (other.player and not other.counted and other.player != viewer):
         raise Http404
     back = days.address_of(other.day_id, days.day_at(timezone.now()))

@@ -156,7 +156,7 @@ def test_a_game_begun_before_midnight_counts_for_its_day_beside_the_next_days():
         assert figure(html_of("/daily/", ana), "streak") == 2
 
 
-def test_a_game_waits_until_the_next_day_ends_and_then_has_no_score():
+def test_a_game_waits_a_day_after_its_own_and_then_has_no_score():
     attempt = begin(ana := person())
     sweep(MIDNIGHT + 24 * HOUR - SECOND)
     assert Room.objects.get().is_playing
@@ -237,16 +237,43 @@ def test_at_a_log_in_the_earlier_result_stands_and_other_days_follow(first):
     assert "9/9" in page
 
 
-@pytest.mark.parametrize("finisher", ["guest", "account"])
-def test_at_a_log_in_a_result_stands_before_a_game_that_is_on_which_is_closed(finisher):
+@pytest.mark.parametrize("closed", [False, True])
+def test_logging_out_to_play_as_a_guest_gives_no_second_try(closed):
     guest, ana = person(), member("Ana")
-    running = begin(ana if finisher == "guest" else guest)
+    first = begin(ana)
+    if closed:
+        api.close(attempts.room_of(first).code, Ending.MODERATED, NOON)
     with at(NOON + HOUR):
-        result = scored(guest if finisher == "guest" else ana, 4)
+        scored(guest, 9)
+        adopt(guest, ana.user, NOON + HOUR)
+    assert results_of(ana) == [(first.pk, None)]
+    assert Attempt.objects.get(pk=first.pk).is_running != closed
+    assert "Your first game with these cards is the one that counts." in html_of("/daily/", ana)
+
+
+@pytest.mark.parametrize("state", ["on", "finished later", "damaged"])
+def test_a_guests_game_that_was_begun_first_does_not_undo_an_accounts_result(state):
+    guest, ana = person(), member("Ana")
+    spare = begin(guest)
+    with at(NOON + HOUR):
+        result = scored(ana, 4)
+    with at(NOON + 2 * HOUR):
+        if state == "finished later":
+            play(spare)
+        elif state == "damaged":
+            spare.game.hands.update(deal="nonsense")
+        adopt(guest, ana.user, NOON + 2 * HOUR)
+    assert results_of(ana) == [(result.pk, 4)]
+    assert not Attempt.objects.get(pk=spare.pk).is_running
+
+
+def test_a_damaged_game_of_the_accounts_does_not_stop_a_log_in():
+    guest, ana = person(), member("Ana")
+    result = scored(guest, 4)
+    with at(NOON + HOUR):
+        begin(ana).game.hands.update(deal="nonsense")
         adopt(guest, ana.user, NOON + HOUR)
     assert results_of(ana) == [(result.pk, 4)]
-    assert not Attempt.objects.get(pk=running.pk).is_running
-    assert press(browser_of(ana)) == "/daily/"
 
 
 def test_at_a_log_in_the_game_begun_first_goes_on():

@@ -10,9 +10,12 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import Follow, User
 from games.daily import board, days
+from games.daily.attempts import room_of
 from games.daily.streaks import streak_of
 from games.membership.deleting import delete_player
-from tests.daily.deals import DAY, MIDNIGHT, NOON, at, figure, scored, section
+from games.play.models import Ending
+from games.rooms import api
+from tests.daily.deals import DAY, MIDNIGHT, NOON, at, begin, figure, scored, section
 from tests.play.games import person
 from tests.profiles.pages import html_of, member, words
 
@@ -75,7 +78,7 @@ def test_people_you_follow_come_first_and_every_line_can_be_reached():
     pages = [html_of("/daily/", ana)]
     assert lines(pages[0], "followed") == ["42 Z Zana Compare 0"]
     assert pages[0].index('id="followed"') < pages[0].index('id="board"')
-    while more := re.search(r"after=(\d+)#board", pages[-1]):
+    while more := re.search(r"after=(\w+)#board", pages[-1]):
         pages.append(html_of("/daily/", ana, after=more[1]))
     places = [int(line.split()[0]) for page in pages for line in lines(page)]
     assert places == [1, *[2] * 20, *[22] * 20, 42]
@@ -128,6 +131,14 @@ def test_a_streak_lasts_until_a_day_is_missed_and_today_is_not_missed_yet():
     assert streak_of(ana, DAY) == streak_of(ana, DAY + days.ONE_DAY) == 3
 
 
+def test_a_streak_stands_while_yesterdays_game_is_on():
+    scored(ana := person(), 0, ago(1))
+    late = begin(ana)
+    assert streak_of(ana, DAY + days.ONE_DAY) == 1
+    api.close(room_of(late).code, Ending.IDLE, MIDNIGHT)
+    assert streak_of(ana, DAY + days.ONE_DAY) == 0
+
+
 def test_days_when_the_site_was_off_leave_no_gap_in_a_streak_or_the_calendar():
     ana = person()
     for number in (0, 4):
@@ -159,7 +170,7 @@ def test_a_profile_shows_the_streak_to_those_who_may_see_its_history():
     assert figure(html_of("/players/Ana/"), "streak") == 2
     assert "/compare/" not in html_of("/players/Ana/", besi) + html_of("/players/Ana/", ana)
     scored(besi, 2)
-    assert f"/daily/compare/{today.pk}/" in html_of("/players/Ana/", besi)
+    assert f"/daily/compare/{today.public_id}/" in html_of("/players/Ana/", besi)
     choose(ana, history_for="nobody")
     assert not section(html_of("/players/Ana/", besi), "daily")
 

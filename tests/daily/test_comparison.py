@@ -27,7 +27,7 @@ pytestmark = pytest.mark.django_db
 
 
 def address(attempt):
-    return f"/daily/compare/{attempt.pk}/"
+    return f"/daily/compare/{attempt.public_id}/"
 
 
 def moves(attempt, hand):

@@ -116,7 +116,7 @@ def _arguments_and_forms(world):
         "daily_day": ([world.daily.day_id - timedelta(days=1)], {}),
         "daily_play_day": ([world.daily.day_id - timedelta(days=1)], {}),
         "daily_game": ([world.daily.game.public_id], {}),
-        "daily_compare": ([world.daily.pk], {}),
+        "daily_compare": ([world.daily.public_id], {}),
         "lesson_step": (["bombs"], {}),
         "choose_language": ([], {"language": "sq"}),
         "quick_play": ([], sit),
