@@ -51,6 +51,11 @@ def attempts_of(player: Player | None, day: date) -> list[Attempt]:
     return list(own.order_by("-counted", "-pk")) if player else []
 
 
+def rival_of(attempt: Attempt) -> Attempt:
+    """The bot's own, with the same cards."""
+    return Attempt.objects.get(day=attempt.day_id, player=None)
+
+
 def room_of(attempt: Attempt) -> Room:
     """Of one that is running."""
     return Room.objects.get(game=attempt.game_id)

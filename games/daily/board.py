@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Final, NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from accounts.models import Player
 from accounts.privacy import Fact, hidden
@@ -59,8 +59,11 @@ def spread_of(day: date) -> Spread:
 
 
 def followed(day: date, viewer: Player, spread: Spread) -> list[Line]:
-    theirs = Attempt.objects.of(viewer.follows.values("followed"), day)
-    lines = _lines(_listed(theirs, viewer), viewer, spread)
+    """With the viewer's own line among them."""
+    people = [viewer.pk, *viewer.follows.values_list("followed", flat=True)]
+    lines = _lines(_listed(Attempt.objects.of(people, day), viewer), viewer, spread)
+    if all(line.own for line in lines):
+        return []
     return sorted(lines, key=lambda line: (line.place, str(line.member).casefold()))
 
 
@@ -73,7 +76,9 @@ def page_of(day: date, viewer: Player | None, spread: Spread, after: str) -> lis
 
 
 def _listed(attempts: QuerySet[Attempt], viewer: Player | None) -> QuerySet[Attempt]:
-    shown = attempts.filter(player__deleted_at=None).exclude(hidden(Fact.RANK, viewer))
+    shown = attempts.filter(player__deleted_at=None).exclude(
+        hidden(Fact.RANK, viewer) & ~Q(player=viewer)
+    )
     return shown.select_related("player").annotate(private=hidden(Fact.HISTORY, viewer))
 
 

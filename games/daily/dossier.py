@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -10,8 +10,9 @@ from django.utils import timezone
 from accounts.models import Player
 from games.daily.attempts import room_of
 from games.daily.models import Attempt
-from games.play.models import Ending
+from games.play.models import Ending, Mover
 from games.play.streaming import batched
+from games.ratings.rebuilding import discount
 from games.rooms import api
 from games.table.problems import RoomError
 
@@ -24,6 +25,7 @@ class DailyDeals:
             heirs_own = heirs.get(day=own.day_id)
             later = heirs_own if _displaces(own, heirs_own) else own
             Attempt.objects.filter(pk=later.pk).update(counted=False, score=None)
+            discount(later.game)
             if later.is_running:  # Or it could be used to scout for the other.
                 with suppress(RoomError):  # It was damaged, and has been set aside.
                     api.close(room_of(later).code, Ending.DESERTED, timezone.now())
@@ -56,9 +58,16 @@ class DailyDeals:
 
 def _displaces(guests: Attempt, accounts: Attempt) -> bool:
     """Only if it is the earlier in every way, so that logging out gives no second try."""
-    one, other = guests.game, accounts.game
-    if one.started_at >= other.started_at:
+    if _is_untouched(guests) or not (guests.is_finished or guests.is_running):
         return False
-    if accounts.is_finished and other.ended_at:
-        return guests.is_finished and one.ended_at is not None and one.ended_at < other.ended_at
-    return guests.is_finished or guests.is_running
+    begun_first = guests.game.started_at < accounts.game.started_at
+    return _is_untouched(accounts) or (begun_first and _finish(guests) <= _finish(accounts))
+
+
+def _finish(attempt: Attempt) -> datetime:
+    return (attempt.is_finished and attempt.game.ended_at) or datetime.max.replace(tzinfo=UTC)
+
+
+def _is_untouched(attempt: Attempt) -> bool:
+    """Begun, as by a stray tap, and no more."""
+    return attempt.is_running and not attempt.game.moves.filter(by=Mover.PLAYER).exists()

@@ -1,7 +1,7 @@
 """A day's page, the button that begins its game, and two games side by side."""
 
 from datetime import date
-from typing import Any
+from typing import Any, Final
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
@@ -23,6 +23,8 @@ from games.lobby.views import name_refusal, warns_of_other_seat
 from games.profiles.history import number_in
 from games.replays.timeline import timeline_of
 from games.rooms.screens import origin_of
+
+MOST_WAITING: Final = 3
 
 
 @warns_of_other_seat
@@ -52,16 +54,17 @@ def day_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     streak = streaks.streak_of(viewer, today) if viewer else 0
     spread = board.spread_of(day)
     month = _month(request, first_day, today) or day
-    waiting = Attempt.objects.filter(player=viewer, counted=True, game__ended_at=None)
+    waiting = Attempt.objects.filter(game__room__seats__player=viewer, game__ended_at=None)
     context = {
         "day": day,
         "today": today,
+        "yesterday": today - days.ONE_DAY,
         "ends_at": days.end_of(today),
         "player": viewer,
         "running": any(one.is_running for one in own),
-        "has_counted": any(one.counted for one in own),
+        "merged": any(not one.counted and days.day_at(one.game.started_at) == day for one in own),
         "cut_short": any(one.counted and not (one.is_running or one.places) for one in own),
-        "waiting": viewer and waiting.filter(game__room__seats__player=viewer).exclude(day=day),
+        "waiting": viewer and waiting.exclude(day=day).order_by("-counted", "-day")[:MOST_WAITING],
         "shown": shown,
         "more_games": [one for one in own if one.places and one != shown],
         "most": MOST_POINTS,
@@ -112,7 +115,7 @@ def _board(
 def _result(
     request: HttpRequest, shown: Attempt, spread: board.Spread, streak: int, today: date
 ) -> dict[str, Any]:
-    bot = Attempt.objects.get(day=shown.day_id, player=None)
+    bot = attempts.rival_of(shown)
     link = origin_of(request) + days.address_of(shown.day_id, today)
     return {
         "bot": bot,
@@ -127,11 +130,18 @@ def _result(
 @require_safe
 @never_cache
 def game_page(request: HttpRequest, public_id: str) -> HttpResponse:
-    """Leads from a game to its day."""
+    """Leads from a game to its day. Its table asks for a line about the result."""
     attempt = get_object_or_404(Attempt, game__public_id=public_id)
+    is_own = attempt.player is not None and attempt.player == find_player(request)
+    if request.htmx:  # type: ignore[attr-defined]
+        attempts.bring_up_to_date(attempt)
+        if not (is_own and attempt.places):
+            return HttpResponse(status=204)
+        return render(
+            request, "daily/verdict.html", {"own": attempt, "bot": attempts.rival_of(attempt)}
+        )
     address = days.address_of(attempt.day_id, days.day_at(timezone.now()))
-    named = not attempt.counted and attempt.player and attempt.player == find_player(request)
-    return redirect(f"{address}?game={public_id}" if named else address)
+    return redirect(f"{address}?game={public_id}" if is_own and not attempt.counted else address)
 
 
 @require_safe
@@ -159,6 +169,7 @@ def compare_page(request: HttpRequest, public_id: str) -> HttpResponse:
         "other": other,
         # A guest's replay would name them.
         "other_id": "" if other.player and other.player.is_guest else other.game.public_id,
+        "most": MOST_POINTS,
         "back": back,
         "own_query": "" if own.counted else f"game={own.game.public_id}",
         "tabs": list(zip(hands, own.places, other.places, strict=True)),

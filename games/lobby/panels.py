@@ -18,7 +18,7 @@ from accounts.models import Follow
 from accounts.privacy import Fact, blocking, hidden
 from games.play.log import DamagedError, read_rules
 from games.play.models import Game, Seat
-from games.play.policies import kinds, policy_of
+from games.play.policies import Policy, kinds, policy_of
 from games.rooms import api
 from games.rooms.models import Room, RoomSeat
 from games.rules import Rules
@@ -52,6 +52,8 @@ class WayBack(NamedTuple):
     playing: bool
     """Not for someone who watches, with a seat in the next game."""
     starting: bool
+    part_of: Policy | None = None
+    """Where the game is a part of something that has a name."""
 
 
 class Own(NamedTuple):
@@ -240,7 +242,10 @@ def _own(plays_in: dict[Room, bool], follows: list[Person]) -> Own:
         *(room for room in rooms if room.is_waiting or room.is_playing),
         *(room for room in rooms if room.policy.by_invitation),
     ]
-    ways = (WayBack(r.code, plays_in[r], r.starts_at is not None) for r in worth_returning)
+    ways = (
+        WayBack(r.code, plays_in[r], r.starts_at is not None, r.policy if r.policy.page else None)
+        for r in worth_returning
+    )
     return Own(
         way_back=next(ways, None),
         company=next((room.code for room in rooms if room.policy.stand_ins), ""),

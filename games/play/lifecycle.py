@@ -45,6 +45,7 @@ def start_game(
         started_at=now,
         closing=GameState(rules).may_end_soon,
         reveal_at=reveal_at,
+        discounted=reveal_at is not None and reveal_at <= now,
     )
     seats = Seat.objects.bulk_create(new_seat(game, n, who) for n, who in enumerate(occupants))
     return _deal(snapshot_of(game, seats, GameState(rules)), now)

@@ -4,7 +4,7 @@ import secrets
 from typing import Final, Self
 
 from django.db import models
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from accounts.models import Player
@@ -83,14 +83,14 @@ class GameQuerySet(models.QuerySet["Game"]):
 
     def counted(self) -> Self:
         """Those for which `is_counted` holds."""
-        unseen = Q(reveal_at=None) | Q(reveal_at__gt=F("started_at"))
-        return self.filter(unseen, kind__in=kinds(lambda policy: policy.counted))
+        return self.filter(discounted=False, kind__in=kinds(lambda policy: policy.counted))
 
 
 class Game(models.Model):
     public_id = models.CharField(max_length=12, unique=True, default=new_public_id)
     kind = models.CharField(max_length=10, choices=kind_choices)
     rated = models.BooleanField(default=False)
+    discounted = models.BooleanField(default=False, help_text="Its cards may have been known.")
     ratings_version = models.PositiveSmallIntegerField(default=RATINGS_VERSION)
     rules = models.JSONField(help_text="Every switch, resolved.")
     rules_version = models.PositiveSmallIntegerField()
@@ -138,8 +138,8 @@ class Game(models.Model):
 
     @property
     def is_counted(self) -> bool:
-        """In histories and statistics. Never if its cards were public before it began."""
-        return self.policy.counted and (self.reveal_at is None or self.started_at < self.reveal_at)
+        """In histories and statistics."""
+        return self.policy.counted and not self.discounted
 
     @property
     def is_revealed(self) -> bool:

@@ -63,6 +63,16 @@ def transfer_results(guest: Player, heir: Player) -> None:
         _recount(heir)
 
 
+def discount(game: Game) -> None:
+    """Take an unrated game out of its people's histories and figures, or keep it from them."""
+    people = list(Player.objects.filter(seats__game=game))
+    lock_totals(one.pk for one in people)
+    Game.objects.filter(pk=game.pk, rated=False).update(discounted=True)
+    if Settlement.objects.filter(game=game, game__discounted=True).delete()[0]:
+        for player in people:
+            _recount(player)
+
+
 def _recount(player: Player) -> None:
     tallies: Tallies = {}
     own = Result.objects.filter(player=player).select_related("settlement")

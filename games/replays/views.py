@@ -32,7 +32,7 @@ def games_page(request: HttpRequest) -> HttpResponse:
 def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     game, player = get_object_or_404(Game, public_id=public_id), find_player(request)
     if not game.is_revealed_to(player):
-        return render(request, "replays/in_progress.html", {"game": game}, status=404)
+        return not_yet(request, game)
     timeline = timeline_of(public_id)
     holders = _holders(game)
     lines = [holders.in_seat(seat.number) for seat in holders.first]
@@ -69,6 +69,10 @@ def replay_page(request: HttpRequest, public_id: str) -> HttpResponse:
     own, seating = holders.held_by(player.pk if player else None), Seating(holders, timeline)
     shown = viewer_context(game, seating, timeline, moment, seat, own=own)
     return render(request, "replays/replay.html", context | shown)
+
+
+def not_yet(request: HttpRequest, game: Game) -> HttpResponse:
+    return render(request, "replays/in_progress.html", {"game": game}, status=404)
 
 
 def revealed_or_404(request: HttpRequest, public_id: str) -> Game:

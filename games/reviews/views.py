@@ -15,9 +15,9 @@ from django_htmx.http import HttpResponseClientRefresh
 from accounts import players
 from games.play import log
 from games.play.holders import Holders
-from games.play.models import Seat
+from games.play.models import Game, Seat
 from games.replays.timeline import timeline_of
-from games.replays.views import revealed_or_404
+from games.replays.views import not_yet, revealed_or_404
 from games.reviews import puzzles, report
 from games.reviews.findings import finding_of
 from games.reviews.models import Review
@@ -27,7 +27,9 @@ from games.reviews.requesting import ask_for_review
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def review_page(request: HttpRequest, public_id: str) -> HttpResponse:
-    game = revealed_or_404(request, public_id)
+    game = get_object_or_404(Game, public_id=public_id)
+    if not game.is_revealed_to(players.find_player(request)):
+        return not_yet(request, game)
     if request.method == "POST":
         if obstacle := ask_for_review(game, players.require_player(request), timezone.now()):
             messages.info(request, str(obstacle.value))

@@ -67,6 +67,7 @@ def test_two_browsers_play_alike_then_differently_and_compare(new_page, data_dir
 
         one.context.grant_permissions(["clipboard-read", "clipboard-write"])
         for page in (one, other):
+            expect(page.locator("#part")).to_contain_text("The bot in your seat scored")
             press(button(page, "result"))
             expect(page.locator("#duel")).to_be_visible()
         expect(other.locator("#next-day time")).to_have_text("00:00")

@@ -12,7 +12,7 @@ from games.daily.models import Attempt, Day
 from games.membership.guests import adopt
 from games.play.deadlines import search_for
 from games.play.models import Ending, Game
-from games.ratings.models import Rating, Result
+from games.ratings.models import Rating, Result, Tally
 from games.ratings.rebuilding import rebuild
 from games.rooms import api
 from games.rooms.models import Room
@@ -240,7 +240,7 @@ def test_at_a_log_in_the_earlier_result_stands_and_other_days_follow(first):
 @pytest.mark.parametrize("closed", [False, True])
 def test_logging_out_to_play_as_a_guest_gives_no_second_try(closed):
     guest, ana = person(), member("Ana")
-    first = begin(ana)
+    first = play(begin(ana), until=hand_is_over)
     if closed:
         api.close(attempts.room_of(first).code, Ending.MODERATED, NOON)
     with at(NOON + HOUR):
@@ -248,13 +248,13 @@ def test_logging_out_to_play_as_a_guest_gives_no_second_try(closed):
         adopt(guest, ana.user, NOON + HOUR)
     assert results_of(ana) == [(first.pk, None)]
     assert Attempt.objects.get(pk=first.pk).is_running != closed
-    assert "Your first game with these cards is the one that counts." in html_of("/daily/", ana)
+    assert "Only one game counts" in html_of("/daily/", ana)
 
 
 @pytest.mark.parametrize("state", ["on", "finished later", "damaged"])
 def test_a_guests_game_that_was_begun_first_does_not_undo_an_accounts_result(state):
     guest, ana = person(), member("Ana")
-    spare = begin(guest)
+    spare = play(begin(guest), until=hand_is_over)
     with at(NOON + HOUR):
         result = scored(ana, 4)
     with at(NOON + 2 * HOUR):
@@ -278,10 +278,32 @@ def test_a_damaged_game_of_the_accounts_does_not_stop_a_log_in():
 
 def test_at_a_log_in_the_game_begun_first_goes_on():
     guest, ana = person(), member("Ana")
-    first = begin(guest)
+    first = play(begin(guest), until=hand_is_over)
     with at(NOON + HOUR):
-        begin(ana)
+        play(begin(ana), until=hand_is_over)
         adopt(guest, ana.user, NOON + HOUR)
         assert api.rooms_of(ana) == [attempts.room_of(first)]
         assert results_of(ana) == [(first.pk, None)]
         assert results_of(ana) != [(first.pk, play(first).score)]
+    assert replays(html_of("/your-games/", ana)) == [first.game.public_id]
+
+
+def test_at_a_log_in_a_game_without_a_move_gives_way():
+    guest, ana = person(), member("Ana")
+    begin(ana)
+    with at(NOON + HOUR):
+        further = play(begin(guest), until=hand_is_over)
+        adopt(guest, ana.user, NOON + HOUR)
+    assert results_of(ana) == [(further.pk, None)]
+
+
+def test_the_result_that_gives_way_leaves_the_history_and_the_figures_for_good():
+    guest, ana = person(), member("Ana")
+    first = finish(ana)
+    with at(NOON + HOUR):
+        finish(guest, timid_move)
+        adopt(guest, ana.user, NOON + HOUR)
+    for _ in range(2):
+        assert replays(html_of("/your-games/", ana)) == [first.game.public_id]
+        assert Tally.objects.get().games == 1
+        rebuild()

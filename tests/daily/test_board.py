@@ -76,7 +76,7 @@ def test_people_you_follow_come_first_and_every_line_can_be_reached():
     for number in range(2 * board.PAGE):
         scored(person(), 4 + number % 2)
     pages = [html_of("/daily/", ana)]
-    assert lines(pages[0], "followed") == ["42 Z Zana Compare 0"]
+    assert lines(pages[0], "followed") == ["1 A Ana 9", "42 Z Zana Compare 0"]
     assert pages[0].index('id="followed"') < pages[0].index('id="board"')
     while more := re.search(r"after=(\w+)#board", pages[-1]):
         pages.append(html_of("/daily/", ana, after=more[1]))
@@ -97,10 +97,12 @@ def test_privacy_choices_and_deletion_hide_a_line_or_its_game_but_move_no_place(
     delete_player(gone, NOON)
     page = html_of("/daily/", ana)
     assert lines(page) == ["1 C Choosy 4", "3 P Private 2", "5 A Ana 0"]
-    assert lines(page, "followed") == lines(page)[:2]
+    assert lines(page, "followed") == lines(page)
     Follow.objects.create(follower=choosy, followed=ana)
     assert lines(html_of("/daily/", ana))[0] == "1 C Choosy Compare 4"
     assert "Place 4 of 5" in html_of("/daily/", shy)
+    assert "4 S Shy 1" in lines(html_of("/daily/", shy))
+    assert not any("Shy" in line for line in lines(html_of(f"/daily/{DAY}/", private)))
     assert "You chose to stay off" in html_of("/daily/", shy)
 
 

@@ -63,6 +63,8 @@ def test_a_closed_replay_names_no_card_and_leads_to_the_deal(client):
     assert (page.status_code, "data-card" in page.text, "result.png" in page.text) == (404, 0, 0)
     assert client.get(f"/daily/game/{bots}/").headers["Location"] == "/daily/"
     assert f'href="/daily/game/{bots}/"' in page.text
+    assert "This replay opens later." in client.get(f"/games/{bots}/review/").text
+    assert client.get(f"/daily/game/{bots}/", headers={"HX-Request": "true"}).status_code == 204
 
 
 def test_the_table_exists_only_for_its_player_and_shows_nothing_once_closed(client):
