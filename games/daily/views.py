@@ -90,6 +90,11 @@ def _chosen(request: HttpRequest, own: list[Attempt]) -> Attempt | None:
     )
 
 
+def _query(own: Attempt) -> str:
+    """Names it to `_chosen`. The counted game needs no name, and stays out of a copied address."""
+    return "" if own.counted else f"game={own.game.public_id}"
+
+
 def _month(request: HttpRequest, first_day: date, today: date) -> date | None:
     try:
         return min(max(date.fromisoformat(f"{request.GET.get('month')}-01"), first_day), today)
@@ -122,8 +127,7 @@ def _result(
         "place": spread.place_of(shown.points),
         "level": spread.people.get(shown.points, 0) - shown.counted,
         "text": shown.counted and sharing.text_of(shown, bot, streak, link),
-        # The counted game needs no name, and so stays out of a copied address.
-        "own_query": "" if shown.counted else f"game={shown.game.public_id}",
+        "own_query": _query(shown),
     }
 
 
@@ -141,7 +145,8 @@ def game_page(request: HttpRequest, public_id: str) -> HttpResponse:
             request, "daily/verdict.html", {"own": attempt, "bot": attempts.rival_of(attempt)}
         )
     address = days.address_of(attempt.day_id, days.day_at(timezone.now()))
-    return redirect(f"{address}?game={public_id}" if is_own and not attempt.counted else address)
+    query = is_own and _query(attempt)
+    return redirect(f"{address}?{query}" if query else address)
 
 
 @require_safe
@@ -171,7 +176,7 @@ def compare_page(request: HttpRequest, public_id: str) -> HttpResponse:
         "other_id": "" if other.player and other.player.is_guest else other.game.public_id,
         "most": MOST_POINTS,
         "back": back,
-        "own_query": "" if own.counted else f"game={own.game.public_id}",
+        "own_query": _query(own),
         "tabs": list(zip(hands, own.places, other.places, strict=True)),
         "first": first,
         "hand": next((hand for hand in hands if hand.number == asked), first or hands[0]),
