@@ -7,6 +7,7 @@ from games.daily.models import Attempt, Day
 @admin.register(Day, site=site)
 class DayAdmin(ReadOnlyAdmin):
     withheld = ("secret",)
+    search_fields = ("date",)
 
 
 site.register(Attempt, ReadOnlyAdmin)

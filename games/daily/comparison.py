@@ -41,7 +41,7 @@ class Hand(NamedTuple):
     """None if they never do."""
 
     @property
-    def parts_at(self) -> int:
+    def first_difference(self) -> int:
         """The number of the first move that differs."""
         return len(self.earlier) + len(self.lead_up) + 1
 

@@ -15,6 +15,7 @@ TOPICS = [
     "leaving",
     "rooms",
     "evening",
+    "daily",
     "clubs",
     "invitations",
     "chat",

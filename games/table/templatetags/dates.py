@@ -45,9 +45,9 @@ def time_of_day(when: datetime | None) -> str:
 
 
 @register.filter
-def calendar_day(when: date) -> str:
+def calendar_day(when: date | None) -> str:
     """A date with no time, which is the same for every reader."""
-    return _words(when, _DAY, get_language())
+    return _words(when, _DAY, get_language()) if when else ""
 
 
 @register.filter
