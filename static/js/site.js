@@ -122,9 +122,13 @@ document.addEventListener("submit", async (event) => {
   const up = await reachable();
   if (sending !== mine) return;
   if (!up) return fail();
+  // A push may have replaced the button meanwhile, and one that is off the page sends nothing.
+  const replaced = !button.isConnected;
+  if (replaced) form.append(button);
   probed = true;
   button.click();
   probed = false;
+  if (replaced) button.remove();
 });
 
 if (navigator.serviceWorker) {

@@ -123,6 +123,23 @@ def test_a_proxys_502_keeps_a_form_up_and_gives_a_page_that_recovers(page):
     expect(page.locator("h1")).to_have_text("How to play")
 
 
+def test_a_tap_is_made_though_a_push_replaces_its_button_while_the_line_is_tried(page, visit):
+    page.add_init_script(NO_WORKER)
+    page.goto(f"/r/{visit().post('/rooms/', mode='teams').code}/")
+    connected(page)
+    held = {}
+    page.route("**/manifest.webmanifest", lambda route: held.update(probe=route))
+    with page.expect_request("**/manifest.webmanifest"):
+        press(button(page, "join"))
+    # A refusal brings a whole snapshot, as a socket's first frame does.
+    page.evaluate("document.body.insertAdjacentHTML('beforeend', '<i data-action=hint></i>')")
+    button(page, "hint").dispatch_event("click")
+    expect(page.locator("#notice")).not_to_be_empty()
+    expect(page.locator("#come-in[aria-busy]")).to_have_count(0)
+    held["probe"].continue_()
+    expect(page.locator("#seats .mine")).to_be_visible()
+
+
 def test_a_sign_up_in_a_second_tab_leaves_the_first_working(page):
     page.goto("/")
     sign_up(page.context.new_page())
