@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Sequence
 
 from games.rules import GameState, HandRecord, Move, Record, Refusal, Rules, View, deal_cards
+from games.rules.dealing import Deal
 
 from .levels import choose
 
@@ -13,6 +14,13 @@ def play_hand(
 ) -> tuple[GameState, HandRecord]:
     """Deal the next hand and play it out. A seed deals the same cards whoever plays."""
     deal = deal_cards(seed.encode(), game.hand_number + 1, game.rules.seats)
+    return play_deal(game, deal, decide)
+
+
+def play_deal(
+    game: GameState, deal: Deal, decide: Callable[[View], Move]
+) -> tuple[GameState, HandRecord]:
+    """Play the next hand out with these cards."""
     game = _accepted(game.deal(deal))
     moves = []
     while game.turn is not None:

@@ -9,6 +9,7 @@ from django.db.models import Case, When
 
 from accounts.models import Player
 from games import bots
+from games.bots.simulation import play_deal
 from games.daily import days
 from games.daily.models import BOT, DAILY, RULES, SEAT, Attempt, Day, points_for
 from games.play import chores
@@ -19,7 +20,7 @@ from games.play.models import Ending, Game, Mover
 from games.play.snapshots import load_game
 from games.rooms import api
 from games.rooms.models import Room
-from games.rules import GameState, HandRecord, Record
+from games.rules import GameState, Move, Record, View
 
 
 def begin(player: Player, day: date, now: datetime) -> Attempt:
@@ -96,16 +97,13 @@ def _let_bot_play(deal: Day, now: datetime) -> None:
 def _bots_game(deal: Day) -> tuple[Record, list[str]]:
     """As it would go at a table, and who made each move."""
     state, hands, movers = GameState(RULES), [], list[str]()
-    for number in range(1, RULES.hands + 1):
-        cards = deal.proof.deal(number)
-        after = state.deal(cards)
-        while isinstance(after, GameState) and after.turn is not None:
-            view = after.view(after.turn)
-            gift = forced_gift(view)
-            movers.append(Mover.SITE if gift else Mover.BOT)
-            after = after.apply(gift or bots.choose(BOT, view, random.Random()))
-        assert isinstance(after, GameState)
-        assert after.hand is not None
-        state = after
-        hands.append(HandRecord(cards, after.hand.moves))
+
+    def decide(view: View) -> Move:
+        gift = forced_gift(view)
+        movers.append(Mover.SITE if gift else Mover.BOT)
+        return gift or bots.choose(BOT, view, random.Random())
+
+    while not state.winners:
+        state, hand = play_deal(state, deal.proof.deal(state.hand_number + 1), decide)
+        hands.append(hand)
     return Record(RULES, BOT_NAMES, tuple(hands), proof=deal.proof), movers

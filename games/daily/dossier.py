@@ -57,7 +57,10 @@ class DailyDeals:
 
 
 def _displaces(guests: Attempt, accounts: Attempt) -> bool:
-    """Only if it is the earlier in every way, so that logging out gives no second try."""
+    """It must be the earlier in every way, so that logging out gives no second try.
+
+    Only a game without a move of its player's gives way to a later one.
+    """
     if _is_untouched(guests) or not (guests.is_finished or guests.is_running):
         return False
     begun_first = guests.game.started_at < accounts.game.started_at
