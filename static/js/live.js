@@ -1,7 +1,7 @@
 // The site's socket, on every page but a room's. Each element that it sends replaces its namesake,
 // unless a listener for "push" places it by itself.
 
-import { reachable } from "./site.js";
+import { reachable, reload } from "./site.js";
 
 const SILENCE_MS = 75_000; // The server is never quiet for more than 50 s.
 const NOBODY = 4401;
@@ -41,13 +41,13 @@ function open() {
   };
   socket.onclose = ({ code }) => {
     close();
-    if (code === OUTDATED) later(reload, 2000 + 8000 * Math.random());
+    if (code === OUTDATED) later(upgrade, 2000 + 8000 * Math.random());
     else if (code !== NOBODY) retry();
   };
 }
 
 // That would lose what was typed, or a form's answer.
-const reload = () => "reloads" in dataset && !edited && location.reload();
+const upgrade = () => "reloads" in dataset && !edited && reload();
 
 function show(html) {
   const parsed = Object.assign(document.createElement("template"), { innerHTML: html });

@@ -160,6 +160,23 @@ for (const type of ["afterOnLoad", "sendError", "timeout"]) {
   });
 }
 
+// Each reload cancels the one before, so on a slow line a stream of them would never end.
+
+const RELOAD_PATIENCE_MS = 30_000;
+let reloadedAt = -Infinity;
+
+export function reload() {
+  if (performance.now() - reloadedAt < RELOAD_PATIENCE_MS) return;
+  reloadedAt = performance.now();
+  location.reload();
+}
+
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  if (!event.detail.xhr.getAllResponseHeaders().includes("hx-refresh:")) return;
+  event.preventDefault();
+  reload();
+});
+
 // A page that answered a form becomes an ordinary one, so Back and reload never post it again.
 history.replaceState(history.state, "");
 
@@ -195,7 +212,7 @@ try {
 }
 
 if (document.querySelector(".offline-page")) {
-  const recover = async () => ((await reachable()) ? location.reload() : setTimeout(recover, 2000));
+  const recover = async () => ((await reachable()) ? reload() : setTimeout(recover, 2000));
   setTimeout(recover, 2000);
 }
 

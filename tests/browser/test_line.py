@@ -11,9 +11,16 @@ from games.rooms.snapshots import load_room
 from tests.browser import positions
 from tests.browser.network import Network
 from tests.browser.table import button, code_of, connected, press, reach, read, select
+from tests.live.tables import gather
+from tests.replays.logs import played, store
+from tests.reviews.reviewed import review_of
 from tests.staging import database_of
 
 CUT = "dispatchEvent(new Event('offline'))"
+KEEP_UPDATING = """() => setInterval(() => {
+  document.dispatchEvent(new Event("room:update"));
+  console.log("updated");
+}, 100)"""
 
 
 class SlowNetwork(Network):
@@ -93,6 +100,47 @@ def test_a_page_from_before_an_upgrade_reloads_and_keeps_its_place(page, staged)
         }}""")
     connected(page)
     assert read(page)["selected"] == ["9S", "9H"]
+
+
+def hold_loads(page):
+    """From now on the page's next load does not arrive until the test lets it."""
+    held = []
+    page.route(page.url, lambda route, _: held.append(route))
+    return held
+
+
+def test_news_does_not_restart_the_slow_way_to_another_table(new_page, visit):
+    host, *_ = gather(visit, 5)
+    page = new_page(service_workers="block")
+    page.goto(f"/r/{host.code}/")
+    with page.expect_navigation():
+        press(button(page, "join"))
+    connected(page)
+    page.evaluate(KEEP_UPDATING)
+    held = hold_loads(page)
+    with page.expect_request(page.url):
+        host.connect().send("split")
+    for _ in range(4):
+        page.wait_for_event("console", lambda message: message.text == "updated")
+    assert len(held) == 1
+    held[0].continue_()
+    expect(page.get_by_text("The host has moved you to this table.")).to_have_count(1)
+
+
+def test_a_part_that_keeps_asking_does_not_restart_a_slow_reload(
+    new_page, server, django_db_blocker
+):
+    with database_of(server, django_db_blocker):
+        game = review_of(store(played())).game
+    page, progress = new_page(service_workers="block"), f"/games/{game}/review/progress/"
+    page.goto("/learn/order/")  # Any page with htmx will do.
+    held = hold_loads(page)
+    # Like a review's progress bar, which has just filled up.
+    bar = f'<p hx-get="{progress}" hx-trigger="every 100ms"></p>'
+    page.evaluate("(bar) => htmx.swap('body', bar, { swapStyle: 'beforeend' })", bar)
+    for _ in range(4):
+        page.wait_for_event("requestfinished", lambda request: request.url.endswith(progress))
+    assert len(held) == 1
 
 
 def test_a_message_on_a_silently_dead_line_is_kept_and_its_writer_told(new_page, staged, network):

@@ -1,6 +1,7 @@
 // Every tap that changes something. It names what it was meant for, and is kept until the server's
 // receipt, so that a line that has silently died loses none.
 
+import { reload } from "../site.js";
 import { send } from "./connection.js";
 import { cards, select, selection } from "./hand.js";
 import { $, on, preferences, status } from "./page.js";
@@ -77,9 +78,9 @@ on("update", () => {
   shownNotice = notice;
   if (reason === "too_fast") unanswered.clear();
   // This page's forms and socket belong to a session that is no more.
-  if (reason === "session_ended") setTimeout(() => location.reload(), 2000);
+  if (reason === "session_ended") setTimeout(reload, 2000);
   // The server leads them on to their new table.
-  if ($('[data-stage="moved"], #closed [data-lost="moved"]')) location.reload();
+  if ($('[data-stage="moved"], #closed [data-lost="moved"]')) reload();
   // A pass, also the clock's, ends the selection that it was instead of.
   const { myTurn, seq } = status() ?? {};
   const passed = myMove && myMove.seq !== seq && myMove.held === cards().length;
