@@ -1,6 +1,7 @@
 """A game is its rules, its seats and its log. Positions are never stored."""
 
 import secrets
+from datetime import datetime
 from typing import Final, Self
 
 from django.db import models
@@ -81,6 +82,11 @@ class GameQuerySet(models.QuerySet["Game"]):
             due |= Q(finished, kind__in=kinds(lambda policy: policy.open_to_finishers))
         return self.filter(due, ended_at__isnull=False)
 
+    def sealed_until(self, secret: str, now: datetime) -> datetime | None:
+        """When the cards that follow from this secret open to all, if that is still to come."""
+        sealed = self.filter(reveal_at__gt=now, secret=secret)
+        return sealed.order_by("-reveal_at").values_list("reveal_at", flat=True).first()
+
     def counted(self) -> Self:
         """Those for which `is_counted` holds."""
         return self.filter(discounted=False, kind__in=kinds(lambda policy: policy.counted))
@@ -119,6 +125,9 @@ class Game(models.Model):
         indexes = (
             models.Index(
                 name="game_deadline", fields=["deadline"], condition=Q(deadline__isnull=False)
+            ),
+            models.Index(
+                name="game_reveal", fields=["reveal_at"], condition=Q(reveal_at__isnull=False)
             ),
         )
         constraints = (

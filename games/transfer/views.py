@@ -89,7 +89,10 @@ def _import(request: HttpRequest) -> HttpResponse:
 def _store(request: HttpRequest, entry: Entry) -> HttpResponse:
     record, notes, end = importing.check(entry)
     IMPORTS.spend(network_of(request.META.get("REMOTE_ADDR")))
-    game = store_record(record, timezone.now(), won=bool(end.winners), notes=notes)
+    now = timezone.now()
+    # Or a copy's link would show cards that others have yet to play.
+    reveal_at = Game.objects.sealed_until(record.proof.secret, now) if record.proof else None
+    game = store_record(record, now, won=bool(end.winners), notes=notes, reveal_at=reveal_at)
     return redirect("replay", game.public_id)
 
 

@@ -67,6 +67,20 @@ def test_a_closed_replay_names_no_card_and_leads_to_the_deal(client):
     assert client.get(f"/daily/game/{bots}/", headers={"HX-Request": "true"}).status_code == 204
 
 
+def test_an_imported_copy_stays_closed_until_the_day_is_over(client):
+    done = finish(person())
+    record = browser_of(done.player).get(f"/games/{done.game}/record.json").text
+
+    def imported():
+        return client.post("/games/import/", {"record": record}).url
+
+    copy = imported()
+    assert "This replay opens later." in client.get(copy).text
+    assert client.get(f"{copy}record.json").status_code == 404
+    with at(MIDNIGHT):
+        assert [client.get(one).status_code for one in (copy, imported())] == [200, 200]
+
+
 def test_the_table_exists_only_for_its_player_and_shows_nothing_once_closed(client):
     ana, finisher = person(), person()
     room = room_of(begin(ana))
