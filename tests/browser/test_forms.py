@@ -153,6 +153,7 @@ def test_a_change_of_language_keeps_what_was_typed_even_under_a_refusal(page):
     press(page.get_by_role("button", name="Shqip"))
     expect(page.locator("html")).to_have_attribute("lang", "sq")
     expect(page.locator("#record")).to_have_value("half a record")
+    page.evaluate(WORKER, "sq")  # Chromium can lose a navigation while it swaps workers.
     press(button(page, "import"))
     expect(page.locator("#import-error")).to_be_visible()
     press(page.get_by_role("button", name="Italiano"))
