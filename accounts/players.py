@@ -17,7 +17,7 @@ from accounts import locks, names
 from accounts.limits import Limit, network_of
 from accounts.models import Login, Player, User
 
-NEW_GUESTS: Final = Limit("new-guests", most=300, seconds=3600)
+NEW_GUESTS: Final = Limit("new-guests", most=600, seconds=3600)
 _GUEST_KEY: Final = "guest"
 sessions_ended: Final = Signal()
 """Sent with their `keys` after the commit, for the sake of sockets that are still open."""

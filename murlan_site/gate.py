@@ -33,7 +33,7 @@ SLOW_SECONDS: Final = 0.5
 PATIENCE_SECONDS: Final = 5
 LONG_PATIENCE_SECONDS: Final = 25
 """For a try from the waiting page, which stays on the screen meanwhile."""
-LANDING: Final = frozenset({"home", "room", "daily"})
+LANDING: Final = frozenset({"home", "room", "daily", "tournament", "tournament_partner"})
 _FIELDS: Final = ("csrfmiddlewaretoken", "attempt", "give_up", *QUESTION_FIELDS)
 _HEADERS: Final = (
     (b"content-type", b"text/html; charset=utf-8"),

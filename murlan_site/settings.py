@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "games.lobby",
     "games.chat",
     "games.clubs",
+    "games.tournaments",
     "games.live",
     "games.membership",
     "games.reviews",

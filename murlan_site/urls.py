@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("games.invitations.urls")),
     path("daily/", include("games.daily.urls")),
     path("clubs/", include("games.clubs.urls")),
+    path("tournaments/", include("games.tournaments.urls")),
     path("", include("games.profiles.urls")),
     path("games/", include("games.transfer.urls")),
     path("games/", include("games.reviews.urls")),

@@ -10,7 +10,7 @@ from django.db.models import Count, F, Prefetch, Q, QuerySet, Sum
 from games.clubs.models import ALL_TIME, Club, Entry, Meeting, Member, Score, Total
 from games.clubs.notebook import WHOLE, evening_at
 from games.play.models import Seat
-from games.ratings.standings import Line, in_order
+from games.ratings.standings import Line, Row, in_order, places
 
 EVEN_GAMES: Final = 10
 """Everyone starts with so many at 50, so that a lucky game or two lead nowhere."""
@@ -29,6 +29,10 @@ class Standing(NamedTuple):
     games: int
     wins: int
     score: float
+
+    @property
+    def row(self) -> Row:
+        return Row(self.place, self.player_id, (self.name,), self.score, self.games, self.wins)
 
 
 class Evening(NamedTuple):
@@ -66,8 +70,8 @@ def ranked(totals: Iterable[Total]) -> tuple[Standing, ...]:
         for t in totals
     ]
     rows.sort(key=lambda row: (-row.score, -row.games, row.name.casefold()))
-    scores = [row.score for row in rows]
-    return tuple(row._replace(place=scores.index(row.score) + 1) for row in rows)
+    placed = zip(rows, places(row.score for row in rows), strict=True)
+    return tuple(row._replace(place=place) for row, place in placed)
 
 
 def _totals(club: Club) -> QuerySet[Total]:

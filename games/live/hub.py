@@ -16,6 +16,7 @@ from games.live.database import in_database
 from games.lobby.calls import Call
 from games.play.snapshots import GameSnapshot
 from games.rooms.snapshots import RoomSnapshot, load_room
+from games.table.fragments import Region
 
 CROWD: Final = 16
 """Sockets in one room."""
@@ -27,6 +28,7 @@ class Socket(Protocol):
     session_digest: str
     watches_from: str | None
     """A spectator's network."""
+    called: Region | None
 
     @property
     def player_id(self) -> int | None: ...

@@ -18,7 +18,7 @@ from games.invitations import notices
 from games.live.database import in_database
 from games.live.hub import hub
 from games.live.tasks import spawn, spread
-from games.lobby.calls import Call, calls_for, news_of
+from games.lobby.calls import Call, calls_for, news_of, summoned
 from games.lobby.panels import Board, Own, Parts, read_board, read_own
 from games.table.fragments import Worded, render
 
@@ -30,6 +30,7 @@ PUSHES_AT_ONCE: Final = 100
 BOARD_SECONDS: Final = 2
 BOARD_SECONDS_A_PAGE: Final = 0.005
 """Each page costs a send, so a crowd hears a little later."""
+_NO_CALL: Final = Call("", starting=False, playing=False)
 
 
 class Page(Protocol):
@@ -42,6 +43,9 @@ class Page(Protocol):
     is_home: bool
     club: str
     """The id of the club whose page it is."""
+    tournament: str
+    """The code of the tournament whose page it is."""
+    is_projector: bool
 
     async def show(self, parts: Parts) -> None: ...
     async def share(self, html: str) -> None: ...
@@ -131,6 +135,7 @@ class Pages:
         self._stale: set[int] = set()
         self._drawing: asyncio.Task[None] | None = None
         self._present: set[int] = set()
+        self._called: set[int] = set()
 
     def has_space(self, page: Page) -> bool:
         return (
@@ -209,6 +214,17 @@ class Pages:
         self.redraw([key for key, told in self._told.items() if calls.get(key) != told.call])
         for socket in elsewhere:
             await socket.call(calls.get(socket.player_id or 0))
+
+    async def call_from_tables(self) -> None:
+        """Whoever plays with others is told of a table where the site has seated them, no more."""
+        called = await in_database(summoned) if hub.feeds() else {}
+        for player_id in {*called, *self._called}:
+            call = called.get(player_id)
+            for socket in list(hub.sockets_of(player_id)):
+                there = call is not None and socket in hub.sockets_in(call.code)
+                if not (there or socket.may_be_called) and (call or socket.called):
+                    await socket.call(call._replace(fetches=False) if call else _NO_CALL)
+        self._called = set(called)
 
     async def note_arrivals(self) -> None:
         here = {*self._by_player, *hub.players()}

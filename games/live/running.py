@@ -11,7 +11,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from games.chat import audience
-from games.live import clubs, metrics, presence
+from games.live import clubs, metrics, presence, tournaments
 from games.live.clock import POLL, clock
 from games.live.cluster import healing, news, outages
 from games.live.cluster.relay import relay
@@ -56,8 +56,10 @@ def start() -> None:
         (_stand_in_for_redis, HEAL_WITHOUT_REDIS_SECONDS),
         (_renew_presence, PRESENCE_SECONDS),
         (pages.call_to_tables, PAGES_SECONDS),
+        (pages.call_from_tables, PAGES_SECONDS),
         (pages.homes.refresh, 1),
         (clubs.club_pages.refresh, PAGES_SECONDS),
+        (tournaments.tournament_pages.refresh, 1),
         (clubs.show_cards, CARDS_SECONDS),
         (pages.note_arrivals, PAGES_SECONDS),
         (lambda: pages.renew_presence(ONLINE_SECONDS / 2), ONLINE_SECONDS),
@@ -67,6 +69,7 @@ def start() -> None:
         (_heal_pages_without_redis, PAGES_SECONDS),
         (lambda: in_database(lambda: chores.run_due(timezone.now())), POLL.total_seconds()),
         *((partial(in_database, _if_calm, work), every) for work, every in chores.periodic.items()),
+        *((partial(_in_steps, work), every) for work, every in chores.awaited.items()),
     )
     _tasks.extend(spawn(repeat(*duty)) for duty in duties)
 
@@ -135,6 +138,16 @@ async def _renew_presence() -> None:
         connected = [(code, socket.player_id) for code, socket in some if socket.player_id]
         await in_database(presence.confirm, connected, timezone.now())
         await in_database(audience.confirm, [socket.token for _, socket in some], timezone.now())
+
+
+async def _in_steps(chore: Callable[[datetime], bool]) -> None:
+    def step() -> bool:
+        now = timezone.now()
+        outages.beat(now)  # Its time may have come only because the machine slept.
+        return chore(now)
+
+    while await in_database(step):
+        pass
 
 
 def _if_calm(chore: Callable[[datetime], None]) -> None:

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from accounts.players import find_player
 from games.play.models import Attendance, Seat
-from games.play.policies import kinds
+from games.play.policies import kinds, policy_of
 from games.rooms.models import RoomSeat
 from games.table.fragments import Region, region
 
@@ -18,6 +18,10 @@ class Call(NamedTuple):
     starting: bool
     playing: bool
     """Not for someone who has pressed Leave."""
+    summons: bool = False
+    """The site has seated them there."""
+    fetches: bool = False
+    """And they have not been to the table yet, so their page goes there by itself."""
 
 
 def call_for(request: HttpRequest) -> Call | None:
@@ -35,6 +39,12 @@ def calls_for(player_ids: Collection[int]) -> dict[int, Call]:
     return _calls(Q(player__in=player_ids))
 
 
+def summoned() -> dict[int, Call]:
+    """The call of everyone whom the site has seated."""
+    summoning = kinds(lambda policy: policy.summons)
+    return _calls(Q(room__kind__in=summoning, room__closed_at=None, player__isnull=False))
+
+
 def news_of(call: Call | None) -> Region:
     """What a socket sends, and js/call.js shows."""
     return region("lobby/call_news.html", call=call)
@@ -46,5 +56,12 @@ def _calls(whose: Q) -> dict[int, Call]:
     ).exclude(attendance=Attendance.LEFT)
     impatient = kinds(lambda policy: policy.stand_ins)
     seats = RoomSeat.objects.filter(whose, room__kind__in=impatient)
-    rows = seats.values_list("player", "room__code", "room__starts_at", Exists(awaited))
-    return {player: Call(code, starts is not None, on) for player, code, starts, on in rows}
+    rows = seats.order_by("pk").values_list(
+        "player", "room__code", "room__starts_at", Exists(awaited), "room__kind", "connected"
+    )
+    calls: dict[int, Call] = {}
+    for player, code, starts, on, kind, came in rows:
+        summons = policy_of(kind).summons
+        if summons or player not in calls:
+            calls[player] = Call(code, starts is not None, on, summons, summons and on and not came)
+    return calls

@@ -11,8 +11,10 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from accounts import players
@@ -22,7 +24,7 @@ from games.lobby.home import chosen_level, chosen_mode, chosen_table, home_page
 from games.lobby.names import named_player
 from games.lobby.tables import Press
 from games.rooms import api
-from games.rooms.models import Room, read_code
+from games.rooms.models import CODE_ALPHABET, Room, read_code
 from games.rooms.snapshots import room_asked_for
 from games.rooms.views import show_room
 from games.rules.ruleset import MOST_SEATS
@@ -31,6 +33,7 @@ from games.table.problems import Problem, RoomError
 SEATING_ROUTES: Final = {
     *("quick_play", "practice", "create_room", "join", "join_by_code"),
     *("try_it", "club_sit", "daily_play", "daily_play_day"),
+    *("tournament_enter", "tournament_partner"),
 }
 QUESTION_FIELDS: Final = (
     *("mode", "level", "table", "offer", "seed"),
@@ -40,6 +43,12 @@ QUESTION_FIELDS: Final = (
 """What a form that sits down may carry, and must carry again after a warning."""
 
 _CLUB_LINK: Final = re.compile(r"/clubs/((join|back)/)?[a-z0-9]{12,32}")
+_TOURNAMENT_LINK: Final = re.compile(r"/tournaments/[A-Za-z0-9]{8}(/partner/[a-z0-9]{20})?")
+_TOURNAMENT_CODE: Final = re.compile(f"[{CODE_ALPHABET}]{{8}}")
+NOT_A_CODE: Final = gettext_lazy(
+    "A room’s code has six letters and digits, and a tournament’s eight. "
+    "You can also paste the whole link."
+)
 _P = ParamSpec("_P")
 _View = Callable[Concatenate[HttpRequest, _P], HttpResponse]
 
@@ -106,14 +115,22 @@ def press(request: HttpRequest, button: Callable[[Press], str]) -> HttpResponse:
     return response
 
 
+def other_page(typed: str) -> str:
+    """The club's or tournament's that a code or a link leads to, if it is no room's."""
+    if link := _CLUB_LINK.search(typed) or _TOURNAMENT_LINK.search(typed):
+        return f"{link[0]}/"
+    code = "".join(filter(str.isalnum, typed)).upper()
+    return reverse("tournament", args=[code]) if _TOURNAMENT_CODE.fullmatch(code) else ""
+
+
 @warns_of_other_seat
 def join_by_code(request: HttpRequest) -> HttpResponse:
     typed = request.POST.get("code", "")[:500]
-    if club_link := _CLUB_LINK.search(typed):
-        return redirect(f"{club_link[0]}/")
+    if page := other_page(typed):
+        return redirect(page)
     code = read_code(typed)
     if code is None:
-        error = _("A room code has six letters and digits. You can also paste the whole link.")
+        error = str(NOT_A_CODE)
     elif room_asked_for(request, code, players.find_player(request)) is None:
         error = _("No room has that code. Check it, or ask for the link.")
     else:

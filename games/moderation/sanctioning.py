@@ -18,6 +18,7 @@ from games.moderation.refusals import ActRefusedError, Obstacle
 from games.rooms import api
 from games.rooms.models import Happening, Room
 from games.table.broadcast import announce_player
+from games.tournaments import api as tournaments
 
 TIMED_KINDS: Final = (SanctionKind.MUTE, SanctionKind.BAN)
 _NEVER: Final = datetime.max.replace(tzinfo=UTC)
@@ -69,6 +70,7 @@ def give(
     if kind is SanctionKind.BAN:
         for room in rooms:
             api.unseat(room.code, player.pk, warrant.now, Happening.EXPELLED)
+        tournaments.withdraw(player.pk, warrant.now, for_good=not lasts)
         if not lasts:
             clubs.end_roles(player, warrant.now)
     elif kind is SanctionKind.NAME_RESET:

@@ -23,6 +23,7 @@ BATCH: Final = 10
 
 _GameWork = TypeVar("_GameWork", bound=Callable[[Game], None])
 _TimedWork = TypeVar("_TimedWork", bound=Callable[[datetime], None])
+_SteppedWork = TypeVar("_SteppedWork", bound=Callable[[datetime], bool])
 
 
 class _AfterGame(NamedTuple):
@@ -34,6 +35,7 @@ class _AfterGame(NamedTuple):
 _after_games: Final[dict[str, _AfterGame]] = {}
 periodic: Final[dict[Callable[[datetime], None], float]] = {}
 """With the seconds between runs."""
+awaited: Final[dict[Callable[[datetime], bool], float]] = {}
 
 
 def every(seconds: float) -> Callable[[_TimedWork], _TimedWork]:
@@ -41,6 +43,19 @@ def every(seconds: float) -> Callable[[_TimedWork], _TimedWork]:
 
     def register(work: _TimedWork) -> _TimedWork:
         periodic[work] = seconds
+        return work
+
+    return register
+
+
+def in_steps(seconds: float) -> Callable[[_SteppedWork], _SteppedWork]:
+    """As `every`, for work that people are waiting for, which trouble does not put off.
+
+    It does a little at a time. While it returns True, it runs again behind the waiting moves.
+    """
+
+    def register(work: _SteppedWork) -> _SteppedWork:
+        awaited[work] = seconds
         return work
 
     return register

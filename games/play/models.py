@@ -34,7 +34,7 @@ class Ending(models.TextChoices):
     DAMAGED = "damaged", "damaged"
     """The log no longer replays."""
     UNFINISHED = "unfinished", "unfinished"
-    """An imported record stops before anyone has won."""
+    """It stops before anyone has won: an imported record, or a game whose round is over."""
     TRIED = "tried", "tried"
     """A trial's one hand is over."""
     MODERATED = "moderated", "moderated"

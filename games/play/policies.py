@@ -56,6 +56,11 @@ class Policy:
     """Other tables are dealt them too, so there are no hints, and browsers add no seeds."""
     open_to_finishers: bool = False
     """Before its time of revealing, a game opens for whoever has played its cards to the end."""
+    summons: bool = False
+    """The site seats people here unasked, takes them to the table, and afterwards to `page`.
+
+    No bot gives them hints.
+    """
     page: str = ""
     """The name of a route that takes a game's id, and leads to what the game is a part of."""
 

@@ -1,6 +1,6 @@
 """How a game went for each person in it, as a tally or a notebook counts it."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from games.play.holders import Holders
@@ -31,6 +31,18 @@ class Line(NamedTuple):
     points: int = 0
 
 
+class Row(NamedTuple):
+    """A line of a club's or a tournament's standings, as `ranking.html` shows it."""
+
+    place: int
+    key: int
+    names: tuple[str, ...]
+    score: float
+    second: float
+    third: float
+    gone: bool = False
+
+
 def finishes(game: Game, seats: Iterable[Seat]) -> list[Finish]:
     """Bots have none. Nor has anyone in a game that was closed, or is not yet settled."""
     try:
@@ -53,6 +65,16 @@ def _longest_holder(line: list[Seat], moves: int) -> int | None:
     ends = [*(seat.after_seq for seat in line[1:]), moves]
     spans = [(end - seat.after_seq, seat.player_id) for seat, end in zip(line, ends, strict=False)]
     return max(spans, key=lambda span: span[0], default=(0, None))[1]
+
+
+def places(merits: Iterable[Hashable]) -> list[int]:
+    """For the lines of any standings, the best first. Those that are level share a place.
+
+    >>> places([9, 7, 7, 2])
+    [1, 2, 2, 4]
+    """
+    first: dict[Hashable, int] = {}
+    return [first.setdefault(merit, place) for place, merit in enumerate(merits, 1)]
 
 
 def in_order(lines: Iterable[Line]) -> tuple[Line, ...]:

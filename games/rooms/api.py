@@ -32,7 +32,7 @@ from games.rooms.arrivals import (
     refusal,
     unseat,
 )
-from games.rooms.keepers import Keep, register_keeper
+from games.rooms.keepers import Keep, Part, register_keeper, register_part
 from games.rooms.lifecycle import REMATCH_WAIT, editing
 from games.rooms.matching import match, merge_if_due
 from games.rooms.models import Happening, Room
@@ -46,6 +46,7 @@ from games.rooms.neighbours import (
     unite,
 )
 from games.rooms.vacancies import Vacancy, vacancies
+from games.rules import DealProof
 from games.rules.ruleset import TABLE_SIZES
 from games.table.problems import Problem, RoomError
 
@@ -53,6 +54,7 @@ __all__ = [
     "NEW_ROOMS",
     "REMATCH_WAIT",
     "Keep",
+    "Part",
     "SeatedElsewhereError",
     "TableSpec",
     "Vacancy",
@@ -66,6 +68,7 @@ __all__ = [
     "close",
     "close_tables",
     "convert",
+    "deal_again",
     "draw_seats",
     "editing",
     "hand_to_bot",
@@ -79,6 +82,7 @@ __all__ = [
     "refresh_tables",
     "refusal",
     "register_keeper",
+    "register_part",
     "relax",
     "remove",
     "remove_bot",
@@ -112,6 +116,9 @@ def leave(code: str, player_id: int, now: datetime, *, before_deal: bool = False
     """
     with editing(code) as room:
         room.seat_of(player_id)
+        if room.policy.summons and not room.is_playing:
+            return  # Their seat is for all of the table's games.
+        before_deal = before_deal and not room.policy.summons
         game = room.game if before_deal and room.policy.stand_ins else None
         if withdrew := game is not None and withdraw(game.pk, player_id, now):
             room.refresh_from_db(fields=["game"])
@@ -331,6 +338,14 @@ def ask_rematch(code: str, player_id: int, now: datetime) -> None:
     """
     lifecycle.ask_rematch(code, player_id, now)
     start_if_due(code, now)
+
+
+def deal_again(code: str, proof: DealProof, at: datetime) -> None:
+    """After a game, the same seats get another at that time. Whoever had a stand-in keeps it."""
+    with editing(code) as room:
+        there = Seat.objects.filter(game=room.game_id, attendance=Attendance.PRESENT)
+        room.seats.filter(player__in=there.values("player")).update(wants_rematch=True)
+        room.secret, room.seeds, room.starts_at = proof.secret, list(proof.seeds), at
 
 
 def reopen(code: str, player_id: int, now: datetime) -> None:

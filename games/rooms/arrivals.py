@@ -94,7 +94,7 @@ def open_table(spec: TableSpec, now: datetime, *, give_up: str = "", seed: str =
 
 
 def new_room(spec: TableSpec, now: datetime, seed: str) -> Room:
-    for player in spec.reserved.values():
+    for player in () if spec.policy.summons else spec.reserved.values():
         NEW_ROOMS.spend(str(player.pk))
     room = Room.objects.create(
         code=new_code(),

@@ -1,11 +1,12 @@
-"""A kind of room may have a keeper in a higher layer, which says whose it is: a club's."""
+"""What a higher layer says of a kind of room: whose it is, or what it is a part of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Final, NamedTuple
 
 from games.play.policies import Policy
 from games.ratings.standings import Line
 from games.rooms.models import Room
+from games.table.fragments import Region
 
 
 class Keep(NamedTuple):
@@ -20,10 +21,30 @@ class Keep(NamedTuple):
     """Tonight's."""
 
 
+class Part(NamedTuple):
+    """A table's place in something larger, such as a tournament's round."""
+
+    page: str
+    """Its path."""
+    regions: Mapping[str, Region]
+    """These take the place of the table's own."""
+    after: Region
+    """Under the result of the room's game."""
+
+
 Keeper = Callable[[int], Keep | None]
 """It is given a room's `link_id`."""
 
 _keepers: Final[dict[str, Keeper]] = {}
+_parts: Final[dict[str, Callable[[Room], Part | None]]] = {}
+
+
+def register_part(policy: Policy, read: Callable[[Room], Part | None]) -> None:
+    _parts[policy.kind] = read
+
+
+def part_of(room: Room) -> Part | None:
+    return _parts[room.kind](room) if room.kind in _parts else None
 
 
 def register_keeper(policy: Policy, keeper: Keeper) -> None:

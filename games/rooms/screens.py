@@ -24,7 +24,7 @@ from games.table.highlights import highlights
 from games.table.regions import move_regions, newcomer_region, table_regions
 from games.table.scene import Label, Scene
 
-BESIDE_THE_STAGE: Final = ("late", "door", "relax")
+BESIDE_THE_STAGE: Final = ("late", "door", "relax", "word")
 """These regions lie in the page itself, where no change of stage disturbs a typed name."""
 
 
@@ -50,6 +50,8 @@ class Screen(NamedTuple):
 def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None = None) -> Screen:
     """With this room's screen from `before`, only what can have changed is worked out again."""
     game = room.game
+    if room.leads_back(player_id):
+        return Screen("moved", "rooms/moved_back.html", {})
     if room.leads_on(player_id):
         return Screen("moved", "rooms/moved.html", {})
     if room.asleep:
@@ -83,6 +85,7 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
     scene = scene_for(room, game, player_id)
     regions = {**table_regions(scene), **_around_the_table(room, game, player_id)}
     regions["highlights"] = _highlights(scene, game)
+    regions |= room.part.regions if room.part else {}
     if number is not None and (joined := game.seats[number].joined):
         regions["newcomer"] = newcomer_region(
             scene, joined.whose if is_new else "", tallied=room.policy.friends
@@ -214,6 +217,8 @@ def _around_the_table(
     may_join = None in room.seats and not (expelled or room.locked)
     if game.ending and game.branch:
         after = region("rooms/after_trial.html", branch=game.branch if me else None)
+    elif game.ending and room.part:
+        after = room.part.after
     elif game.ending and room.policy.page:
         after = region("rooms/after_part.html", page=room.policy.page, game_id=game.public_id)
     elif game.ending:

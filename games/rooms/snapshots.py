@@ -18,7 +18,7 @@ from games.play.snapshots import load_game
 from games.ratings.models import Outcome, Rating, Result
 from games.ratings.reading import movers_of, overused_stand_in
 from games.rooms import lifecycle
-from games.rooms.keepers import keep_of
+from games.rooms.keepers import keep_of, part_of
 from games.rooms.log import lines_of_room
 from games.rooms.models import (
     ChatMessage,
@@ -167,6 +167,7 @@ def _read(room: Room, has: set[str], now: datetime) -> RoomSnapshot:
         neighbours=tuple(one for one in tables if one.code != room.code),
         tally=keep.tally if keep else tally_of(room, now) if counts else (),
         keep=keep,
+        part=part_of(room),
         locked=room.locked,
         removed={player: name for player, name, by_moderator in removed if not by_moderator},
         expelled=frozenset(player for player, _, by_moderator in removed if by_moderator),

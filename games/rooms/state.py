@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from games.play.policies import Policy
 from games.play.snapshots import GameSnapshot
 from games.ratings import standings
-from games.rooms.keepers import Keep
+from games.rooms.keepers import Keep, Part
 from games.rooms.log import LINES_SHOWN, lines_of_game
 from games.rooms.models import UNUSED, Happening
 from games.rules import Rules
@@ -106,6 +106,7 @@ class RoomSnapshot:
     neighbours: tuple[Neighbour, ...]
     tally: tuple[standings.Line, ...]
     keep: Keep | None
+    part: Part | None
     locked: bool
     removed: Mapping[int, str]
     """By the host; with their names."""
@@ -160,6 +161,15 @@ class RoomSnapshot:
                 return table.code
         others = [table.code for table in self.neighbours if table.open] or [self.link_code]
         return others[0] if self.closed_for in UNUSED and others[0] != self.code else ""
+
+    def leads_back(self, player_id: int | None) -> str:
+        """The page of what this table is a part of, once the table is over for them."""
+        over = self.closed or self._has_got_up(player_id)
+        return self.part.page if self.part and over else ""
+
+    def _has_got_up(self, player_id: int | None) -> bool:
+        played = player_id and self.game and self.game.has_seated(player_id)
+        return bool(played) and not self.sitter(player_id)
 
     @property
     def taken(self) -> int:
@@ -245,7 +255,7 @@ class RoomSnapshot:
             return True
         if self.policy.friends:
             return self.keep is not None and player_id in self.keep.members
-        return self.closed
+        return self.closed or bool(self.leads_back(player_id))
 
     def is_behind(self, revision: int, game_revision: int | None) -> bool:
         shown = self.game.revision if self.game else 0

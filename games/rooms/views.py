@@ -34,6 +34,8 @@ def room_page(request: HttpRequest, code: str) -> HttpResponse:
     if room.leads_to and room.seat_lost(player_id) == Happening.MOVED:
         messages.info(request, _("Two tables had free seats, so they have become one."))
         return redirect("room", room.leads_to.code)
+    if page := room.leads_back(player_id):
+        return redirect(page)
     if table := room.leads_on(player_id):
         lately = timezone.now() - _JUST_MOVED
         if any(

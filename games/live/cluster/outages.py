@@ -20,6 +20,7 @@ from games.play.deadlines import OUTAGE, Calm, renew_clocks
 from games.play.models import Game
 from games.rooms.api import REMATCH_WAIT
 from games.rooms.models import Removal, Room, RoomSeat, Watcher
+from games.tournaments import rounds
 
 NAME: Final = secrets.token_hex(8)
 """Of this process."""
@@ -169,3 +170,4 @@ def excuse(since: datetime, now: datetime) -> None:
     RoomSeat.objects.update(seen_at=moved(F("seen_at")))
     Watcher.objects.filter(seen_at__gt=now).update(seen_at=now)
     Removal.objects.filter(at__gt=now).update(at=now)
+    rounds.excuse(gap, now)

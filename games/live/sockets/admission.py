@@ -19,6 +19,7 @@ from games.live.hub import hub
 from games.live.sockets.handshake import Handshake
 from games.rooms.models import read_code
 from games.rooms.snapshots import RoomSnapshot, find_room, is_in_room
+from games.tournaments.api import find_tournament
 
 OPENINGS: Final = Limit("sockets", most=240, seconds=60)
 NAMELESS_OPENINGS: Final = Limit("sockets-from", most=1200, seconds=60)
@@ -86,6 +87,14 @@ async def admit_page(handshake: Handshake) -> int | None:
     """The player at a page that is no room's. Such pages queue apart, so they delay no table."""
     async with _side_door:
         return await in_database(_look_up_page, handshake)
+
+
+async def admit_to_tournament(handshake: Handshake, code: str, player_id: int | None) -> bool:
+    """A socket is no way around the limit on guessing codes."""
+    try:
+        return await in_database(find_tournament, code, handshake.address, player_id) is not None
+    except LimitReachedError:
+        return False
 
 
 def _look_up_page(handshake: Handshake) -> int | None:

@@ -69,15 +69,15 @@ class Advice:
             return {"plays": plays_region(scene)}
         return {"plays": plays_region(scene, len(listed))} if moves != listed else {}
 
-    def hint(self, scene: Scene, language: str, *, rated: bool) -> str:
-        """The next legal move. In a rated game no bot helps, so the plays come weakest first."""
+    def hint(self, scene: Scene, language: str, *, contest: bool) -> str:
+        """The next legal move. In a contest no bot helps, so the plays come weakest first."""
         given = self._hinted[1] if self._hinted[0] == scene.seq else 0
         if not given:
-            self._first = () if rated else bot_choice(scene.view)
+            self._first = () if contest else bot_choice(scene.view)
         options = hints(scene.view, self._first)
         if not options:
             return render_notice(Remark.NOTHING_BEATS, language)
-        if not (rated or self._first):
+        if not (contest or self._first):
             options.insert(0, ())
         self._hinted = (scene.seq, given + 1)
         cards = options[given % len(options)]

@@ -126,8 +126,8 @@ class RoomConsumer(TableLine):
         if room is None or busy or not room.overlooks(self.token, self.player_id):
             return None
         got_up = self.came_seated and room.last_line(self.player_id) == Happening.LEFT
-        if got_up or room.leads_on(self.player_id):  # Their page is about to go elsewhere.
-            return None
+        if got_up or room.leads_on(self.player_id) or room.leads_back(self.player_id):
+            return None  # Their page is about to go elsewhere.
         noted = in_database(audience.watch, room.code, self.token, self.player_id, timezone.now())
 
         async def show() -> None:
@@ -221,7 +221,8 @@ class RoomConsumer(TableLine):
         if room.policy.same_cards:
             await self._refuse(Problem.NO_HINTS)
         elif scene.view.my_turn:
-            await self._send(self.advice.hint(scene, self.language, rated=room.game.rated))
+            contest = room.game.rated or room.policy.summons
+            await self._send(self.advice.hint(scene, self.language, contest=contest))
         else:
             await self._refuse(Refusal(reason=Reason.NOT_YOUR_TURN, turn=scene.view.turn))
 

@@ -10,17 +10,18 @@ from django.urls import path
 from accounts.limits import LimitReachedError, network_of
 from games.live.cluster.news import session_digest
 from games.live.pages import Personal, pages
-from games.live.sockets.admission import admit_page
+from games.live.sockets.admission import admit_page, admit_to_tournament
 from games.live.sockets.handshake import read_handshake
 from games.live.sockets.line import HEARTBEAT, OUTDATED, Line
 from games.lobby.panels import Parts
+from games.tournaments.models import read_code
 
 PATH: Final = "ws/site/"
 SEND_SHARED: Final = "murlan.send_shared"
 """An ASGI extension of our own server, at a fraction of the usual cost of a send."""
 QUIET_SECONDS: Final = 40
 NOBODY: Final = 4401
-"""A visitor without a player has nothing to hear, except on the home page."""
+"""A visitor without a player has nothing to hear, except at home and at a tournament."""
 
 
 class SiteConsumer(Line):
@@ -38,6 +39,9 @@ class SiteConsumer(Line):
         self.language, self.is_home = handshake.language, handshake.stage == "home"
         self.club = handshake.stage.partition("club-")[2][:12]
         self.club = self.club if self.club.isalnum() else ""
+        kind, _, code = handshake.stage.partition("-")
+        self.is_projector = kind == "projector"
+        self.tournament = (read_code(code) or "") if kind in ("tournament", "projector") else ""
         self.origin, self.network = handshake.origin, network_of(handshake.address)
         self.session_key = handshake.session_key
         self.session_digest = session_digest(self.session_key or "")
@@ -51,8 +55,12 @@ class SiteConsumer(Line):
         if not pages.has_space(self):
             await self.close()
             return
-        if self.player_id is None and not self.is_home:
+        if self.player_id is None and not (self.is_home or self.tournament):
             await self.show(Personal().parts(self))
+            await self.close(NOBODY)
+        elif self.tournament and not await admit_to_tournament(
+            handshake, self.tournament, self.player_id
+        ):
             await self.close(NOBODY)
         else:
             await pages.join(self)

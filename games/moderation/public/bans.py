@@ -10,11 +10,11 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
-from django.utils.translation import gettext as _
 
 from accounts.models import Sanction
 from accounts.players import find_player
 from accounts.standing import standing_of
+from games.lobby.views import NOT_A_CODE, other_page
 from games.rooms.models import read_code
 from games.table.problems import Problem
 
@@ -31,6 +31,7 @@ OPEN_TO_THE_BANNED: Final = frozenset(
         "account_delete",
         "privacy_choices",
         "club_leave",
+        "tournament_leave",
     }
 )
 """Any other route, a new one too, refuses their POST."""
@@ -92,11 +93,12 @@ class BanMiddleware(MiddlewareMixin):
 
 def _to_watch(request: HttpRequest) -> HttpResponse:
     """A typed code leads to its room, but past the view, which would make a guest and seat them."""
-    code = read_code(request.POST.get("code", "")[:500])
+    typed = request.POST.get("code", "")[:500]
+    if page := other_page(typed):
+        return redirect(page)
+    code = read_code(typed)
     if code is None:
-        messages.info(
-            request, _("A room code has six letters and digits. You can also paste the whole link.")
-        )
+        messages.info(request, str(NOT_A_CODE))
         return redirect("home")
     messages.info(request, str(Problem.BANNED.value))
     return redirect("room", code)

@@ -1,7 +1,7 @@
 // The ← of a replay or a review leads to the page that opened it.
 // Each history entry holds its trail, the pages behind it, and hands it to the next page.
 
-const OPENERS = /^\/($|(r|games|daily|players|moderation)\/(?!.*\/puzzles\/$))/;
+const OPENERS = /^\/($|(r|games|daily|tournaments|players|moderation)\/(?!.*\/puzzles\/$))/;
 // From this length on, a browser may have dropped its oldest entries.
 const LONGEST_HISTORY = 50;
 

@@ -1,0 +1,1 @@
+"""Tournaments: Swiss rounds that run themselves, with plain or duplicate scoring."""

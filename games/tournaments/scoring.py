@@ -1,0 +1,145 @@
+"""What hands are worth, and the order of the standings. Points are whole tenths, as shown."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Final, NamedTuple
+
+TOP: Final = 30
+"""One person's most from one hand, at a table of any size."""
+PAR: Final = TOP // 2
+
+Side = tuple[int, ...]
+"""Its seats."""
+
+
+class Hand(NamedTuple):
+    """At one table."""
+
+    out: Sequence[int]
+    """The seats that have a place, the first place first. Fewer than all if it was stopped."""
+    played: Sequence[bool]
+    """By seat: its person played it. Other seats earn nothing."""
+
+    def places(self, side: Side) -> tuple[int, ...] | None:
+        """From 0, the better first. None unless each of its seats has one."""
+        if not set(side) <= set(self.out):
+            return None
+        return tuple(sorted(map(self.out.index, side)))
+
+
+Field = Counter[tuple[int, ...]]
+"""How many sides came in these places with one side's cards."""
+
+
+def field_of(hands: Iterable[Hand], side: Side) -> Field:
+    return Counter(filter(None, (hand.places(side) for hand in hands)))
+
+
+def plain(hand: Hand, side: Side) -> int:
+    """From the top down to nothing in even steps. Seats without a place share those left."""
+    seats = len(hand.played)
+
+    def worth(seat: int) -> int:
+        places = [hand.out.index(seat)] if seat in hand.out else range(len(hand.out), seats)
+        ahead_of = sum(seats - 1 - place for place in places)
+        return round(Fraction(TOP * ahead_of, (seats - 1) * len(places)))
+
+    return sum(worth(seat) for seat in side if hand.played[seat])
+
+
+class Comparison(NamedTuple):
+    """With the others who held the same cards."""
+
+    ahead_of: int
+    level: int
+    behind: int
+
+
+def compare(own: tuple[int, ...], field: Field) -> Comparison:
+    """`field` includes this side."""
+    ahead_of = sum(count for places, count in field.items() if sum(places) > sum(own))
+    behind = sum(count for places, count in field.items() if sum(places) < sum(own))
+    return Comparison(ahead_of, field.total() - 1 - ahead_of - behind, behind)
+
+
+def duplicate(hand: Hand, side: Side, field: Field) -> int:
+    """The share of the others that it did better than, a tie being half.
+
+    Without a place it gets par, and with nobody to compare with, its plain points.
+    """
+    people, own = sum(hand.played[seat] for seat in side), hand.places(side)
+    if own is None:
+        return people * PAR
+    if field.total() == 1:
+        return plain(hand, side)
+    ahead_of, level, _ = compare(own, field)
+    return people * round(Fraction(PAR * (2 * ahead_of + level), field.total() - 1))
+
+
+class Score(NamedTuple):
+    """A side's in one round."""
+
+    by_hand: list[int]
+    firsts: int
+    missed: int
+
+
+def score_round(
+    tables: Sequence[tuple[Sequence[Side], Sequence[Hand]]], *, is_duplicate: bool
+) -> list[list[Score]]:
+    """Given each table's sides and hands, the scores by table and side."""
+    fields = {
+        (number, side): field_of((hands[number] for _, hands in tables), side)
+        for number in range(len(tables[0][1]) if is_duplicate else 0)
+        for side in tables[0][0]
+    }
+
+    def score(side: Side, hands: Sequence[Hand]) -> Score:
+        return Score(
+            [
+                duplicate(hand, side, fields[number, side]) if is_duplicate else plain(hand, side)
+                for number, hand in enumerate(hands)
+            ],
+            sum(seat in side and hand.played[seat] for hand in hands for seat in hand.out[:1]),
+            sum(not hand.played[seat] for hand in hands for seat in side),
+        )
+
+    return [[score(side, hands) for side in sides] for sides, hands in tables]
+
+
+class Played(NamedTuple):
+    """An entry's part in one scored round."""
+
+    tenths: int
+    firsts: int
+    opponents: Sequence[int | None]
+    """Their keys, and None for bots. Empty if stand-ins played all of it."""
+
+
+class Total(NamedTuple):
+    """In the order in which they decide."""
+
+    tenths: int
+    opposition: int
+    firsts: int
+
+
+def totals(records: Mapping[int, Sequence[Played]], rounds: int, par: int) -> dict[int, Total]:
+    """`par` is an average entry's points for one round.
+
+    Opposition is the mean, over all rounds, of the opponents' points. A bot has par's, and a round
+    that was missed had opponents without any.
+    """
+    points: dict[int | None, int] = {
+        key: sum(one.tenths for one in played) for key, played in records.items()
+    }
+    points[None] = par * rounds
+
+    def total(key: int) -> Total:
+        faced = [one.opponents for one in records[key] if one.opponents]
+        strength = sum(Fraction(sum(points[other] for other in some), len(some)) for some in faced)
+        firsts = sum(one.firsts for one in records[key])
+        return Total(points[key], round(strength / rounds) if rounds else 0, firsts)
+
+    return {key: total(key) for key in records}
