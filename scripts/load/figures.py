@@ -56,7 +56,7 @@ def rush_figures(plan: Plan, rush: Rush, queries: float) -> dict[str, object]:
     return {
         "newcomers": plan.newcomers,
         "seated": len(rush.waits),
-        "asked_to_wait": len(rush.asked_to_wait),
+        "asked_to_wait": sum(session.was_asked_to_wait for session in rush.sessions),
         "errors": dict(rush.errors),
         "seat_p50_ms": _percentile_ms(waits, 50),
         "seat_max_ms": _percentile_ms(waits, 100),

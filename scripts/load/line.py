@@ -4,7 +4,7 @@ import asyncio
 import json
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import cycle
 from typing import Final
@@ -26,6 +26,7 @@ class Line:
         path: str,
         *,
         cookies: str = "",
+        headers: Mapping[str, str] | None = None,
         on_frame: Callable[[str], None],
         on_drop: Callable[[], None] = lambda: None,
     ) -> None:
@@ -35,15 +36,18 @@ class Line:
         """Another line that sends all that this one does."""
         self._servers = cycle(servers)
         self._path = path
-        self._cookies = cookies
+        self._headers = {"Cookie": cookies, **(headers or {})}
         self._on_frame = on_frame
         self._on_drop = on_drop
         self._socket: ClientConnection | None = None
         self._opened = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
 
-    async def open(self) -> None:
+    def start(self) -> None:
         self._task = asyncio.create_task(self._stay_open())
+
+    async def open(self) -> None:
+        self.start()
         await asyncio.wait_for(self._opened.wait(), OPENING_SECONDS)
 
     async def close(self) -> None:
@@ -75,7 +79,7 @@ class Line:
     async def _listen(self, server: str) -> None:
         self._socket = socket = await connect(
             server.replace("http", "ws", 1) + self._path,
-            additional_headers={"Origin": server, "Cookie": self._cookies},
+            additional_headers={"Origin": server, **self._headers},
             open_timeout=OPENING_SECONDS,
             ping_interval=None,  # Browsers send none.
             proxy=None,

@@ -7,7 +7,7 @@ from typing import Final
 from games.rules import Card, Rules, classify, legal_plays
 
 from .line import Line
-from .screen import Screen, offers_return, refusal_in
+from .screen import Screen, leads_away, offers_return, refusal_in
 from .session import Session
 
 TAP_SECONDS: Final = 0.15
@@ -17,16 +17,22 @@ RETRY_SECONDS: Final = 0.5
 class Player:
     """Moves when told to. Asks for a rematch, and takes the seat back from a stand-in, unasked."""
 
-    def __init__(self, session: Session, servers: Sequence[str], code: str, language: str) -> None:
+    def __init__(
+        self, session: Session, servers: Sequence[str], code: str, language: str, query: str = ""
+    ) -> None:
+        """`query` is what a loaded page adds to its socket's address."""
         self.screen = Screen()
+        self.wants_rematches = True
+        self.is_led_away = False
         self.is_connected = False
         self.setbacks: list[str] = []
         """The reason for each refusal, and `dropped` for each time that the socket did."""
         self.on_change: Callable[[], None] = lambda: None
         self.line = Line(
             servers,
-            f"/ws/r/{code}/?lang={language}",
+            f"/ws/r/{code}/?lang={language}{query}",
             cookies=session.cookie_header,
+            headers=session.headers,
             on_frame=self._read,
             on_drop=self._lose_line,
         )
@@ -53,13 +59,15 @@ class Player:
     def _read(self, frame: str) -> None:
         self.is_connected = True
         self.screen.read(frame)
+        self.is_led_away |= leads_away(frame)
         if reason := refusal_in(frame):
             self.setbacks.append(reason)
-            if reason == "server" and self.screen.phase == "over":
+            if reason == "server" and self.wants_rematches and self.screen.phase == "over":
                 self._answer("rematch", after=RETRY_SECONDS)
         if offers_return(frame):
             self._answer("return")
-        if self.screen.phase == "over" and self._asked_after != self.screen.position.game:
+        may_ask = self.wants_rematches and self.screen.phase == "over"
+        if may_ask and self._asked_after != self.screen.position.game:
             self._asked_after = self.screen.position.game
             self._answer("rematch")
         self.on_change()

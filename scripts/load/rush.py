@@ -21,8 +21,6 @@ from .session import Answer, Session
 
 ARRIVING_SECONDS: Final = 10
 THINKING_SECONDS: Final = 3
-RETRY_SECONDS: Final = (1, 4)
-"""As static/js/retry.js."""
 COUNTED_NEWCOMERS: Final = 40
 _RULES: Final = replace(STANDARD, teams=True)
 
@@ -35,12 +33,13 @@ class SiteError(Exception):
 class Rush:
     waits: list[float] = field(default_factory=list)
     """Of each who was seated: from opening the home page until their socket showed the seat."""
-    asked_to_wait: set[Session] = field(default_factory=set)
+    sessions: list[Session] = field(default_factory=list)
     errors: Counter[str] = field(default_factory=Counter)
     players: list[Player] = field(default_factory=list)
 
     async def sit_down(self, server: str) -> Player:
         session, began = Session(), time.monotonic()
+        self.sessions.append(session)
         await self._open(session, server, "/")
         form = {"mode": "teams", "offer": secrets.token_hex(16), "seed": secrets.token_hex(16)}
         room = (await self._open(session, server, "/play/", form)).headers["Location"]
@@ -58,11 +57,7 @@ class Rush:
     async def _open(
         self, session: Session, server: str, path: str, form: dict[str, str] | None = None
     ) -> Answer:
-        answer = await session.ask(server, path, form)
-        while answer.status == HTTPStatus.SERVICE_UNAVAILABLE and 'id="retry"' in answer.text:
-            self.asked_to_wait.add(session)
-            await asyncio.sleep(random.uniform(*RETRY_SECONDS))
-            answer = await session.ask(server, f"{path}?waited=1", form)
+        answer = await session.open(server, path, form)
         if answer.status != (HTTPStatus.OK if form is None else HTTPStatus.FOUND):
             raise SiteError(str(answer.status))
         return answer

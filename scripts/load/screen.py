@@ -58,6 +58,11 @@ def refusal_in(frame: str) -> str | None:
     return found[1] if found else None
 
 
+def leads_away(frame: str) -> bool:
+    """The page is to load again, and its address then redirects."""
+    return 'data-stage="moved"' in frame
+
+
 def offers_return(frame: str) -> bool:
     """A stand-in has taken the viewer's seat."""
     return 'data-action="return"' in frame

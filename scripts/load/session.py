@@ -1,6 +1,7 @@
 """A browser's cookies, the pages that it opens and the forms that it posts."""
 
 import asyncio
+import random
 import secrets
 from http import HTTPStatus
 from http.client import HTTPMessage, parse_headers
@@ -10,6 +11,8 @@ from typing import Final, NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 PATIENCE_SECONDS: Final = 60
+RETRY_SECONDS: Final = (1, 4)
+"""As static/js/retry.js."""
 
 
 class Answer(NamedTuple):
@@ -22,6 +25,9 @@ class Session:
     def __init__(self, **cookies: str) -> None:
         # The form need only agree with the cookie, so no page is loaded to fetch a token.
         self._cookies = {"csrftoken": secrets.token_hex(16), **cookies}
+        self.headers: dict[str, str] = {}
+        """Further ones, for its pages and its sockets."""
+        self.was_asked_to_wait = False
 
     @property
     def cookie_header(self) -> str:
@@ -29,10 +35,19 @@ class Session:
 
     async def post(self, server: str, path: str, **fields: str) -> str:
         """Post a form, and return where it redirects to without going there."""
-        answer = await self.ask(server, path, fields)
+        answer = await self.open(server, path, fields)
         if answer.status != HTTPStatus.FOUND:
             raise RuntimeError(f"POST {path} gave {answer.status}")
         return answer.headers["Location"]
+
+    async def open(self, server: str, path: str, form: dict[str, str] | None = None) -> Answer:
+        """As `ask`, but it tries again from the gate's waiting page."""
+        answer = await self.ask(server, path, form)
+        while answer.status == HTTPStatus.SERVICE_UNAVAILABLE and 'id="retry"' in answer.text:
+            self.was_asked_to_wait = True
+            await asyncio.sleep(random.uniform(*RETRY_SECONDS))
+            answer = await self.ask(server, f"{path}?waited=1", form)
+        return answer
 
     async def ask(
         self, server: str, path: str, form: dict[str, str] | None = None, token: str = ""
@@ -40,10 +55,11 @@ class Session:
         """In HTTP/1.0, whose answer simply ends with its connection. A crowd needs no threads."""
         address, csrf = urlsplit(server), self._cookies["csrftoken"]
         body = "" if form is None else urlencode({**form, "csrfmiddlewaretoken": csrf})
+        further = "".join(f"{name}: {value}\r\n" for name, value in self.headers.items())
         request = (
             f"{'GET' if form is None else 'POST'} {path} HTTP/1.0\r\nHost: {address.netloc}\r\n"
             f"Cookie: {self.cookie_header}\r\nContent-Length: {len(body)}\r\n"
-            f"Authorization: Bearer {token}\r\n"
+            f"Authorization: Bearer {token}\r\n{further}"
             f"Content-Type: application/x-www-form-urlencoded\r\n\r\n{body}"
         )
         async with asyncio.timeout(PATIENCE_SECONDS):

@@ -1,17 +1,17 @@
 """Breaks a scratch site again and again while tables play. After each fault: every table goes on,
 all that any client saw is in the log, no move is there twice, every log replays, each ended game
-is rated once, and nobody has lost a turn. Exits with 1 at the first thing that does not hold.
+is rated once, and nobody has lost a turn. Tournaments go on beside the tables, with further kills
+aimed at them: no round is drawn, opened or scored twice or by half, and each tournament finishes.
+Exits with 1 at the first thing that does not hold.
 """
 
 import argparse
 import asyncio
 import json
-import os
 import sys
 
-import django
-
 from ..site import running_site
+from . import tripwires
 
 LOG_EXCERPT = 6000
 
@@ -40,11 +40,9 @@ def main() -> None:
         or min(given.clock, given.target) < 3
     ):
         parser.error("--clock and --target must be at least 3, and the others at least 1")
-    with running_site(given.processes, shared=given.processes > 1) as site:
-        for name in ("DATABASE_URL", "REDIS_URL"):  # They would lead to someone's real data.
-            os.environ.pop(name, None)
-        os.environ.update(site.servers[0].environment)
-        django.setup()
+    shared = given.processes > 1
+    with running_site(given.processes, shared=shared, program=tripwires.PROGRAM) as site:
+        site.set_up_django()
         from .audit import BreachError  # noqa: PLC0415 (they import models)
         from .trial import run  # noqa: PLC0415
 

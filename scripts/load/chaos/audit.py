@@ -42,7 +42,7 @@ def check(seen: set[Sighting], sent: Collection[Sent], idle_code: str, settled: 
         by_game[sighting.game].add(sighting)
     try:
         stored = set(Game.objects.values_list("public_id", flat=True))
-        _require(by_game.keys() <= stored, f"games that were seen are gone: {by_game.keys()}")
+        require(by_game.keys() <= stored, f"games that were seen are gone: {by_game.keys()}")
         idler = Room.objects.get(code=idle_code).host_id
         for public_id in (stored - settled) | by_game.keys():
             with transaction.atomic():
@@ -60,7 +60,7 @@ def check(seen: set[Sighting], sent: Collection[Sent], idle_code: str, settled: 
 
 def _check_log(game: Game, seats: list[Seat], seen: set[Sighting]) -> None:
     numbers = list(game.moves.values_list("seq", flat=True))
-    _require(numbers == list(range(1, game.seq + 1)), f"{game} has a move twice, or a gap")
+    require(numbers == list(range(1, game.seq + 1)), f"{game} has a move twice, or a gap")
     logged, seq = set(), 0
     for state in positions(log.read_log(game, seats)):
         if isinstance(state, Fault):
@@ -69,7 +69,7 @@ def _check_log(game: Game, seats: list[Seat], seen: set[Sighting]) -> None:
             seq += bool(hand.moves)
             pile = frozenset(hand.pile.cards if hand.pile else ())
             logged |= {Sighting(game.public_id, seq, state.hand_number, pile, h) for h in hand.held}
-    _require(seen <= logged, f"seen, but not in the log: {seen - logged}")
+    require(seen <= logged, f"seen, but not in the log: {seen - logged}")
 
 
 def _check_movers(game: Game, holders: Holders, idler: int | None, sent: Collection[Sent]) -> None:
@@ -77,27 +77,27 @@ def _check_movers(game: Game, holders: Holders, idler: int | None, sent: Collect
     for seq, seat, cards, by in chosen.values_list("seq", "seat", "cards", "by"):
         if holders.at(seat, seq).player_id in (None, idler):
             continue
-        _require(by == Mover.PLAYER, f"a turn was lost to the {by} at move {seq} of {game}")
+        require(by == Mover.PLAYER, f"a turn was lost to the {by} at move {seq} of {game}")
         meant = Sent(game.public_id, seq - 1, frozenset(parse_cards(cards)))
-        _require(meant in sent, f"nobody sent move {seq} of {game} for that position")
+        require(meant in sent, f"nobody sent move {seq} of {game} for that position")
 
 
 def _check_results(game: Game, seats: list[Seat]) -> None:
-    _require(game.ending in ("", Ending.WON), f"{game} was closed as {game.ending}")
+    require(game.ending in ("", Ending.WON), f"{game} was closed as {game.ending}")
     results = Result.objects.filter(settlement__game=game)
     people = [seat.player for seat in seats if seat.player and game.ending]
     rated = sum(game.rated and not player.is_guest for player in people)
     counted = (results.count(), results.filter(rating__isnull=False).count())
-    _require(counted == (len(people), rated), f"{game} has these results and ratings: {counted}")
+    require(counted == (len(people), rated), f"{game} has these results and ratings: {counted}")
 
 
 def _check_ratings() -> None:
     rated = Count("player__results", filter=Q(player__results__rating__isnull=False))
     wrong = Rating.objects.annotate(results=rated).exclude(games=F("results"))
-    _require(not wrong.exists(), "a rating has moved more or less often than once a game")
+    require(not wrong.exists(), "a rating has moved more or less often than once a game")
 
 
-def _require(holds: bool, breach: str) -> None:
+def require(holds: bool, breach: str) -> None:
     if not holds:
         raise BreachError(breach)
 

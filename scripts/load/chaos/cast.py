@@ -41,9 +41,11 @@ class Notes:
 
 
 class Witness(Player):
-    def __init__(self, session: Session, urls: Sequence[str], code: str, notes: Notes) -> None:
+    def __init__(
+        self, session: Session, urls: Sequence[str], code: str, notes: Notes, query: str = ""
+    ) -> None:
         self.session, self.urls, self.code, self._notes = session, urls, code, notes
-        super().__init__(session, urls, code, random.choice(LANGUAGES))
+        super().__init__(session, urls, code, random.choice(LANGUAGES), query)
 
     def twin(self) -> "Witness":
         """The same person in another tab, on another server if there is one."""
@@ -112,7 +114,7 @@ async def _sign_up(url: str, number: int) -> Session:
 
 
 async def _against_bots(urls: Sequence[str], number: int, level: str, notes: Notes) -> Table:
-    session, own = Session(), _rotated(urls, number)
+    session, own = Session(), rotated(urls, number)
     code = (await session.post(own[0], "/rooms/", mode="teams")).split("/")[2]
     host = Witness(session, own, code, notes)
     await host.line.open()
@@ -126,7 +128,7 @@ async def _quick_tables(urls: Sequence[str], members: list[Session], notes: Note
     rivals = zip(members[::2], members[1::2], strict=True)
     sessions = [one for pair in rivals for one in (*pair, Session(), Session())]
     for number, session in enumerate(sessions):
-        own = _rotated(urls, number)
+        own = rotated(urls, number)
         code = (await session.post(own[0], "/play/", mode="teams")).split("/")[2]
         seated[code].append(Witness(session, own, code, notes))
         # Nobody moves until all are seated, which may take longer than a turn.
@@ -136,7 +138,7 @@ async def _quick_tables(urls: Sequence[str], members: list[Session], notes: Note
     return [Table(code, _RULES, players) for code, players in seated.items()]
 
 
-def _rotated(urls: Sequence[str], by: int) -> list[str]:
+def rotated(urls: Sequence[str], by: int) -> list[str]:
     return [urls[(by + step) % len(urls)] for step in range(len(urls))]
 
 
