@@ -9,16 +9,27 @@ from games.moderation.refusals import ActRefusedError, Conflict
 from games.moderation.roles import moderators
 from games.play.models import Seat
 from games.rooms.models import ChatMessage, Room, RoomSeat
+from games.tournaments.models import Entrant, Tournament
 
 
 def over_room(moderator: User | None, room: Room) -> Conflict | None:
-    own = moderator is not None and _tables_of(moderator).filter(pk=room.pk).exists()
-    return Conflict.OWN_TABLE if own else None
+    if moderator is None:
+        return None
+    if _tables_of(moderator).filter(pk=room.pk).exists():
+        return Conflict.OWN_TABLE
+    of_rivals = _tournaments_of(moderator).filter(rounds__tables__room=room)
+    return Conflict.OWN_TOURNAMENT if of_rivals.exists() else None
 
 
 def over_club(moderator: User | None, club: Club) -> Conflict | None:
     own = moderator is not None and club.people().filter(player__user=moderator).exists()
     return Conflict.OWN_CLUB if own else None
+
+
+def over_tournament(moderator: User | None, tournament: Tournament) -> Conflict | None:
+    if moderator is not None and _tournaments_of(moderator).contains(tournament):
+        return Conflict.OWN_TOURNAMENT
+    return over_club(moderator, tournament.club) if tournament.club else None
 
 
 def over_person(moderator: User | None, player: Player) -> Conflict | None:
@@ -54,6 +65,8 @@ def reports_for(moderator: User | None) -> QuerySet[Report]:
         Report.objects.exclude(game__in=own_games)
         .exclude(room__in=own_room)
         .exclude(club__in=own_clubs)
+        .exclude(tournament__in=_tournaments_of(moderator))
+        .exclude(tournament__in=Tournament.objects.filter(club__in=own_clubs))
         .exclude(player__user__in=out_of_reach)
     )
 
@@ -61,6 +74,14 @@ def reports_for(moderator: User | None) -> QuerySet[Report]:
 def refuse(conflict: Conflict | None) -> None:
     if conflict:
         raise ActRefusedError(conflict)
+
+
+def _tournaments_of(moderator: User) -> QuerySet[Tournament]:
+    """Only leaving before they were ever seated ends their part in one."""
+    entered = Entrant.objects.filter(player__user=moderator).exclude(entry=None, removed=False)
+    return Tournament.objects.filter(
+        Q(organiser__user=moderator) | Q(pk__in=entered.values("tournament"))
+    )
 
 
 def _tables_of(moderator: User) -> QuerySet[Room]:

@@ -11,7 +11,7 @@ from django.utils.translation import ngettext
 from accounts.fields import LineField
 from games.clubs.forms import NameForm
 from games.moderation.models import CLUB_ACTS, Act, Appeal, AuditEntry, Complaint, Report
-from games.moderation.searching import containing, once_called
+from games.moderation.searching import containing, once_called, tournament_code
 from games.rooms.models import LONGEST_TEXT, read_code
 
 TERMS: Final = {
@@ -146,12 +146,14 @@ class LogFilterForm(forms.Form):
             entries = entries.filter(player_id=chosen["player"])
         if words := chosen["q"]:
             appealed = Appeal.objects.filter(containing("text", words))
+            tournament = containing("detail", tournament_code(words) or words)
             entries = entries.filter(
                 containing("moderator_name", words)
                 | containing("player_name", words)
                 | Q(player_id__in=once_called(words))
                 | containing("reason", words)
                 | (Q(act__in=CLUB_ACTS) & containing("detail", words))
+                | (Q(act=Act.CLOSE_TOURNAMENT) & tournament)
                 | Q(act=Act.APPEAL, sanction_id__in=appealed.values("sanction"))
                 | Q(room_code=read_code(words) or words)
             )

@@ -9,6 +9,7 @@ from django.db.models import (
     Case,
     Count,
     Exists,
+    F,
     Min,
     OuterRef,
     Prefetch,
@@ -23,8 +24,9 @@ from games.clubs.models import Club
 from games.moderation.conflicts import reports_for
 from games.moderation.models import Appeal, AuditEntry, Complaint
 from games.moderation.report_acts import open_reports
-from games.moderation.searching import containing, equal_to, once_called
+from games.moderation.searching import containing, equal_to, once_called, tournament_code
 from games.rooms.models import Room, RoomSeat, read_code
+from games.tournaments.models import Tournament
 
 MOST_FOUND: Final = 30
 
@@ -60,16 +62,26 @@ def census() -> dict[str, int]:
 def open_rooms(moderator: User, state: str) -> QuerySet[Room]:
     """Reported rooms come first, then the newest."""
     rooms = Room.objects.filter(STATES.get(state, Q()), closed_at=None)
-    return _listed(rooms, moderator).order_by("-reported", "-pk")
+    return listed(rooms, moderator).order_by("-reported", "-pk")
 
 
 def find_rooms(moderator: User, text: str) -> QuerySet[Room]:
-    return _listed(Room.objects.filter(code=read_code(text) or ""), moderator)
+    return listed(Room.objects.filter(code=read_code(text) or ""), moderator)
 
 
 def find_clubs(text: str) -> QuerySet[Club]:
     found = Club.objects.filter(containing("name", text) | Q(public_id=text))
     return found.order_by("closed_at", "-pk")[:MOST_FOUND]
+
+
+def find_tournaments(text: str) -> QuerySet[Tournament]:
+    return tournaments(containing("name", text) | Q(code=tournament_code(text)))
+
+
+def tournaments(wanted: Q) -> QuerySet[Tournament]:
+    """Those that have not ended come first, then the latest."""
+    found = Tournament.objects.filter(wanted)
+    return found.order_by(F("ended_at").desc(nulls_first=True), "-pk")[:MOST_FOUND]
 
 
 def find_people(moderator: User, text: str) -> QuerySet[Player]:
@@ -126,7 +138,7 @@ def log_lines(entries: Iterable[AuditEntry]) -> list[LogLine]:
     return lines
 
 
-def _listed(rooms: QuerySet[Room], moderator: User) -> QuerySet[Room]:
+def listed(rooms: QuerySet[Room], moderator: User) -> QuerySet[Room]:
     people = RoomSeat.objects.exclude(player=None).select_related("player")
     return (
         rooms.annotate(reported=Exists(open_reports(moderator).filter(room=OuterRef("pk"))))

@@ -11,6 +11,7 @@ from accounts.models import Player, Sanction
 from games.clubs.models import LONGEST_NAME, LONGEST_NOTE, Club
 from games.play.models import Game
 from games.rooms.models import CODE_LENGTH, LONGEST_TEXT, Room
+from games.tournaments import models as tournaments
 
 
 class Complaint(models.TextChoices):
@@ -39,6 +40,15 @@ class Report(models.Model):
     club = models.ForeignKey(Club, models.SET_NULL, null=True, blank=True, related_name="+")
     club_name = models.CharField(max_length=LONGEST_NAME, blank=True, help_text="A copy.")
     club_note = models.CharField(max_length=LONGEST_NOTE, blank=True, help_text="A copy.")
+    tournament = models.ForeignKey(
+        tournaments.Tournament, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    tournament_name = models.CharField(
+        max_length=tournaments.LONGEST_NAME, blank=True, help_text="A copy."
+    )
+    tournament_notice = models.CharField(
+        max_length=tournaments.LONGEST_NOTICE, blank=True, help_text="A copy."
+    )
     created_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True, blank=True)
     upheld = models.BooleanField(null=True, blank=True, help_text="Resolved, or else dismissed.")
@@ -92,6 +102,7 @@ class Act(models.TextChoices):
     RENAME_CLUB = "rename-club", _("Club renamed")
     CLEAR_NOTE = "clear-note", _("Club’s note removed")
     CLOSE_CLUB = "close-club", _("Club closed")
+    CLOSE_TOURNAMENT = "close-tournament", _("Tournament closed")
     # These six have the values of the sanctions that they give.
     REMOVE = "remove", _("Removed from a room")
     WARNING = "warning", _("Warning")

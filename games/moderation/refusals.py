@@ -13,6 +13,7 @@ class Conflict(Enum):
     OWN_TABLE = _("You have a seat at this table, so another moderator must act.")
     TABLEMATE = _("This person is at your table, so another moderator must act.")
     OWN_CLUB = _("You are in this club, so another moderator must act.")
+    OWN_TOURNAMENT = _("You have a part in this tournament, so another moderator must act.")
     REPORT = _("This report involves you or a moderator, so someone else must decide it.")
 
 

@@ -1,5 +1,6 @@
 """Matching text as names are compared, though SQLite folds only ASCII and neither folds accents."""
 
+import re
 from collections import defaultdict
 from functools import cache
 from typing import Any, Final
@@ -8,12 +9,14 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import Sanction, SanctionKind
 from accounts.names import name_key
+from games.tournaments.models import read_code
 
 _GAP: Final = "[ ._'’-]*"
 _ALPHABETS: Final = range(0x2000)
 """Latin, Greek and Cyrillic, with their accented letters."""
 _LONGEST_KEY: Final = 60
 """Longer text is matched as typed, since a database limits the size of a pattern."""
+_TOURNAMENT_LINK: Final = re.compile(r"/tournaments/(\w+)")
 
 
 def containing(field: str, text: str) -> Q:
@@ -30,6 +33,12 @@ def once_called(text: str) -> QuerySet[Any, Any]:
     """The ids of players who lost such a name to a reset. An account still logs in with it."""
     resets = Sanction.objects.filter(kind=SanctionKind.NAME_RESET, player__deleted_at=None)
     return resets.filter(containing("removed", text)).values("player")
+
+
+def tournament_code(text: str) -> str:
+    """Typed, or in a pasted link. Empty if there is none."""
+    link = _TOURNAMENT_LINK.search(text)
+    return read_code(link[1] if link else text) or ""
 
 
 def _pattern(text: str) -> str:

@@ -4,7 +4,7 @@ from django.urls import path
 
 from accounts.models import SanctionKind
 from games.moderation.models import CLUB_ACTS, Act
-from games.moderation.views import clubs, desk, people, rooms
+from games.moderation.views import clubs, desk, people, rooms, tournaments
 
 _SANCTIONS = {
     "warn": SanctionKind.WARNING,
@@ -37,6 +37,8 @@ urlpatterns = [
         )
         for act in CLUB_ACTS
     ),
+    path("tournaments/<slug:code>/", tournaments.tournament_page, name="moderation_tournament"),
+    path("tournaments/<slug:code>/close/", tournaments.close, name="moderation_close_tournament"),
     path("people/<int:player_id>/", people.person_page, name="moderation_person"),
     *(
         path(

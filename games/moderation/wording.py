@@ -41,6 +41,10 @@ QUESTIONS: Final[dict[str, Question]] = {
     Act.CLOSE_CLUB: Question(
         _("Close the club"), _("Its tables, link and notebook close. This cannot be undone.")
     ),
+    Act.CLOSE_TOURNAMENT: Question(
+        _("Close the tournament"),
+        _("Its games stop, and its name, notice and podiums are hidden. This cannot be undone."),
+    ),
     Act.WARNING: Question(
         pgettext_lazy("sanction", "Warn"), _("They read your reason. Nothing else changes.")
     ),

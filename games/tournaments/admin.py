@@ -1,12 +1,16 @@
 from django.contrib import admin
 
-from accounts.admin_site import ReadOnlyAdmin, site
+from accounts.admin_site import ReadOnlyAdmin, moderation_link, site
 from games.tournaments.models import Entrant, Entry, Round, Seating, Table, TableGame, Tournament
 
 
 @admin.register(Tournament, site=site)
 class TournamentAdmin(ReadOnlyAdmin):
+    computed = ("acts",)
     list_display = ("code", "name", "organiser", "created_at", "ended_at", "ending")
+
+    def acts(self, tournament: Tournament) -> str:
+        return moderation_link("moderation_tournament", tournament.code)
 
 
 @admin.register(Entry, site=site)

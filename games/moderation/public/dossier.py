@@ -13,7 +13,9 @@ from games.play.streaming import batched
 
 EVIDENCE_KEPT_FOR: Final = timedelta(days=90)
 """After a report is closed."""
-_NO_COPIES: Final = {"chat": [], "name": "", "bio": "", "club_name": "", "club_note": ""}
+_NO_COPIES: Final[dict[str, object]] = {"chat": []} | dict.fromkeys(
+    ("name", "bio", "club_name", "club_note", "tournament_name", "tournament_notice"), ""
+)
 
 
 class ReportsAndAppeals:

@@ -13,6 +13,7 @@ from games.conduct import cooldowns
 from games.invitations.dossier import KEPT_FOR as INVITATIONS_KEPT_FOR
 from games.membership import retention
 from games.moderation.public.dossier import EVIDENCE_KEPT_FOR
+from games.tournaments.dossier import LAPSES_AFTER
 
 
 @require_safe
@@ -24,6 +25,7 @@ def privacy(request: HttpRequest) -> HttpResponse:
         "evidence": EVIDENCE_KEPT_FOR.days,
         "guests": retention.GUESTS_WAIT.days,
         "strikes": cooldowns.REMEMBERED_FOR.days,
+        "tournaments": LAPSES_AFTER.days,
         "session": settings.SESSION_COOKIE_AGE // (24 * 60 * 60),
     }
     hours = int(INVITATIONS_KEPT_FOR.total_seconds()) // 3600

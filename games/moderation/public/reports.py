@@ -15,6 +15,8 @@ from games.clubs.models import Club
 from games.moderation.models import Report
 from games.play.models import Game
 from games.rooms.models import ChatMessage, Room, RoomSeat
+from games.tournaments.api import find_tournament
+from games.tournaments.models import Close, Tournament
 
 LINES: Final = 50
 OWN_LINES: Final = 20
@@ -33,6 +35,7 @@ class Setting(NamedTuple):
     hand: int | None = None
     move: int | None = None
     club_id: int | None = None
+    tournament_id: int | None = None
 
 
 class Sighting(NamedTuple):
@@ -43,12 +46,26 @@ class Sighting(NamedTuple):
     bio: str
     club_name: str = ""
     club_note: str = ""
+    tournament_name: str = ""
+    tournament_notice: str = ""
 
     @classmethod
     def of(cls, player: Player, setting: Setting) -> "Sighting":
-        club = Club.objects.filter(pk=setting.club_id).first() if setting.club_id else None
-        words = (club.name, club.note) if club else ()
-        return cls(setting, player.name, player.user.bio if player.user else "", *words)
+        seen = cls(setting, player.name, player.user.bio if player.user else "")
+        if club := _club_of(setting):
+            return seen._replace(club_name=club.name, club_note=club.note)
+        if held := _tournament_of(setting):
+            return seen._replace(tournament_name=held.name, tournament_notice=held.notice)
+        return seen
+
+
+def _club_of(setting: Setting) -> Club | None:
+    return Club.objects.filter(pk=setting.club_id).first() if setting.club_id else None
+
+
+def _tournament_of(setting: Setting) -> Tournament | None:
+    key = setting.tournament_id
+    return Tournament.objects.filter(pk=key).first() if key else None
 
 
 def in_club(player: Player, reporter: Player, public_id: str) -> Setting | None:
@@ -56,6 +73,16 @@ def in_club(player: Player, reporter: Player, public_id: str) -> Setting | None:
     own = memberships().filter(player=reporter, club__public_id=public_id)
     club_id = own.filter(club__members__player=player).values_list("club", flat=True).first()
     return Setting(club_id=club_id) if club_id else None
+
+
+def in_tournament(
+    player: Player, reporter: Player | None, code: str, address: str | None
+) -> Setting | None:
+    """Whoever can open a tournament can report its organiser for what is written there."""
+    found = find_tournament(code, address, reporter.pk if reporter else None)
+    if found is None or found.ending == Close.MODERATED or found.organiser_id != player.pk:
+        return None
+    return Setting(tournament_id=found.pk)
 
 
 def at_table(player: Player, code: str) -> Setting | None:
@@ -171,9 +198,12 @@ def file_report(
         "bio": seen.bio,
         "room_id": setting.room_id,
         "game_id": setting.game_id,
-        "club": Club.objects.filter(pk=setting.club_id).first() if setting.club_id else None,
+        "club": _club_of(setting),
         "club_name": seen.club_name,
         "club_note": seen.club_note,
+        "tournament": _tournament_of(setting),
+        "tournament_name": seen.tournament_name,
+        "tournament_notice": seen.tournament_notice,
     }
     for earlier in Report.objects.filter(**told, closed_at=None):
         if all(line in earlier.chat for line in chat if line["player"] == player.pk):

@@ -35,6 +35,7 @@ def search(request: HttpRequest, moderator: User) -> HttpResponse:
         "q": request.GET.get("q", ""),
         "rooms": listing.find_rooms(moderator, text),
         "clubs": listing.find_clubs(text) if text else (),
+        "tournaments": listing.find_tournaments(text) if text else (),
         "people": listing.find_people(moderator, text) if text else (),
         "most": listing.MOST_FOUND,
     }

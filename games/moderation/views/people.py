@@ -1,6 +1,7 @@
 """A person's page, and the acts on them, their reports and their appeals."""
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -11,7 +12,16 @@ from django.views.decorators.http import require_safe
 from accounts.forms import posted
 from accounts.models import Player, Sanction, SanctionKind, User
 from accounts.standing import standing_of
-from games.moderation import conflicts, dossier, forms, report_acts, resetting, roles, sanctioning
+from games.moderation import (
+    conflicts,
+    dossier,
+    forms,
+    listing,
+    report_acts,
+    resetting,
+    roles,
+    sanctioning,
+)
 from games.moderation.audit import Warrant
 from games.moderation.models import Act, Appeal, Report
 from games.moderation.views.asking import ask
@@ -25,13 +35,14 @@ from games.rooms.api import rooms_of
 def person_page(request: HttpRequest, moderator: User, player_id: int) -> HttpResponse:
     player, now = get_object_or_404(Player, pk=player_id), timezone.now()
     reports = conflicts.reports_for(moderator).filter(player=player).order_by("-pk")
-    reports = reports.select_related("reporter", "room", "game", "club")
+    reports = reports.select_related("reporter", "room", "game", "club", "tournament")
     page = page_of(request, reports.filter(closed_at=None))
     conflict = conflicts.over_person(moderator, player)
     context = {
         "person": player,
         "standing": standing_of(player.pk, now),
         "rooms": rooms_of(player),
+        "tournaments": listing.tournaments(Q(organiser=player)),
         "conflict": conflict,
         "may_sanction": not conflict and moderator.has_perm(roles.SANCTION),
         "needs_an_admin": not conflict and resetting.needs_an_admin(player),

@@ -24,6 +24,7 @@ from games.rooms.models import ChatMessage, Room
 from games.rooms.screens import screen_for
 from games.rooms.snapshots import load_room
 from games.table.fragments import render_all
+from games.tournaments.models import Tournament
 
 MOST_PEOPLE: Final = 20
 
@@ -47,6 +48,7 @@ def room_page(request: HttpRequest, moderator: User, code: str) -> HttpResponse:
     context = {
         "room": room,
         "club": Club.objects.filter(room=room.link_id).first(),
+        "tournament": Tournament.objects.filter(rounds__tables__room=room).first(),
         "rules": snapshot.rules_in_play,
         "r": render_all(screen.regions, translation.get_language()) if in_view else None,
         "conflict": conflict,
