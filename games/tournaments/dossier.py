@@ -8,6 +8,7 @@ from django.db.models import F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from accounts.models import Player
+from accounts.standing import standing_of
 from games.rooms import api as rooms
 from games.rooms.models import Happening
 from games.tournaments import api, rounds
@@ -27,6 +28,8 @@ class Tournaments:
         Tournament.objects.filter(organiser=guest).update(
             organiser=heir, revision=F("revision") + 1
         )
+        if ban := standing_of(heir.pk, now).ban:
+            api.withdraw(heir.pk, now, for_good=ban.until is None)
 
     def export(self, player: Player) -> dict[str, Iterable[object]]:
         entered = Entrant.objects.filter(player=player).select_related("tournament", "entry")
@@ -74,10 +77,12 @@ class Tournaments:
 def _hand_over(tournament: Tournament, own: Entrant, heir: Player, now: datetime) -> None:
     """Where both have entered, the account goes on with one entry, and the other has left.
 
-    It is the guest's, unless the account's has been seated or was removed.
+    It is the guest's, unless the account's has been seated, was removed or is worth more.
     """
     heirs = tournament.entrants.filter(player=heir).first()
-    if heirs and not (heirs.removed or (heirs.entry and heirs.entry.seatings.exists())):
+    if heirs and not _is_settled(heirs) and _worth(heirs) <= _worth(own):
+        if not (heirs.left_at or own.removed):
+            own.left_at = None
         rounds.take_out(heirs, now)
         heirs.delete()
     elif heirs:
@@ -91,3 +96,12 @@ def _hand_over(tournament: Tournament, own: Entrant, heir: Player, now: datetime
         return
     own.player = heir
     own.save()
+
+
+def _is_settled(entrant: Entrant) -> bool:
+    return entrant.removed or bool(entrant.entry and entrant.entry.seatings.exists())
+
+
+def _worth(entrant: Entrant) -> tuple[bool, int]:
+    """After what is settled comes a pair, then an entry of one, and last having left."""
+    return _is_settled(entrant), entrant.entry.entrants.count() if entrant.entry else 0

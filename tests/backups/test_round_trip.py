@@ -14,10 +14,14 @@ from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection, transaction
 
 from accounts.models import Player
+from games.play import snapshots
+from games.play.models import Game
+from games.tournaments.models import Close
 from murlan_site import claims, data_folder, stores
 from murlan_site.backups.copying import tables_of
 from tests.guards import world
 from tests.play.games import new_game, person, step
+from tests.tournaments.events import Event
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -83,6 +87,23 @@ def test_every_row_comes_back_and_no_id_is_used_again(tmp_path, settings, monkey
             connection.cursor().execute(emptying)
     assert "MURLAN_SECRET_KEY is not the backup's key" in printed
     assert settings.SECRET_KEY not in printed
+
+
+def test_a_tournament_that_is_restored_in_mid_round_plays_on_with_the_same_cards(tmp_path):
+    event, file = Event(8, hands=2, duplicate=True).start(), tmp_path / "site.backup"
+    finished, running = event.tables()
+    event.play_table(finished)
+    event.play(running.room, lambda game: game.seq == 5)
+    run("backup", file)
+    standings = event.play_round().standings()
+
+    run("restore", file, "--replace")
+    snapshots._cache.clear()  # A server starts afresh after a restore.
+
+    assert Game.objects.get(ended_at=None).seq == 5
+    assert not Game.objects.revealed().exists()
+    assert event.play_round().standings() == standings
+    assert event.play_all().stored.ending == Close.PLAYED
 
 
 def test_a_restore_that_is_refused_says_why_and_changes_nothing(tmp_path):
