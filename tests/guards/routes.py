@@ -99,8 +99,9 @@ def _arguments_and_forms(world):
         "resolve dismiss": [world.report.pk],
         "grant refuse": [world.appeal.pk],
         "club rename_club clear_note close_club": [world.club.public_id],
+        "tournament close_tournament": [world.tournament.code],
     }
-    club = [world.club.public_id]
+    club, tournament = [world.club.public_id], [world.tournament.code]
     plain = ("", "_notebook", "_games", "_games_csv", "_standings_csv", "_leave")
     return {
         **{f"moderation_{act}": (args, why) for row, args in acts.items() for act in row.split()},
@@ -113,6 +114,16 @@ def _arguments_and_forms(world):
         "club_strike": (club + ended, {}),
         "club_people": (club, {"name": "Kafja"}),
         "club_member": ([*club, world.lost.pk], {"act": "remove"}),
+        **{
+            f"tournament{page}": (tournament, {})
+            for page in ("", "_enter", "_leave", "_projector", "_csv")
+        },
+        "tournaments": ([], {"name": "Kupa"}),
+        "tournament_game": ([world.tournament_game.public_id], {}),
+        "tournament_partner": ([*tournament, world.single.entry.token], {}),
+        "tournament_run": (tournament, {"notice": "Coffee"}),
+        "tournament_people": (tournament, {"remove": world.single.pk}),
+        "tournament_round": ([*tournament, 1], {}),
         "daily_day": ([world.daily.day_id - timedelta(days=1)], {}),
         "daily_play_day": ([world.daily.day_id - timedelta(days=1)], {}),
         "daily_game": ([world.daily.game.public_id], {}),

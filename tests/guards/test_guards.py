@@ -11,14 +11,16 @@ from django.core.cache import cache as limits
 from django.urls import reverse
 from django.utils.html import escape
 
+from accounts.admin_site import list_address
 from accounts.handles import handle_of
 from games.live.sockets.actions import ACTIONS
 from games.live.sockets.advice import QUESTIONS
 from games.live.sockets.consumer import PEOPLE_QUESTIONS
+from games.tournaments.models import Round, Tournament
 from tests.guards import sockets
 from tests.guards.markup import Markup
 from tests.guards.routes import Asker, Request, requests_to
-from tests.guards.who_may import ROUTES, SOCKET
+from tests.guards.who_may import ROLES, ROUTES, SOCKET
 from tests.guards.world import MARKUP, NAMED, OVERRIDE, TYPED, begin, build, undone
 
 pytestmark = [
@@ -53,13 +55,41 @@ def walked(django_db_setup, django_db_blocker):
                 asker.ask(request, acted.get(request.path, "admin"), "POST", token=False)
                 for request in requests
             ],
+            secrets=world.tournament.last_round().secrets,
+            code=world.tournament.code,
+            organising=_organisers_acts(world, asker),
+            club_only=_as_a_clubs_tournament(world, requests),
         )
+
+
+def _organisers_acts(world, asker):
+    run, people = (
+        reverse(f"tournament_{p}", args=[world.tournament.code]) for p in ("run", "people")
+    )
+    forms = [{"start": 2}, {"add_time": 2}, {"pause": "yes"}, {"end": ""}, {"notice": ""}]
+    requests = [Request(str(form), run, form) for form in forms]
+    requests.append(Request("forgive", people, {"forgive": world.single.pk}))
+    return [asker.ask(request, role, "POST") for request in requests for role in ROLES]
+
+
+def _as_a_clubs_tournament(world, requests):
+    code = world.tournament.code
+    own = [one for one in requests if one.path.startswith(f"/tournaments/{code}/")]
+    report = reverse("report", args=[handle_of(world.player.player.pk)]) + f"?tournament={code}"
+    with undone():
+        Tournament.objects.update(club=world.club)
+        return Asker(world).walk([*own, Request("report", report, {"complaint": "name"})])
 
 
 def _other_pages(world, asker, requests):
     """What the same routes show for other things, to other people, and to htmx."""
     ended, imported = world.ended.public_id, world.imported.public_id
+    table = world.tournament_table
+    sealed = (table, table.game, table.game.hands.get(), *Round.objects.all())
     paths = [
+        *(f"{list_address(type(row))}{row.pk}/change/" for row in sealed),
+        *(reverse(route, args=[table.code]) for route in ("room", "moderation_room")),
+        *(reverse(route, args=[table.game.public_id]) for route in ("replay", "record")),
         reverse("room", args=[world.waiting]),
         reverse("room", args=[world.locked]),
         reverse("replay", args=[imported]),
@@ -121,6 +151,39 @@ def test_no_route_tells_an_outsider_of_a_club(walked):
     assert not [str(a) for a in seen if a.html and MARKUP + "club" in parsed(a.html).preview]
 
 
+def test_only_its_organiser_runs_a_tournament(walked):
+    acted = {(answer.row, answer.role) for answer in walked.organising if answer.had_effect}
+    assert acted == {(answer.row, "player") for answer in walked.organising}
+
+
+def test_a_clubs_tournament_is_the_same_for_its_people_and_missing_for_anyone_else(walked):
+    members = ("guest", "player", "banned")
+    done = defaultdict(set)
+    for answer in walked.club_only:
+        worked = answer.status == 200 if answer.method == "GET" else answer.had_effect
+        if answer.role not in members:
+            assert not worked, str(answer)
+            assert "xss" not in answer.body.partition("<main")[2], str(answer)
+            assert answer.status in (404, 405), str(answer)
+        elif answer.row != "report" or answer.role != "player":  # Nobody reports themselves.
+            done[answer.row, answer.role] |= {answer.method[0]} if worked else set()
+    assert {row for row, _ in done} > {"tournament", "tournament_csv", "report"}
+    assert _differences(ROUTES, done) == []
+
+
+def test_no_other_route_tells_a_tournaments_code_to_someone_with_no_part_in_it(walked):
+    strangers = [a for a in walked.answers if a.role in ("anonymous", "spectator")]
+    assert [str(a) for a in strangers if walked.code in a.body and walked.code not in a.path] == []
+    led_on = (a for a in walked.answers if (a.row, a.status) == ("tournament_game", 302))
+    assert {answer.role for answer in led_on} == {"guest", "player", "banned"}
+
+
+def test_no_answer_has_a_secret_of_a_running_round(walked):
+    assert len(walked.secrets) == 2
+    answers = (*walked.answers, *walked.pages)
+    assert [str(a) for a in answers if any(secret in a.body for secret in walked.secrets)] == []
+
+
 def test_no_get_writes_to_the_database(walked):
     gets = (answer for answer in (*walked.answers, *walked.pages) if answer.method == "GET")
     assert {str(answer): answer.writes for answer in gets if answer.writes} == {}
@@ -143,9 +206,10 @@ def test_the_refusal_of_an_unknown_host_has_the_policy_too(client):
     assert response["Content-Security-Policy"] == POLICY.format(socket="")
 
 
-def test_every_page_outside_the_admin_leads_to_the_main_pages(walked):
+def test_every_page_but_the_admin_and_a_projector_leads_to_the_main_pages(walked):
     main = {"/", "/clubs/", "/games/", "/leaderboard/", "/your-games/"}
     whole = [a for a in walked.pages if "<html" in a.html and not a.path.startswith("/admin/")]
+    whole = [answer for answer in whole if "tournaments/projector.html" not in answer.templates]
     assert {answer.status for answer in whole} >= {200, 403, 404}
     for answer in whole:
         header = re.search(r'<header class="masthead">.*?</header>', answer.html, re.DOTALL)

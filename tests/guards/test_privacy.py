@@ -13,12 +13,14 @@ from accounts.handles import handle_of
 from games.play.models import Game
 from games.ratings.models import MonthlyGain, Rating, Result, Tally
 from games.rooms import api
+from games.tournaments.models import Close, Entry, Tournament
 from tests.guards.routes import Asker, Request, requests_to
 from tests.guards.who_sees import ALLOWED, CHOICES, PAGES, SILENT, VIEWERS
 from tests.guards.world import build, member, undone
 from tests.ratings.tables import play, table
 from tests.reviews.reviewed import blame_every_seat
 from tests.rooms import buttons
+from tests.tournaments.events import Event
 
 pytestmark = [
     pytest.mark.django_db,
@@ -36,6 +38,7 @@ def world(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock(), undone():
         world = build()
         _give_her_a_past(world)
+        _give_her_a_podium(world)
         _give_her_company(world)
         yield world
 
@@ -59,6 +62,12 @@ def _give_her_a_past(world):
     Result.objects.filter(player=her).exclude(rating=None).update(rating=RATING)
     Tally.objects.filter(player=her).update(bombs=BOMBS)
     MonthlyGain.objects.filter(player=her).update(listed=True, month=timezone.now().replace(day=1))
+
+
+def _give_her_a_podium(world):
+    world.won = won = Event([world.herself.player], name="Kupa e Vjeshtës").row
+    Entry.objects.filter(tournament=won).update(place=1)
+    Tournament.objects.filter(pk=won.pk).update(ended_at=timezone.now(), ending=Close.PLAYED)
 
 
 def _give_her_company(world):
@@ -102,6 +111,7 @@ def _told(world, body):
         "b": "Fshehura" in partners,
         "l": "Fshehura" in board,
         "o": world.live in body,
+        "t": world.won.name in body,
     }
     return {letter for letter, shown in found.items() if shown}
 
@@ -130,6 +140,17 @@ def test_each_viewer_is_told_what_the_table_says_and_no_more(world, choice):
             if told != expected:
                 wrong.append(f"{row} tells {viewer} {sorted(told)}, not {sorted(expected)}")
     assert not wrong, "\n".join(wrong)
+
+
+def test_a_podium_tells_others_neither_its_code_nor_the_name_of_a_clubs_tournament(world):
+    def told(secret):
+        asker, (profile, _) = Asker(world), _pages(world)["profile"]
+        return [viewer for viewer in VIEWERS if secret in asker.ask(profile, viewer).body]
+
+    assert told(world.won.code) == ["herself"]
+    world.club.members.create(player=world.herself.player)
+    Tournament.objects.filter(pk=world.won.pk).update(club=world.club)
+    assert told(world.won.name) == ["herself"]
 
 
 def test_a_block_changes_no_page_of_the_blocked_but_their_list_of_friends_at_tables(world):

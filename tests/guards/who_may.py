@@ -8,7 +8,8 @@ banned     has an account, and sits at the table as if the ban had failed to fre
 moderator  has no seat
 admin      has no seat, and is a moderator too
 
-The guest, the player and the banned are in a club, which the player owns.
+The guest, the player and the banned are in a club, which the player owns. The player also
+organises a tournament, which the guest and the banned have entered.
 """
 
 # G: a GET shows it. P: a well-formed POST has an effect. Whoever lacks the P changes nothing.
@@ -64,6 +65,18 @@ club_people               -          G      GP      -          G       -        
 club_member               -          G      GP      -          G       -          -
 club_leave                -          GP     GP      -          GP      -          -
 
+tournaments               GP         GP     GP      GP         G       GP         GP
+tournament                G          G      G       G          G       G          G  # with a code
+tournament_projector      G          G      G       G          G       G          G
+tournament_round          G          G      G       G          G       G          G
+tournament_csv            G          G      G       G          G       G          G
+tournament_enter          P          P      P       P          -       P          P
+tournament_partner        GP         GP     GP      GP         G       GP         GP  # with a link
+tournament_leave          -          GP     -       -          GP      -          -
+tournament_run            -          -      P       -          -       -          -
+tournament_people         -          -      GP      -          -       -          -
+tournament_game           -          -      -       -          -       -          -  # it leads on
+
 games                     G          G      G       G          G       G          G
 replay                    G          G      G       G          G       G          G
 result_picture            G          G      G       G          G       G          G
@@ -116,6 +129,8 @@ moderation_club           -          -      -       -          -       G        
 moderation_rename_club    -          -      -       -          -       GP         GP
 moderation_clear_note     -          -      -       -          -       GP         GP
 moderation_close_club     -          -      -       -          -       GP         GP
+moderation_tournament     -          -      -       -          -       G          G
+moderation_close_tournament -        -      -       -          -       GP         GP
 moderation_notice         -          -      -       -          -       GP         GP
 moderation_lock           -          -      -       -          -       GP         GP
 moderation_unlock         -          -      -       -          -       GP         GP

@@ -14,6 +14,7 @@ g  the address of her public game      r  her rating, outside the leaderboard
 p  the address of her private game     f  her figures
 b  her name among best partners        l  her line on the leaderboard
 o  the code of the public table at which she is now
+t  the name of the tournament that she won. Its code is only for those who were in it
 """
 
 from tests.guards.who_may import read_table
@@ -26,11 +27,11 @@ CHOICES = {
 }
 
 ALLOWED = read_table("""
-          herself  followed  follower  member   blocked  mate     guest    visitor  moderator
-default   gprfblo  gprfblo   gprfblo   gprfblo  gprfblo  gprfblo  gprfblo  gprfblo  gprfblo
-followed  gprfbo   gprfbo    o         o        o        o        o        o        o
-nobody    gprfbo   -         -         -        -        -        -        -        -
-offline   gprfblo  gprfbl    gprfbl    gprfbl   gprfbl   gprfbl   gprfbl   gprfbl   gprfbl
+          herself   followed  follower  member    blocked   mate      guest     visitor   moderator
+default   gprfblot  gprfblot  gprfblot  gprfblot  gprfblot  gprfblot  gprfblot  gprfblot  gprfblot
+followed  gprfbot   gprfbot   o         o         o         o         o         o         o
+nobody    gprfbot   -         -         -         -         -         -         -         -
+offline   gprfblot  gprfblt   gprfblt   gprfblt   gprfblt   gprfblt   gprfblt   gprfblt   gprfblt
 """)
 
 # A small letter is shown if her choice allows it, and a capital whatever she chooses.
@@ -46,7 +47,7 @@ review:hers            G        G         G         G       G        G     G    
 review_puzzles         G        G         G         G       G        G     G      G        G
 export_games           GP       -         -         -       -        GP    -      -        -
 account_download:post  GPr      -         -         -       -        GP    -      -        -
-profile                gprf     grf       grf       grf     grf      gprf  grf    grf      grf
+profile                gprft    grft      grft      grft    grft     gprft grft   grft     grft
 profile:filtered       gp       g         g         g       g        gp    g      g        g
 profile:more           gp       g         g         g       g        gp    g      g        g
 profile:mate           GPb      Gb        Gb        Gb      Gb       GPB   Gb     Gb       Gb
@@ -54,6 +55,7 @@ profile:mate_with_her  GP       g         g         g       g        GP    g    
 your_games             GP       -         -         -       -        GP    -      -        -
 leaderboard            l        l         l         l       l        l     l      l        l
 leaderboard:month      l        l         l         l       l        l     l      l        l
+tournaments            T        -         -         -       -        -     -      -        -
 moderation             -        -         -         -       -        -     -      -        O
 moderation_person      -        -         -         -       -        -     -      -        O
 """)
@@ -68,6 +70,9 @@ result_picture review review_progress try_it import_game follow
 daily daily_day daily_play daily_play_day daily_game daily_compare
 clubs found_club club_link club_claim club club_sit club_notebook club_games club_games_csv
 club_standings_csv club_strike club_people club_member club_leave
+tournament tournament_projector tournament_round tournament_csv tournament_enter tournament_partner
+tournament_leave tournament_run tournament_people tournament_game
+moderation_tournament moderation_close_tournament
 moderation_club moderation_rename_club moderation_clear_note moderation_close_club
 account_signup account_login account_logout account_inactive account_reset_password
 account_reset_sent account_choose_password account_confirm_email account_settings

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 from django.db import connection, transaction
-from django.test import Client
+from django.test import Client, override_settings
 from django.urls import reverse
 from django.utils import timezone
 
@@ -36,18 +36,20 @@ from games.play.models import Attendance, Game
 from games.rooms import api
 from games.rooms.models import ChatMessage, Happening, Room, RoomGame
 from games.rooms.snapshots import load_room
+from games.tournaments.models import TableGame
 from tests.daily import deals
 from tests.guards.who_may import ROLES
 from tests.ratings.tables import play, table
 from tests.reviews.reviewed import blame_every_seat
 from tests.rooms import buttons
+from tests.tournaments.events import Event
 
 PASSWORD = "a long password"
 MARKUP = "\"'xss=1><xss>"
 """Unescaped, it makes an element in text and an attribute inside either kind of quotes."""
 OVERRIDE = "\u202e"
 TYPED = ("bio", "chat", "aside", "details", "reason", "appeal", "answer", "notice", "seat")
-TYPED += ("club", "note")
+TYPED += ("club", "note", "tournament", "word")
 # No form accepts these names. They are stored all the same, so that escaping is tested by itself.
 NAMED = ("Guest", "Host", "Culprit", "Keeper")
 
@@ -91,6 +93,7 @@ def build():
         _rooms(world)
         _moderation(world)
         _club(world)
+        _tournament(world)
     return world
 
 
@@ -221,4 +224,24 @@ def _club(world):
     notebook.enter(club, world.ended)
     RoomGame.objects.create(room=club.room, game=world.ended)
     report = {"query": f"?club={club.public_id}", "complaint": "name"}
+    world.outsider.submit("report", handle_of(host.player.pk), **report)
+
+
+@override_settings(MURLAN_PACE=0)
+def _tournament(world):
+    """The player organises it. Two other pairs are in the second of its three duplicate rounds.
+
+    The culprit, the guest and the banned have entered since, and each waits for a partner.
+    """
+    host, plan = world.player, {"rounds": 3, "hands": 2, "pairs": True, "duplicate": True}
+    event = Event(name=f"{MARKUP}tournament", organiser=host.player, **plan)
+    world.tournament = tournament = event.start().play_round().start().stored
+    world.tournament_table = event.tables()[0].room
+    world.tournament_game = TableGame.objects.first().game
+    for one in (world.culprit, world.guest):
+        one.submit("tournament_enter", tournament.code)
+    tournament.entrants.create(player=world.banned.player, entry=tournament.entries.create())
+    world.single = event.entrant(world.culprit.player)
+    host.submit("tournament_run", tournament.code, notice=typed("word"))
+    report = {"query": f"?tournament={tournament.code}", "complaint": "name"}
     world.outsider.submit("report", handle_of(host.player.pk), **report)

@@ -16,6 +16,7 @@ from games.play.admin import HIDDEN
 from games.play.models import Game, Hand, Move
 from games.rooms.models import ChatMessage, Room
 from games.rules import Action
+from games.tournaments.models import Entry, Round
 from tests.guards.markup import Markup
 from tests.guards.world import PASSWORD, begin, build, contents, undone
 from tests.ratings.tables import play
@@ -147,6 +148,8 @@ def test_a_rooms_next_secret_is_never_shown(admin):
         (Move, "cards__exact"),
         (Room, "secret__regex"),
         (Room, "game__hands__deal__icontains"),
+        (Round, "secrets__0__startswith"),
+        (Entry, "token__startswith"),
         (User, "password__startswith"),
         (Login, "session"),
         (Login, "pk__startswith"),
@@ -158,7 +161,7 @@ def test_what_is_hidden_cannot_be_asked_for_in_the_address(admin, model, lookup)
 
 
 def test_what_is_hidden_cannot_be_searched_for_or_sorted_by():
-    hidden = {"secret", "seeds", "seed", "deal", "cards", "password", "session_key"}
+    hidden = {"secret", "secrets", "seeds", "seed", "deal", "cards", "password", "session_key"}
     for model, shown in site._registry.items():
         columns = [
             getattr(getattr(shown, c, c), "admin_order_field", c) for c in shown.list_display
