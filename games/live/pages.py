@@ -216,14 +216,15 @@ class Pages:
             await socket.call(calls.get(socket.player_id or 0))
 
     async def call_from_tables(self) -> None:
-        """Whoever plays with others is told of a table where the site has seated them, no more."""
+        """To one where the site has seated them. Nobody is taken out of a game with others."""
         called = await in_database(summoned) if hub.feeds() else {}
         for player_id in {*called, *self._called}:
             call = called.get(player_id)
             for socket in list(hub.sockets_of(player_id)):
                 there = call is not None and socket in hub.sockets_in(call.code)
                 if not (there or socket.may_be_called) and (call or socket.called):
-                    await socket.call(call._replace(fetches=False) if call else _NO_CALL)
+                    own = call or _NO_CALL
+                    await socket.call(own._replace(fetches=own.fetches and not socket.is_in_play))
         self._called = set(called)
 
     async def note_arrivals(self) -> None:

@@ -165,7 +165,7 @@ def enter(tournament_id: int, player: Player, now: datetime, token: str = "") ->
             _join_pair(tournament, own, token, now)
         own.entry, own.left_at = own.entry or tournament.entries.create(), None
         own.save()
-        _tell_apart(tournament, player)
+        tell_apart(tournament, player)
         if not begun:
             _start_if_overdue(tournament, now)
 
@@ -190,7 +190,7 @@ def _join_pair(tournament: Tournament, own: Entrant, token: str, now: datetime) 
     own.entry = pair
 
 
-def _tell_apart(tournament: Tournament, player: Player) -> None:
+def tell_apart(tournament: Tournament, player: Player) -> None:
     """Of two with one name, a guest gets a number: the later one, if both are guests."""
     others = Player.objects.filter(pk__in=tournament.entrants.values("player"))
     keys = {
@@ -234,8 +234,10 @@ def withdraw(player_id: int, now: datetime, *, for_good: bool) -> None:
     for key in involving(player_id).filter(ended_at=None).values_list("pk", flat=True):
         leave(key, player_id, now)
         with editing(key, now) as tournament:
-            if for_good and tournament.organiser_id == player_id:
-                _go_on_alone(tournament, now)
+            if tournament.organiser_id == player_id:
+                tournament.notice = ""
+                if for_good:
+                    _go_on_alone(tournament, now)
 
 
 def _go_on_alone(tournament: Tournament, now: datetime) -> None:
@@ -247,12 +249,14 @@ def _go_on_alone(tournament: Tournament, now: datetime) -> None:
 
 
 @contextmanager
-def _organising(tournament_id: int, organiser_id: int, now: datetime) -> Iterator[Tournament]:
+def _organising(
+    tournament_id: int, organiser_id: int, now: datetime, *, afterwards_too: bool = False
+) -> Iterator[Tournament]:
     CHANGES.spend(str(organiser_id))
     with editing(tournament_id, now) as tournament:
         if tournament.organiser_id != organiser_id:
             raise TournamentError(Refusal.NOT_ORGANISER)
-        if tournament.ended_at:
+        if tournament.ending == Close.MODERATED or (tournament.ended_at and not afterwards_too):
             raise TournamentError(Refusal.ENDED)
         yield tournament
 
@@ -302,7 +306,7 @@ def add_time(tournament_id: int, organiser_id: int, number: int, now: datetime) 
 
 def send_notice(tournament_id: int, organiser_id: int, text: str, now: datetime) -> None:
     """It stands until the next. An empty one takes it down."""
-    with _organising(tournament_id, organiser_id, now) as tournament:
+    with _organising(tournament_id, organiser_id, now, afterwards_too=True) as tournament:
         if text:
             _refuse_if_muted(organiser_id, now)
         tournament.notice, tournament.noticed_at = text, now

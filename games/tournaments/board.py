@@ -16,12 +16,14 @@ from django.utils import timezone
 from games.clubs.api import memberships
 from games.lobby.panels import Parts
 from games.play.models import Hand
+from games.rooms.models import RoomSeat
 from games.rooms.screens import Countdown, render_countdown
 from games.table.fragments import Region, Worded, region, render, render_compact
+from games.table.wording import RULE_SET_NAMES, rule_set_of
 from games.tournaments import api, rounds
 from games.tournaments.models import Close, Table, Tournament
 from games.tournaments.results import Results
-from games.tournaments.standings import Field, Person
+from games.tournaments.standings import Field
 
 COUNTED_DOWN: Final = timedelta(hours=1)
 """A start that is further off is given as a date."""
@@ -59,6 +61,8 @@ class Board:
         in_club = memberships().filter(club=tournament.club_id).values_list("player", flat=True)
         self._members = frozenset(in_club) if tournament.club_id else None
         self._tables = self._read_tables() if self.phase == "playing" else {}
+        seats = RoomSeat.objects.filter(room__in=api.open_rooms(tournament))
+        self._seated = frozenset(seats.values_list("player", flat=True) if self._tables else ())
         self._results = None
         if self.round and self.round.scored:
             self._results = Results(self.round, list(self.round.tables.all()), self.field)
@@ -96,6 +100,13 @@ class Board:
         closed = self.tournament.ending == Close.MODERATED
         return not closed and (self._members is None or viewer_id in self._members)
 
+    def _organises(self, viewer_id: int | None) -> bool:
+        return viewer_id is not None and viewer_id == self.tournament.organiser_id
+
+    def may_enter(self, viewer_id: int | None) -> bool:
+        me = self.field.people.get(viewer_id or 0)
+        return not self.door and (me is None or (me.left and not me.removed))
+
     def parts(self, viewer_id: int | None, origin: str, *, projector: bool = False) -> Parts:
         if not self.is_open_to(viewer_id):
             return GONE
@@ -104,10 +115,10 @@ class Board:
         if projector:
             way_in = _part("way_in", link=link, host=origin.partition("://")[2], code=code)
             return self._shared | {"way_in": Worded(render, way_in)}
-        own, partner_link = self._own(self.field.people.get(viewer_id or 0), origin)
+        own, partner_link = self._own(viewer_id, origin)
         personal = {
             "own": own,
-            "run": self._controls if viewer_id == self.tournament.organiser_id else _part("run"),
+            "run": self._controls if self._organises(viewer_id) else _part("run"),
             "invite": _part("invite", link="" if partner_link else link, code=code),
         }
         return self._shared | {name: Worded(render, part) for name, part in personal.items()}
@@ -120,6 +131,7 @@ class Board:
             "head",
             name=tournament.name,
             rules=field.rules,
+            rule_set=RULE_SET_NAMES[rule_set_of(field.rules)],
             rounds=tournament.round_count,
             duplicate=tournament.duplicate,
             phase=self.phase,
@@ -181,15 +193,19 @@ class Board:
             enough=self._enough,
             pairs=self.field.rules.teams,
             single=len(self._single),
+            has_notice=self.tournament.notice != "",
         )
 
-    def _own(self, me: Person | None, origin: str) -> tuple[Region, str]:
+    def _own(self, viewer_id: int | None, origin: str) -> tuple[Region, str]:
         """With the link that invites their partner, if they need one."""
+        me = self.field.people.get(viewer_id or 0)
         entry_id = me.entry_id if me and not me.removed else None
         is_in, code = me is not None and not me.left, self.tournament.code
         standing = self._places.get(entry_id or 0) if self.scored else None
         sat = self.field.sat.get(entry_id or 0, [])
         table = self._tables.get(sat[-1].table_id) if sat else None
+        if table and table.code and viewer_id not in self._seated:
+            table = None  # They have given up their seat in this round.
         last = self._results.seat_of(entry_id) if self._results else None
         link = ""
         if entry_id in self._tokens and not (self.field.is_formed(entry_id) or self.door):
@@ -202,6 +218,8 @@ class Board:
             key=entry_id,
             name=me.name if me else "",
             is_in=is_in,
+            may_enter=self.may_enter(viewer_id),
+            organises=self._organises(viewer_id),
             has_left=me is not None and me.left,
             removed=me is not None and me.removed,
             door=self.door and self.door.value,

@@ -96,6 +96,8 @@ def _hand_over(tournament: Tournament, own: Entrant, heir: Player, now: datetime
         return
     own.player = heir
     own.save()
+    if not tournament.ended_at:
+        api.tell_apart(tournament, heir)
 
 
 def _is_settled(entrant: Entrant) -> bool:

@@ -10,7 +10,7 @@ from tests.browser.test_layout import FAULTS
 TABS = ".masthead .destinations a"
 PAGES = (
     "/ /daily/ /clubs/ /games/ /leaderboard/ /your-games/ /rules/ /help/ /privacy/ "
-    "/accounts/login/ /no/"
+    "/tournaments/ /accounts/login/ /no/"
 )
 CRAMPED = """(selector) => [...document.querySelectorAll(selector)].filter((link) => {
   const { width, height } = link.getBoundingClientRect();

@@ -67,7 +67,7 @@ def test_a_code_is_typed_loosely(page, new_page):
     code = create_room(page)
     friend = new_page()
     friend.goto("/")
-    friend.get_by_label("Have a room code?").fill(f"{code[:3]} {code[3:]}".lower())
+    friend.get_by_label("Have a code?").fill(f"{code[:3]} {code[3:]}".lower())
     press(button(friend, "join"))
     expect(friend.locator("#seats .mine")).to_be_visible()
     assert code_of(friend) == code

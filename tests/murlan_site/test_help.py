@@ -17,6 +17,7 @@ TOPICS = [
     "evening",
     "daily",
     "clubs",
+    "tournaments",
     "invitations",
     "chat",
     "moderation",

@@ -273,3 +273,17 @@ def test_one_with_a_start_time_waits_for_it_and_a_paused_one_lapses_with_its_pod
         clean_after(days)
     assert (planned.stored.ending, paused.stored.ending) == ("", Close.LAPSED)
     assert paused.row.entries.filter(place=1).exists()
+
+
+def test_a_ban_takes_the_organisers_notice_down():
+    event = Event(4)
+    api.send_notice(*event.as_organiser, "Rude", event.now)
+    api.withdraw(event.organiser.pk, event.now, for_good=False)
+    assert (event.stored.notice, event.stored.ended_at) == ("", None)
+
+
+def test_a_log_in_leaves_no_two_with_one_name():
+    heir = member("Besa")
+    event = Event([person(heir.name), person("Someone")])
+    log_in(event.people[1], heir)
+    assert [one.names for one in event.standings()] == [(f"{heir.name} 2",), (heir.name,)]

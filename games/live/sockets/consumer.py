@@ -74,6 +74,11 @@ class RoomConsumer(TableLine):
         room = self.feed.room if self.feed and self.viewer else None
         return room is not None and not (room.policy.stand_ins and room.sitter(self.player_id))
 
+    @property
+    def is_in_play(self) -> bool:
+        game = self.feed.room.game if self.feed else None
+        return game is not None and not game.ending and game.seat_of(self.player_id) is not None
+
     def _leave(self) -> None:
         if self.feed:
             hub.leave(self.feed, self)

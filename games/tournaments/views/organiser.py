@@ -9,10 +9,11 @@ from django.views.decorators.http import require_http_methods
 
 from accounts import names
 from accounts.models import Player
+from games.play.models import Attendance, Seat
 from games.tournaments import api
 from games.tournaments.api import Refusal, TournamentError
 from games.tournaments.forms import NoticeForm
-from games.tournaments.models import Tournament
+from games.tournaments.models import Table, Tournament
 from games.tournaments.views.pages import show_tournament, with_tournament
 
 
@@ -77,4 +78,12 @@ def people_page(
         return redirect(request.path)
     known = tournament.entrants.exclude(entry=None, removed=False).filter(player__deleted_at=None)
     people = sorted(known.select_related("player"), key=lambda one: names.name_key(one.player.name))
-    return render(request, "tournaments/people.html", {"tournament": tournament, "people": people})
+    context = {"tournament": tournament, "people": people, "away": _away(tournament)}
+    return render(request, "tournaments/people.html", context)
+
+
+def _away(tournament: Tournament) -> set[int]:
+    """The players who have a stand-in, or had one as their latest table finished."""
+    games = Table.objects.filter(round=tournament.last_round()).values("room__game")
+    seats = Seat.objects.filter(game__in=games).exclude(attendance=Attendance.PRESENT)
+    return set(seats.values_list("player", flat=True))

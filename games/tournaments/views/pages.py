@@ -77,6 +77,7 @@ def show_tournament(
         "tournament": tournament,
         "player": viewer,
         "organises": viewer is not None and viewer.pk == tournament.organiser_id,
+        "may_enter": board.may_enter(viewer.pk if viewer else None),
         "has_begun": board.begun > 0,
         "minutes": int(TIME_A_HAND.total_seconds()) // 60 * tournament.rules.hands,
         "form": NoticeForm(),
@@ -131,10 +132,12 @@ def download(
 ) -> HttpResponseBase:
     DOWNLOADS.spend(network_of(request.META.get("REMOTE_ADDR")))
     lines, size = Field(tournament).standings(), tournament.entry_size
-    head = [pgettext("in standings", "Place"), _("Player"), _("Partner")][: 1 + size]
+    head = [pgettext("in standings", "Place"), _("Player"), pgettext("in a pair", "Partner")][
+        : 1 + size
+    ]
     head += [_("Points"), _("Opponents’ points"), _("Hands won")]
     rounds = range(1, len(lines[0].by_round) + 1) if lines else ()
-    head += [_("Round %(number)s") % {"number": number} for number in rounds]
+    head += [pgettext("of a tournament", "Round %(number)s") % {"number": n} for n in rounds]
     rows: list[list[Cell]] = [
         [
             line.place,
