@@ -198,6 +198,8 @@ def make_way(
 ) -> None:
     """Between tables under one link, only a running game is worth a warning."""
     cooldowns.refuse_if_barred(policy, player.pk, now)
+    if not policy.slot:
+        return
     old = Room.objects.filter(seats__player=player, seats__slot=policy.slot).first()
     if old is None:
         return

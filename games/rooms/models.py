@@ -241,10 +241,13 @@ class Room(models.Model):
         if self.policy.public:
             return
         after = self.messages.aggregate(last=Max("pk", default=0))["last"]
-        seen = any(rows.filter(player=player_id).exists() for rows in (self.watchers, self.seats))
         own = self.visits.filter(player=player_id)
-        if not (own.exists() if seen else own.update(after=after, at=now)):
-            self.visits.create(player_id=player_id, after=after, at=now)
+        if own.exists() and (self._sees(player_id) or own.update(after=after, at=now)):
+            return
+        self.visits.create(player_id=player_id, after=after, at=now)
+
+    def _sees(self, player_id: int) -> bool:
+        return any(rows.filter(player=player_id).exists() for rows in (self.watchers, self.seats))
 
     def shut_out(self, player_id: int, now: datetime, *, by_moderator: bool = False) -> None:
         """If they are ever let back in, they come as a newcomer."""

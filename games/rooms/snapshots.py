@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cache
 from typing import Final
 
 from django.db import connection
-from django.db.models import Exists, OuterRef, Prefetch
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -28,6 +29,7 @@ from games.rooms.models import (
     RoomGame,
     RoomSeat,
     Visit,
+    Watcher,
     read_code,
 )
 from games.rooms.state import (
@@ -58,7 +60,13 @@ __all__ = [
 ]
 
 CHAT_SHOWN: Final = 50
-_OPTIONAL: Final = ("games", "removals", "chat", "events")
+_OPTIONAL: Final = {
+    "games": RoomGame,
+    "removals": Removal,
+    "chat": ChatMessage,
+    "events": Event,
+    "watchers": Watcher,
+}
 WRONG_CODES: Final = Limit("wrong-codes", most=500, seconds=3600)
 """Different ones. A dozen typing errors for each of forty phones in a café."""
 
@@ -114,15 +122,19 @@ def revisions_of(codes: Sequence[str]) -> list[tuple[str, int, int | None]]:
         return list(cursor.fetchall())
 
 
+@cache
+def _rooms() -> QuerySet[Room]:
+    """With which of their optional rows they have. Building this costs more than running it."""
+    has = {
+        f"has_{name}": Exists(model._default_manager.filter(room=OuterRef("pk")))
+        for name, model in _OPTIONAL.items()
+    }
+    return Room.objects.select_related("game", "inviter").annotate(**has)
+
+
 def load_room(code: str) -> RoomSnapshot | None:
     """A room that cannot be read is set aside, and its snapshot says so."""
-    rooms = Room.objects.filter(code=code).select_related("game", "inviter")
-    room = rooms.annotate(
-        has_games=Exists(RoomGame.objects.filter(room=OuterRef("pk"))),
-        has_removals=Exists(Removal.objects.filter(room=OuterRef("pk"))),
-        has_chat=Exists(ChatMessage.objects.filter(room=OuterRef("pk"))),
-        has_events=Exists(Event.objects.filter(room=OuterRef("pk"))),
-    ).first()
+    room = _rooms().filter(code=code).first()
     if room is None:
         return None
     try:
@@ -174,7 +186,7 @@ def _read(room: Room, has: set[str], now: datetime) -> RoomSnapshot:
         chat=_latest_chat(room) if "chat" in has else (),
         events=lines_of_room(room) if "events" in has else (),
         visits={} if public else _visits(room),
-        watching={} if public else _watching(room),
+        watching=_watching(room) if "watchers" in has and not public else {},
         game=load_game(game) if game else None,
         counted=game is not None and game.is_counted,
         ratings=_new_ratings(ended) if ended and ended.rated else {},

@@ -80,8 +80,13 @@ def _steps(now: datetime) -> Iterator[tuple[str, Callable[[], None]]]:
                 yield f"Drawing a round of {name}", partial(_draw, tournament.pk, now)
             continue
         running.tournament = tournament
-        busy = list(running.tables.filter(finished_at=None).select_related("room__game"))
-        if not busy:
+        left = running.tables.filter(finished_at=None)
+        # While a round opens, its first steps are found without reading every room and game.
+        unopened = list(left.filter(room=None).values_list("pk", "number"))
+        for key, number in unopened:
+            yield f"Table {number} of {name}", partial(_see_to, key, now)
+        busy = list(left.exclude(room=None).select_related("room__game"))
+        if not (unopened or busy):
             yield f"Scoring a round of {name}", partial(_end_round, running, now)
         for table in busy:
             if _is_time(tournament, now) or tables.is_due(table, now):
