@@ -112,3 +112,8 @@ class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
 
 class ForgottenPasswordForm(forms.Form):
     email = AddressField(label=_("Email"))
+
+
+def number_in(query: QueryDict, key: str) -> int:
+    text = query.get(key, "")
+    return int(text) if len(text) < 18 and text.isascii() and text.isdigit() else 0

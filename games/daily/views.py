@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts.forms import number_in
 from accounts.models import Player
 from accounts.players import find_player
 from accounts.privacy import Fact, hidden, may_see
@@ -20,7 +21,6 @@ from games.daily.models import MOST_POINTS, Attempt
 from games.lobby.home import home_page
 from games.lobby.names import named_player
 from games.lobby.views import name_refusal, warns_of_other_seat
-from games.profiles.history import number_in
 from games.replays.timeline import timeline_of
 from games.rooms.screens import origin_of
 

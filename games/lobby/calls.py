@@ -62,6 +62,10 @@ def _calls(whose: Q) -> dict[int, Call]:
     calls: dict[int, Call] = {}
     for player, code, starts, on, kind, came in rows:
         summons = policy_of(kind).summons
-        if summons or player not in calls:
-            calls[player] = Call(code, starts is not None, on, summons, summons and on and not came)
+        call = Call(code, starts is not None, on, summons, summons and on and not came)
+        calls[player] = max(call, calls.get(player, call), key=_urgency)
     return calls
+
+
+def _urgency(call: Call) -> tuple[bool, bool]:
+    return call.starting or call.playing, call.summons

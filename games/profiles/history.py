@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
 from accounts import names
+from accounts.forms import number_in
 from accounts.models import Player
 from accounts.names import name_key
 from accounts.privacy import Fact, may_see
@@ -85,11 +86,6 @@ def modes_among(sizes: Collection[int], chosen: Filters) -> dict[str, Rules]:
     return {
         mode: table for mode, table in MODES.items() if table.seats in sizes or mode == chosen.mode
     }
-
-
-def number_in(query: QueryDict, key: str) -> int:
-    text = query.get(key, "")
-    return int(text) if len(text) < 18 and text.isascii() and text.isdigit() else 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django.views.decorators.vary import vary_on_headers
 from django_htmx.http import HttpResponseClientRefresh
 
-from accounts.forms import posted
+from accounts.forms import number_in, posted
 from accounts.models import Player, User
 from accounts.players import find_player, require_player
 from accounts.privacy import Fact, may_see
@@ -73,7 +73,7 @@ def your_games(request: HttpRequest) -> HttpResponse:
 
 def _history(request: HttpRequest, player: Player, viewer: Player | None) -> dict[str, Any]:
     filters = history.Filters.read(request.GET)
-    more = history.number_in(request.GET, "more") if request.htmx else 0  # type: ignore[attr-defined]
+    more = number_in(request.GET, "more") if request.htmx else 0  # type: ignore[attr-defined]
     wanted = filters.page_before(more) if more else filters
     return {"filters": filters, "more": more, "page": history.page_of(player, viewer, wanted)}
 

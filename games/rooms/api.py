@@ -89,6 +89,7 @@ __all__ = [
     "reopen",
     "rooms_of",
     "rouse",
+    "set_held",
     "set_open",
     "set_pause",
     "show_afresh",
@@ -117,7 +118,9 @@ def leave(code: str, player_id: int, now: datetime, *, before_deal: bool = False
     with editing(code) as room:
         room.seat_of(player_id)
         if room.policy.summons and not room.is_playing:
-            return  # Their seat is for all of the table's games.
+            # The seat is for all of the table's games, so a stand-in begins the next.
+            room.seats.filter(player=player_id).update(wants_rematch=False)
+            return
         before_deal = before_deal and not room.policy.summons
         game = room.game if before_deal and room.policy.stand_ins else None
         if withdrew := game is not None and withdraw(game.pk, player_id, now):
@@ -164,6 +167,13 @@ def set_pause(code: str, player_id: int, now: datetime, *, paused: bool) -> None
             raise RoomError(Problem.MOVED_ON)
         if patience.set_pause(room.game_id, now, paused=paused):
             room.note(Happening.PAUSED if paused else Happening.RESUMED, player_id, now)
+
+
+def set_held(code: str, now: datetime, *, held: bool) -> None:
+    """The site's own pause, which nobody at the table can end."""
+    with editing(code) as room:
+        if room.game_id is not None:
+            patience.set_pause(room.game_id, now, paused=held)
 
 
 def relax(code: str, host_id: int, now: datetime) -> None:

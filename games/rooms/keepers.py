@@ -1,6 +1,7 @@
 """What a higher layer says of a kind of room: whose it is, or what it is a part of."""
 
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from typing import Final, NamedTuple
 
 from games.play.policies import Policy
@@ -30,6 +31,10 @@ class Part(NamedTuple):
     """These take the place of the table's own."""
     after: Region
     """Under the result of the room's game."""
+    held_until: datetime | None
+    """While its game waits for the others' start."""
+    audience: frozenset[int] | None
+    """The players who may watch, if that is not everyone."""
 
 
 Keeper = Callable[[int], Keep | None]

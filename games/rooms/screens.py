@@ -199,7 +199,7 @@ def _countdown(room: RoomSnapshot, game: GameSnapshot) -> Countdown | None:
     if game.ending:
         return Countdown(room.starts_at) if room.starts_at else None
     if game.paused:
-        return None
+        return Countdown(room.part.held_until) if room.part and room.part.held_until else None
     if game.deadline and game.waits_for_person:
         return Countdown(game.deadline, game.turn_seconds or 0)
     if game.waits_for_person and room.policy.stand_ins:

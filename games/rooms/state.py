@@ -251,7 +251,9 @@ class RoomSnapshot:
         return next((one.kind for one in reversed(self.events) if one.player_id == player_id), "")
 
     def is_open_to(self, player_id: int | None) -> bool:
-        if self.policy.watchable or self.sitter(player_id):
+        audience = self.part.audience if self.part else None
+        may_watch = self.policy.watchable and (audience is None or player_id in audience)
+        if may_watch or self.sitter(player_id):
             return True
         if self.policy.friends:
             return self.keep is not None and player_id in self.keep.members

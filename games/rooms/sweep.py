@@ -105,7 +105,8 @@ def _tidy(code: str, now: datetime) -> None:
 def _ending(room: Room, seats: list[RoomSeat], now: datetime) -> Ending | None:
     game = room.game
     deserted_at = game.deserted_at if game and room.is_playing and not game.paused else None
-    if deserted_at and now - deserted_at >= DESERTED_AFTER and not room.is_playing_rated:
+    plays_on = room.is_playing_rated or room.policy.summons
+    if deserted_at and now - deserted_at >= DESERTED_AFTER and not plays_on:
         return Ending.DESERTED
     idle = now - max(room.active_at, game.turn_began_at if game else room.active_at)
     if not seats and idle >= DESERTED_AFTER:

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Final
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
@@ -49,7 +49,7 @@ class Refusal(Enum):
     DEAD_LINK = _("That pair is complete, or no longer there. Enter, and send a link of your own.")
     PARTNERED = _("You already have a partner in this tournament.")
     NOT_ORGANISER = _("Only the organiser can do that.")
-    TOO_FEW = _("It takes four people to start, or two pairs.")
+    TOO_FEW = _("There are too few people for a round.")
     MOVED_ON = _("The tournament has moved on since. Look again.")
     ENOUGH_TIME = _("A round can have three hours left at most.")
     MUTED = _("You cannot name a tournament or send a notice while you are muted.")
@@ -153,6 +153,7 @@ def enter(tournament_id: int, player: Player, now: datetime, token: str = "") ->
         own = tournament.entrants.filter(player=player).select_related("entry").first()
         is_in = own is not None and own.left_at is None
         if own and is_in and (not token or (own.entry and own.entry.token == token)):
+            tell_apart(tournament, player)  # They may have typed another name.
             return
         others = tournament.people().exclude(player=player)
         begun = tournament.rounds.count()
@@ -234,15 +235,16 @@ def withdraw(player_id: int, now: datetime, *, for_good: bool) -> None:
     for key in involving(player_id).filter(ended_at=None).values_list("pk", flat=True):
         leave(key, player_id, now)
         with editing(key, now) as tournament:
-            if tournament.organiser_id == player_id:
-                tournament.notice = ""
-                if for_good:
-                    _go_on_alone(tournament, now)
+            if for_good and tournament.organiser_id == player_id:
+                go_on_alone(tournament, now)
+    noticed = Tournament.objects.filter(organiser=player_id).exclude(notice="")
+    noticed.update(notice="", revision=F("revision") + 1)
 
 
-def _go_on_alone(tournament: Tournament, now: datetime) -> None:
+def go_on_alone(tournament: Tournament, now: datetime) -> None:
+    """A pause ends. One that has not begun, and has no start time ahead, is called off."""
     last = tournament.last_round()
-    if last is None and not tournament.starts_at:
+    if last is None and not (tournament.starts_at and tournament.starts_at > now):
         rounds.end(tournament, Close.LAPSED, now)
     elif not tournament.ended_at:
         _resume(tournament, last, now)
@@ -269,7 +271,7 @@ def start(tournament_id: int, organiser_id: int, number: int, now: datetime) -> 
             return
         if number != (last.number + 1 if last else 1) or (last and not last.ended_at):
             raise TournamentError(Refusal.MOVED_ON)
-        if not rounds.has_enough(tournament, Field(tournament), begun=last is not None):
+        if not rounds.has_enough(tournament, rounds.eligible(tournament, now), begun=bool(last)):
             raise TournamentError(Refusal.TOO_FEW)
         tournament.paused, tournament.due_at = False, now
 
@@ -301,7 +303,7 @@ def add_time(tournament_id: int, organiser_id: int, number: int, now: datetime) 
         tournament.due_at += MORE_TIME
         if tournament.due_at > now + rounds.LONGEST_ROUND:
             raise TournamentError(Refusal.ENOUGH_TIME)
-        tell_tables(tournament)
+        _tell_tables(tournament)
 
 
 def send_notice(tournament_id: int, organiser_id: int, text: str, now: datetime) -> None:
@@ -310,10 +312,10 @@ def send_notice(tournament_id: int, organiser_id: int, text: str, now: datetime)
         if text:
             _refuse_if_muted(organiser_id, now)
         tournament.notice, tournament.noticed_at = text, now
-        tell_tables(tournament)
+        _tell_tables(tournament)
 
 
-def tell_tables(tournament: Tournament) -> None:
+def _tell_tables(tournament: Tournament) -> None:
     """They read it again once the edit is committed."""
     for code in open_rooms(tournament).values_list("code", flat=True):
         with suppress(RoomError), rooms.editing(code):

@@ -4,6 +4,7 @@ A server reads a board once for all its pages. The long lists are the same for e
 they are rendered once, and js/tournament.js marks the viewer's line.
 """
 
+from collections import defaultdict
 from collections.abc import Hashable
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
@@ -13,7 +14,6 @@ from django.db.models import Count, OuterRef, Subquery
 from django.urls import reverse
 from django.utils import timezone
 
-from games.clubs.api import memberships
 from games.lobby.panels import Parts
 from games.play.models import Hand
 from games.rooms.models import RoomSeat
@@ -23,7 +23,8 @@ from games.table.wording import RULE_SET_NAMES, rule_set_of
 from games.tournaments import api, rounds
 from games.tournaments.models import Close, Table, Tournament
 from games.tournaments.results import Results
-from games.tournaments.standings import Field
+from games.tournaments.standings import Field, Person
+from games.tournaments.tables import is_gathering
 
 COUNTED_DOWN: Final = timedelta(hours=1)
 """A start that is further off is given as a date."""
@@ -51,15 +52,16 @@ class Board:
         self.people = sum(not person.left for person in self.field.people.values())
         self.door = api.closed_door(tournament, self.begun, self.people)
         self._places = {one.entry_id: one for one in self.standings}
-        self._is_near = bool(tournament.due_at and tournament.due_at - now < COUNTED_DOWN)
+        self._gathering = bool(self.round and is_gathering(self.round, now))
+        self._next_at = self._next_moment()
+        self._is_near = bool(self._next_at and self._next_at - now < COUNTED_DOWN)
         self._enough = rounds.has_enough(tournament, self.field, begun=self.begun > 0)
         self._tokens = (
             dict(tournament.entries.filter(seatings=None).values_list("pk", "token"))
             if self.field.rules.teams
             else {}
         )
-        in_club = memberships().filter(club=tournament.club_id).values_list("player", flat=True)
-        self._members = frozenset(in_club) if tournament.club_id else None
+        self._members = tournament.audience()
         self._tables = self._read_tables() if self.phase == "playing" else {}
         seats = RoomSeat.objects.filter(room__in=api.open_rooms(tournament))
         self._seated = frozenset(seats.values_list("player", flat=True) if self._tables else ())
@@ -74,6 +76,13 @@ class Board:
         if self.round and not self.round.ended_at:
             return "playing"
         return "between" if self.round else "waiting"
+
+    def _next_moment(self) -> datetime | None:
+        """When a round starts, or the running one's time is up."""
+        due_at = self.tournament.due_at
+        if self.round and self.phase == "playing":
+            return self.round.starts_at if self._gathering else due_at
+        return due_at and due_at + rounds.time_to_gather(self.field)
 
     def _read_tables(self) -> dict[int, TableLine]:
         dealt = Hand.objects.filter(game=OuterRef("room__game")).order_by("-number")
@@ -136,9 +145,10 @@ class Board:
             duplicate=tournament.duplicate,
             phase=self.phase,
             begun=self.begun,
-            upcoming=self.begun + 1,
+            upcoming=self.begun + (not self._gathering),
+            gathering=self._gathering,
             scored=self.scored,
-            due_at=tournament.due_at,
+            due_at=self._next_at,
             is_near=self._is_near,
             overdue=tournament.starts_at is not None,
             paused=tournament.paused,
@@ -167,11 +177,20 @@ class Board:
         }
         return {
             "head": Worded(render, head),
-            "clock": Worded(_render_clock, tournament.due_at if self._is_near else None),
+            "clock": Worded(_render_clock, self._next_at if self._is_near else None),
             "word": Worded(render, _part("word", notice=tournament.notice)),
             "podium": Worded(render, _part("podium", lines=podium)),
             **{name: Worded(_render_long, part) for name, part in lists.items()},
         }
+
+    @cached_property
+    def _partners(self) -> dict[int, list[Person]]:
+        """By entry, with those who were removed."""
+        found = defaultdict(list)
+        for person in self.field.people.values():
+            if person.entry_id:
+                found[person.entry_id].append(person)
+        return dict(found)
 
     @cached_property
     def _single(self) -> tuple[str, ...]:
@@ -210,7 +229,7 @@ class Board:
         link = ""
         if entry_id in self._tokens and not (self.field.is_formed(entry_id) or self.door):
             link = origin + reverse("tournament_partner", args=[code, self._tokens[entry_id]])
-        others = (one for one in self.field.entries.get(entry_id or 0, ()) if one != me)
+        others = (one for one in self._partners.get(entry_id or 0, ()) if one != me)
         own = _part(
             "own",
             code=code,

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Final
 
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
 from accounts.models import Player
 from accounts.standing import standing_of
+from games.clubs.api import memberships
 from games.rooms import api as rooms
 from games.rooms.models import Happening
 from games.tournaments import api, rounds
@@ -53,10 +54,7 @@ class Tournaments:
         """Their points stay, without a name, since others' places rest on them."""
         now = timezone.now()
         api.withdraw(player.pk, now, for_good=True)
-        for key in Tournament.objects.filter(organiser=player).values_list("pk", flat=True):
-            with rounds.editing(key, now) as tournament:
-                tournament.organiser, tournament.notice = None, ""
-                api.tell_tables(tournament)
+        Tournament.objects.filter(organiser=player).update(organiser=None)
 
     def unneeded(self, guests: QuerySet[Player], now: datetime) -> QuerySet[Player]:
         entered = Entrant.objects.filter(Q(entry__isnull=False) | Q(removed=True))
@@ -66,6 +64,12 @@ class Tournaments:
         )
 
     def clean(self, now: datetime, batch: int) -> None:
+        # A club's tournament is out of reach of an organiser who has left the club.
+        waiting = Tournament.objects.filter(due_at=None, ended_at=None, club__isnull=False)
+        own = memberships().filter(club=OuterRef("club"), player=OuterRef("organiser"))
+        for key in waiting.exclude(Exists(own)).values_list("pk", flat=True)[:batch]:
+            with rounds.editing(key, now) as tournament:
+                api.go_on_alone(tournament, now)
         idle = Tournament.objects.filter(due_at=None, active_at__lte=now - LAPSES_AFTER)
         for key in idle.filter(ended_at=None).values_list("pk", flat=True)[:batch]:
             with rounds.editing(key, now) as tournament:

@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
+from games.clubs.api import memberships
 from games.clubs.models import Club, new_token
 from games.play import policies
 from games.play.log import read_rules
@@ -114,6 +115,12 @@ class Tournament(models.Model):
     def policy(self) -> policies.Policy:
         return DUPLICATE if self.duplicate else TOURNAMENT
 
+    def audience(self) -> frozenset[int] | None:
+        """The players for whom it exists, if that is not everyone."""
+        if self.club_id is None:
+            return None
+        return frozenset(memberships().filter(club=self.club_id).values_list("player", flat=True))
+
     def last_round(self) -> "Round | None":
         return self.rounds.order_by("number").last()
 
@@ -172,7 +179,8 @@ class Round(models.Model):
     )
     number = models.PositiveSmallIntegerField(help_text="From 1.")
     secrets = models.JSONField(default=list, blank=True, help_text="In duplicate, by hand.")
-    started_at = models.DateTimeField()
+    drawn_at = models.DateTimeField()
+    starts_at = models.DateTimeField(help_text="Of its first moves.")
     ended_at = models.DateTimeField(null=True, blank=True)
     scored = models.BooleanField(default=False, help_text="Not if the tournament ended in it.")
 

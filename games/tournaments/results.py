@@ -66,8 +66,7 @@ class Sheet(NamedTuple):
 def verdict_of(
     number: int, hand: scoring.Hand, side: scoring.Side, field: scoring.Field
 ) -> Verdict:
-    own = hand.places(side)
-    others = field - scoring.Field([own] if own else [])
+    own, others = hand.places(side), scoring.others_in(field, hand, side)
     usual, count = next(iter(others.most_common(1)), (None, 0))
     return Verdict(
         number=number,
@@ -77,7 +76,7 @@ def verdict_of(
         others=others.total(),
         usual=usual if 2 * count > others.total() else None,
         unanimous=len(others) == 1,
-        comparison=scoring.compare(own, field) if own else None,
+        comparison=scoring.compare(own, others) if own else None,
     )
 
 

@@ -13,7 +13,7 @@ from itertools import islice
 from typing import Final
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet, Value
+from django.db.models import F, Q, Value
 from django.db.models.functions import Least
 
 from accounts.standing import banned
@@ -40,6 +40,9 @@ BREAK_SECONDS: Final = 30
 LONGEST_ROUND: Final = timedelta(hours=3)
 """The most time that a round can have left."""
 STEPS_AT_ONCE: Final = 4
+SEATED_AT_ONCE: Final = 56
+TIME_TO_SEAT: Final = timedelta(seconds=0.1)
+"""Each further person: about twice what docs/performance.md measures."""
 LATE: Final = timedelta(seconds=10)
 """A start that is served this late shows that the site was away, and so are people's pages."""
 RETRY: Final = timedelta(minutes=1)
@@ -73,7 +76,8 @@ def advance(now: datetime) -> bool:
 def _steps(now: datetime) -> Iterator[tuple[str, Callable[[], None]]]:
     """What is due, as far as can be told without the lock."""
     unfinished = Round.objects.filter(ended_at=None)
-    for tournament in Tournament.objects.filter(due_at__isnull=False).order_by("due_at"):
+    active = Q(due_at__lte=now) | Q(pk__in=unfinished.values("tournament"))
+    for tournament in Tournament.objects.filter(active).order_by("due_at"):
         running, name = unfinished.filter(tournament=tournament).first(), f"tournament {tournament}"
         if running is None:
             if _is_time(tournament, now):
@@ -119,31 +123,40 @@ def has_enough(tournament: Tournament, field: Field, *, begun: bool) -> bool:
 def _draw(tournament_id: int, now: datetime) -> None:
     with editing(tournament_id, now) as tournament:
         last, due_at = tournament.last_round(), tournament.due_at
-        if due_at is None or due_at > now or (last and not last.ended_at):
+        if due_at is None or due_at > now or tournament.ended_at or (last and not last.ended_at):
             return
         if now - due_at > LATE:
             tournament.due_at = after_a_break(now)
             return
-        for entrant in _barred(tournament, now):
-            take_out(entrant, now)
-        field = Field(tournament)
+        field = eligible(tournament, now)
         if has_enough(tournament, field, begun=last is not None):
             _seat(tournament, field, last.number + 1 if last else 1, now)
         elif last:
             end(tournament, Close.EMPTIED, now)
         else:
-            tournament.due_at = None  # The entry that makes it enough sets a new time.
+            # Without a time that is still to come, the entry that makes it enough sets one.
+            planned = tournament.starts_at
+            tournament.due_at = planned if planned and planned > now else None
 
 
 def after_a_break(now: datetime) -> datetime:
     return now + paced(BREAK_SECONDS)
 
 
-def _barred(tournament: Tournament, now: datetime) -> QuerySet[Entrant]:
+def time_to_gather(field: Field) -> timedelta:
+    """Between a draw and the start. A crowd's pages take a while to serve, and no clock runs."""
+    people = len(field.ready()) * len(field.rules.sides[0])
+    return max(0, people - SEATED_AT_ONCE) * TIME_TO_SEAT
+
+
+def eligible(tournament: Tournament, now: datetime) -> Field:
+    """Once those are taken out who are banned, or no longer in its club."""
     barred = Q(banned(now))
     if tournament.club_id:
         barred |= ~Q(player__in=memberships().filter(club=tournament.club_id).values("player"))
-    return tournament.people().filter(barred)
+    for entrant in tournament.people().filter(barred):
+        take_out(entrant, now)
+    return Field(tournament)
 
 
 def take_out(entrant: Entrant, now: datetime) -> None:
@@ -166,7 +179,10 @@ def _seat(tournament: Tournament, field: Field, number: int, now: datetime) -> N
     chance = random.SystemRandom()
     drawn = pairing.draw(competitors, chance, pairs=rules.teams, full=tournament.duplicate)
     secrets = [new_secret() for _ in range(rules.hands if tournament.duplicate else 0)]
-    round_ = tournament.rounds.create(number=number, secrets=secrets, started_at=now)
+    starts_at = now + time_to_gather(field)
+    round_ = tournament.rounds.create(
+        number=number, secrets=secrets, drawn_at=now, starts_at=starts_at
+    )
     made = Table.objects.bulk_create(
         Table(round=round_, number=n, seats=one.seats) for n, one in enumerate(drawn, 1)
     )
@@ -175,7 +191,7 @@ def _seat(tournament: Tournament, field: Field, number: int, now: datetime) -> N
         for table, one in zip(made, drawn, strict=True)
         for side, key in enumerate(one.keys)
     )
-    tournament.due_at = now + TIME_A_HAND * rules.hands
+    tournament.due_at = starts_at + TIME_A_HAND * rules.hands
 
 
 def _end_round(round_: Round, now: datetime) -> None:

@@ -56,25 +56,33 @@ class Comparison(NamedTuple):
     behind: int
 
 
-def compare(own: tuple[int, ...], field: Field) -> Comparison:
-    """`field` includes this side."""
-    ahead_of = sum(count for places, count in field.items() if sum(places) > sum(own))
-    behind = sum(count for places, count in field.items() if sum(places) < sum(own))
-    return Comparison(ahead_of, field.total() - 1 - ahead_of - behind, behind)
+def compare(own: Sequence[int], others: Field) -> Comparison:
+    ahead_of = sum(count for places, count in others.items() if sum(places) > sum(own))
+    behind = sum(count for places, count in others.items() if sum(places) < sum(own))
+    return Comparison(ahead_of, others.total() - ahead_of - behind, behind)
+
+
+def others_in(field: Field, hand: Hand, side: Side) -> Field:
+    return field - field_of([hand], side)
 
 
 def duplicate(hand: Hand, side: Side, field: Field) -> int:
     """The share of the others that it did better than, a tie being half.
 
-    Without a place it gets par, and with nobody to compare with, its plain points.
+    Without a place it gets par, or the nearest to that which the places left could have given. With
+    nobody to compare with, it gets its plain points.
     """
-    people, own = sum(hand.played[seat] for seat in side), hand.places(side)
-    if own is None:
-        return people * PAR
-    if field.total() == 1:
+    if not (others := others_in(field, hand, side)):
         return plain(hand, side)
-    ahead_of, level, _ = compare(own, field)
-    return people * round(Fraction(PAR * (2 * ahead_of + level), field.total() - 1))
+    known = [hand.out.index(seat) for seat in side if seat in hand.out]
+    left, open_seats = range(len(hand.out), len(hand.played)), len(side) - len(known)
+
+    def worth(places: Sequence[int]) -> int:
+        ahead_of, level, _ = compare([*known, *places[:open_seats]], others)
+        return round(Fraction(PAR * (2 * ahead_of + level), others.total()))
+
+    people = sum(hand.played[seat] for seat in side)
+    return people * max(worth(left[::-1]), min(PAR, worth(left)))
 
 
 class Score(NamedTuple):

@@ -21,13 +21,15 @@ from games.rules import DealProof, Rules
 from games.table.broadcast import announce_player
 from games.table.fragments import region
 from games.table.problems import RoomError
-from games.tournaments.models import Entrant, Table, TableGame
+from games.tournaments.models import Entrant, Round, Table, TableGame
 from games.tournaments.scoring import Hand
 
 RESULT_SECONDS: Final = 10
 """A table shows its result for so long, and then its people go back to the standings."""
 _JUST_BEFORE: Final = timedelta(seconds=10)
 """A notice from then is shown at the round's tables too."""
+_CLOCKS_DIFFER: Final = timedelta(seconds=10)
+"""A draw that lies further ahead shows that the clock was set back."""
 _UNTIL_THE_ROUND_ENDS: Final = datetime(9000, 1, 1, tzinfo=UTC)
 
 
@@ -36,12 +38,19 @@ def rules_of(table: Table) -> Rules:
     return replace(table.round.tournament.rules, seats=table.seats)
 
 
+def is_gathering(round_: Round, now: datetime) -> bool:
+    """People are on their way to its tables, where the cards wait for them."""
+    return round_.drawn_at <= now + _CLOCKS_DIFFER and now < round_.starts_at
+
+
 def is_due(table: Table, now: datetime) -> bool:
     """For one that is not finished."""
     room = table.room
     if room is None or room.closed_at or room.game is None:
         return True
-    if room.game.ended_at is None or room.starts_at:
+    if room.game.ended_at is None:
+        return room.game.paused and not is_gathering(table.round, now)
+    if room.starts_at:
         return False
     return _hands_follow(table, room) or now - room.game.ended_at >= paced(RESULT_SECONDS)
 
@@ -62,10 +71,13 @@ def advance(table: Table, now: datetime) -> None:
     room = table.room
     if room is None:
         _open(table, now)
+    elif room.is_playing and not room.closed_at:
+        with suppress(RoomError):  # It was damaged, and has been set aside.
+            api.set_held(room.code, now, held=False)
     elif room.game and not room.closed_at and _hands_follow(table, room):
         TableGame.objects.get_or_create(table=table, game=room.game)
         proof = DealProof(secret=table.round.secrets[_hand_number(table, room)])
-        with suppress(RoomError):  # It was damaged, and has been set aside.
+        with suppress(RoomError):
             api.deal_again(room.code, proof, now + paced(BETWEEN_HANDS_SECONDS))
     else:
         finish(table, Ending.UNFINISHED, now)
@@ -91,6 +103,8 @@ def _open(table: Table, now: datetime) -> None:
     )
     table.room = Room.objects.get(code=api.open_table(spec, now))
     table.save(update_fields=["room"])
+    if is_gathering(table.round, now):
+        api.set_held(table.room.code, now, held=True)
     for player in reserved.values():
         announce_player(player.pk)
 
@@ -170,15 +184,16 @@ def part_of(room: Room) -> api.Part | None:
         len(round_.secrets),
         _hand_number(table, room),
     )
-    is_news = (tournament.noticed_at or round_.started_at) > round_.started_at - _JUST_BEFORE
+    is_news = (tournament.noticed_at or round_.drawn_at) > round_.drawn_at - _JUST_BEFORE
+    held = room.game is not None and room.game.paused
     regions = {
         "sign": region(
             "tournaments/table/sign.html",
             page=page,
-            round=round_.number,
             until=None if round_.ended_at else tournament.due_at,
         ),
         "word": region("tournaments/table/word.html", notice=tournament.notice if is_news else ""),
+        "pause": region("tournaments/table/held.html", number=round_.number if held else 0),
         "exit": region("tournaments/table/exit.html", code=tournament.code),
         "highlights": region("rooms/highlights.html"),  # They would lead away from the round.
     }
@@ -191,4 +206,5 @@ def part_of(room: Room) -> api.Part | None:
         more=hand < hands,
         of_three=table.seats == 3,
     )
-    return api.Part(page, regions, after)
+    held_until = round_.starts_at if held else None
+    return api.Part(page, regions, after, held_until, tournament.audience())

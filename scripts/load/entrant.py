@@ -51,6 +51,8 @@ class Visit:
     """The page did not go there by itself."""
     seated_at: float | None = None
     """The room's page has loaded, and its socket has shown their cards."""
+    playing_at: float | None = None
+    """They are seated, and their page has been told that the round is on."""
 
 
 class Visitor:
@@ -198,10 +200,16 @@ class Entrant(Visitor):
         def note_change() -> None:
             if visit.seated_at is None and player.is_connected and screen.hand:
                 visit.seated_at = time.time()
+            if visit.playing_at is None and visit.seated_at and not screen.is_held:
+                visit.playing_at = time.time()
             self._changed.set()
 
         def may_move() -> bool:
-            return player.is_connected and screen.my_turn and not player.is_led_away
+            return (
+                player.is_connected
+                and screen.my_turn
+                and not (screen.is_held or player.is_led_away)
+            )
 
         async def move() -> None:
             before = (screen.position, len(player.setbacks))

@@ -10,6 +10,7 @@ _STATUS: Final = re.compile(r'<p id="status"([^>]*)>')
 _DATA: Final = re.compile(r'data-([\w-]+)="([^"]*)"')
 _HAND: Final = re.compile(r'<div id="hand".*?</div>', re.DOTALL)
 _PILE: Final = re.compile(r'<div id="pile".*?</div>', re.DOTALL)
+_HELD: Final = re.compile(r'<p id="held"[^>]*>')
 _CARD: Final = re.compile(r'data-card="(\w+)"')
 _REFUSAL: Final = re.compile(r'<p id="notice" data-reason="(\w+)"')
 
@@ -25,6 +26,8 @@ class Screen:
         self.phase = ""
         self.hand_number = 0
         self.my_turn = False
+        self.is_held = False
+        """A tournament's round has yet to start."""
         # Kept as HTML: most of them are replaced before their viewer has to move.
         self._hand = self._pile = ""
 
@@ -35,6 +38,8 @@ class Screen:
             self.position = Position(game[1] if game else self.position.game, int(data["seq"]))
             self.phase, self.hand_number = data["phase"], int(data["hand"])
             self.my_turn = data["my-turn"] == "true"
+        if held := _HELD.search(frame):
+            self.is_held = "data-paused" in held[0]
         if hand := _HAND.search(frame):
             self._hand = hand[0]
         if pile := _PILE.search(frame):

@@ -1,6 +1,7 @@
 """Scripted guests from one address play a tournament on a scratch site. For each round it times,
-from the round's start, until each has been told their table, and until each is seated: the room's
-page has loaded, and its socket has shown their cards. Exits with 1 if anyone took over 5 s.
+from the draw, until each has been told their table and until each is seated: the room's page has
+loaded, and its socket has shown their cards. From the round's start it times until each is seated
+and may play. Exits with 1 if that took anyone over 5 s.
 """
 
 import argparse
@@ -52,7 +53,7 @@ class Evening:
 
     def is_seating(self) -> bool:
         counts = {
-            sum(v.seated_at is not None for v in one.visits.values()) for one in self.entrants
+            sum(v.playing_at is not None for v in one.visits.values()) for one in self.entrants
         }
         return len(counts) > 1
 
@@ -134,16 +135,19 @@ def figures(evening: Evening) -> dict[str, Any]:
         visits = [v for one in evening.entrants for code, v in one.visits.items() if code in codes]
         told, seated = [v.told_at for v in visits], [v.seated_at for v in visits if v.seated_at]
         assert round_.ended_at
-        start, end = round_.started_at.timestamp(), round_.ended_at.timestamp()
+        playing = [visit.playing_at for visit in visits if visit.playing_at]
+        start, end = round_.drawn_at.timestamp(), round_.ended_at.timestamp()
         closing = (end - 1, end + AFTER_A_ROUND_SECONDS)
         one = {
             "round": round_.number,
-            "seated": len(seated),
+            "seated": len(playing),
             "tapped": sum(visit.tapped for visit in visits),
             **_spread("told", told, start),
             **_spread("seated", seated, start),
+            "starts_after_s": (round_.starts_at - round_.drawn_at).total_seconds(),
+            **_spread("playing", playing, round_.starts_at.timestamp()),
             "server_cpu_s": evening.cpu_between(start, max(seated)),
-            "other_move_max_ms_opening": evening.slowest_move_ms(start, max(seated)),
+            "other_move_max_ms_opening": evening.slowest_move_ms(start, max(playing)),
             "other_move_max_ms_ending": evening.slowest_move_ms(*closing),
         }
         if round_.number == 1:
@@ -168,7 +172,7 @@ def figures(evening: Evening) -> dict[str, Any]:
 
 def meets_target(plan: Plan, rounds: Sequence[dict[str, Any]]) -> bool:
     return len(rounds) == plan.rounds and all(
-        one["seated"] == plan.people and one["seated_max_s"] <= TARGET_SECONDS for one in rounds
+        one["seated"] == plan.people and one["playing_max_s"] <= TARGET_SECONDS for one in rounds
     )
 
 

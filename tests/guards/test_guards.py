@@ -174,8 +174,6 @@ def test_a_clubs_tournament_is_the_same_for_its_people_and_missing_for_anyone_el
 def test_no_other_route_tells_a_tournaments_code_to_someone_with_no_part_in_it(walked):
     strangers = [a for a in walked.answers if a.role in ("anonymous", "spectator")]
     assert [str(a) for a in strangers if walked.code in a.body and walked.code not in a.path] == []
-    led_on = (a for a in walked.answers if (a.row, a.status) == ("tournament_game", 302))
-    assert {answer.role for answer in led_on} == {"guest", "player", "banned"}
 
 
 def test_no_answer_has_a_secret_of_a_running_round(walked):

@@ -28,11 +28,11 @@ def test_the_benchmark_takes_pairs_to_their_tables_and_back():
 
 
 def test_one_late_or_missing_player_misses_the_target():
-    plan, good = Plan(8, rounds=2, hands=1), {"seated": 8, "seated_max_s": 5}
+    plan, good = Plan(8, rounds=2, hands=1), {"seated": 8, "playing_max_s": 5}
     assert meets_target(plan, [good, good])
     assert not meets_target(plan, [good])
     assert not meets_target(plan, [good, good | {"seated": 7}])
-    assert not meets_target(plan, [good, good | {"seated_max_s": 5.1}])
+    assert not meets_target(plan, [good, good | {"playing_max_s": 5.1}])
 
 
 @pytest.mark.django_db

@@ -33,7 +33,7 @@ def score_twice(event):
 
 
 def draw_again(event):
-    Round.objects.create(tournament=event.row, number=3, started_at=event.now)
+    Round.objects.create(tournament=event.row, number=3, drawn_at=event.now, starts_at=event.now)
 
 
 def open_a_table_again(event):

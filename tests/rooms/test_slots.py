@@ -56,11 +56,11 @@ def test_whoever_practises_is_called_to_their_table_unless_they_have_left_it():
     assert practice not in browser.get("/rules/").text
     live = buttons.create_room(ana, NOW, teams=True)
     assert 'id="call"' in browser.get(f"/r/{practice}/").text
-    assert 'id="call"' not in browser.get(f"/r/{live}/").text
     assert live not in browser.get("/rules/").text
     api.start(live, ana.pk, NOW)
     for path in ("/rules/", "/accounts/settings/", "/games/", f"/r/{practice}/"):
         assert f'<a href="/r/{live}/">Your game is on' in browser.get(path).text
+    assert "Your game is on" not in browser.get(f"/r/{live}/").text
     api.leave(live, ana.pk, NOW)
     assert live not in browser.get("/rules/").text
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from django.utils import timezone
 
+from games.play.pacing import paced
 from games.play.snapshots import load_game
 from games.rooms import api as rooms
 from games.rooms.models import Room
@@ -13,6 +14,7 @@ from games.rules import STANDARD
 from games.tournaments import api, rounds
 from games.tournaments.models import Entrant, Table
 from games.tournaments.standings import Field
+from games.tournaments.tables import RESULT_SECONDS
 from tests.play.games import person, play_until
 
 
@@ -79,6 +81,7 @@ class Event:
     def play_table(self, table):
         while table.finished_at is None:
             self.play(table.room)
+            self.now += paced(RESULT_SECONDS)
             self._tick_within_round()
             table.refresh_from_db()
 

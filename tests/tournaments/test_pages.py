@@ -12,7 +12,9 @@ from django.utils import timezone
 from accounts.models import Avoidance, Player
 from games.clubs import api as clubs
 from games.lobby.calls import calls_for, summoned
+from games.membership import retention
 from games.play.models import Game
+from games.play.policies import PRIVATE
 from games.rooms import api as rooms
 from games.rooms.models import RoomSeat
 from games.rooms.screens import screen_for
@@ -77,7 +79,7 @@ def test_a_bad_choice_is_named_and_the_rest_is_kept(client, sent, error):
     assert (response.status_code, error in said(response)) == (422, True)
     assert '<details id="choices" open>' in response.text
     assert 'name="pairs" checked' in response.text
-    assert not (Tournament.objects.exists() or Player.objects.exists())
+    assert (Tournament.objects.count(), Player.objects.count()) == (0, 0)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +172,7 @@ def test_whoever_loses_a_partner_before_the_start_gets_the_link_again():
 def test_only_the_organiser_runs_it_and_not_with_too_few():
     event = Event(3)
     run = f"{event.path}run/"
-    assert "It takes four people" in said(
+    assert "too few people" in said(
         browser_of(event.organiser).post(run, {"start": 1}, follow=True)
     )
     event.enter(person())
@@ -241,7 +243,7 @@ def test_duplicate_hands_are_closed_until_the_whole_round_has_ended():
     assert Game.objects.values("secret").distinct().count() == 2
 
 
-def test_leaving_for_now_between_duplicate_hands_keeps_the_seat(settings):
+def test_leaving_for_now_between_duplicate_hands_keeps_the_seat_with_a_stand_in(settings):
     event = Event(4, hands=2, duplicate=True).start()
     ana, room = event.people[0], event.tables()[0].room
     event.play(room)
@@ -249,7 +251,8 @@ def test_leaving_for_now_between_duplicate_hands_keeps_the_seat(settings):
     event.tick()
     rooms.leave(room.code, ana.pk, event.now)
     event.now += timedelta(seconds=7)
-    assert event.play(room, lambda game: True).seat_of(ana.pk) is not None
+    game = event.play(room, lambda game: True)
+    assert [seat.player_id for seat in game.seats if not seat.person_plays] == [ana.pk]
     assert Game.objects.count() == 2
 
 
@@ -283,15 +286,14 @@ def test_the_csv_opens_in_a_spreadsheet_with_names_intact_and_no_formula(languag
 
 
 def test_a_clubs_tournament_exists_only_for_the_club_and_its_podium_shows_there():
-    people, stranger = [member(f"Member{n}") for n in range(5)], member("Stranger")
-    club = clubs.found(people[0], "Flora", "UTC", timezone.now())
-    for one in people[1:]:
-        clubs.join(club.pk, club.token, one, timezone.now())
+    (club, people), stranger = club_of(5), member("Stranger")
     event = Event(people, organiser=people[0], club=club, rounds=1, name="Kupa")
     assert event.path in html_of(club.get_absolute_url(), people[1])
     for page in ("", "projector/", "standings.csv"):
         assert browser_of(stranger).get(event.path + page).status_code == 404
     clubs.leave(club.members.get(player=people[4]), event.now)
+    table = f"/r/{event.start().tables()[0].room.code}/"
+    assert browser_of(stranger).get(table).status_code == 404
     winner = Entrant.objects.filter(entry=event.play_all().standings()[0].entry_id).get().player
     assert len(event.standings()) == 4
     assert re.search(
@@ -320,3 +322,54 @@ def test_its_page_takes_as_many_queries_for_forty_as_for_eight(django_assert_max
         browser = browser_of(event.people[0])
         with django_assert_max_num_queries(14):
             browser.get(event.path)
+
+
+def club_of(count):
+    people = [member(f"Member{n}") for n in range(count)]
+    club = clubs.found(people[0], "Flora", "UTC", timezone.now())
+    for one in people[1:]:
+        clubs.join(club.pk, club.token, one, timezone.now())
+    return club, people
+
+
+def test_a_clubs_tournament_goes_on_when_its_organiser_leaves_the_club():
+    club, (organiser, *people) = club_of(5)
+    event = Event(people, organiser=organiser, club=club).start()
+    api.set_pause(*event.as_organiser, event.now, paused=True)
+    retention.clean(event.play_round().now)
+    assert event.stored.paused
+    clubs.leave(club.members.get(player=organiser), event.now)
+    retention.clean(event.now)
+    assert event.tick().row.last_round().number == 2
+
+
+def test_a_start_that_finds_too_few_keeps_the_start_time():
+    club, people = club_of(4)
+    at = timezone.now() + timedelta(days=3)
+    event = Event(people, organiser=people[0], club=club, starts_at=at)
+    api.start(*event.as_organiser, 1, event.now)
+    clubs.leave(club.members.get(player=people[3]), event.now)
+    assert event.tick().stored.due_at == at
+
+
+def test_someone_whose_partner_is_removed_is_told():
+    event = Event(4, pairs=True).start()
+    api.set_removed(*event.as_organiser, event.entrant(event.people[1]).pk, event.now, removed=True)
+    assert "Your partner has left." in html_of(event.path, event.people[0])
+
+
+def test_a_tournament_seat_that_was_left_for_now_hides_no_other_call():
+    event = Event(4).start()
+    ana = event.people[0]
+    spec = rooms.TableSpec(policy=PRIVATE, rules=STANDARD, reserved={0: ana}, at_once=True)
+    private, table = rooms.open_table(spec, event.now), event.room_of(ana).code
+    assert calls_for([ana.pk])[ana.pk].code == table
+    rooms.leave(table, ana.pk, event.now)
+    assert calls_for([ana.pk])[ana.pk].code == private
+
+
+def test_a_games_address_leads_only_its_tournaments_people_there():
+    event = Event(4).start()
+    path = f"/tournaments/game/{event.tables()[0].room.game.public_id}/"
+    led_to = [browser_of(one).get(path).url for one in (event.people[0], person("Other"), None)]
+    assert led_to == [event.path, "/tournaments/", "/tournaments/"]

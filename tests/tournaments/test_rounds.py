@@ -2,6 +2,7 @@ from datetime import timedelta
 from unittest import mock
 
 import pytest
+from django.utils import timezone
 
 from games.play.attendance import set_attendance
 from games.play.models import Attendance, Ending, Game, Move
@@ -10,12 +11,13 @@ from games.play.snapshots import load_game
 from games.ratings.models import Rating
 from games.rooms import api as rooms
 from games.rooms.models import Room
+from games.rooms.sweep import sweep
 from games.rules import STANDARD
 from games.tournaments import api, rounds, tables
 from games.tournaments.api import Refusal
 from games.tournaments.models import Close, Round, Seating, Table
 from tests.play.games import hand_is_over, person, replayed, together
-from tests.profiles.pages import member
+from tests.profiles.pages import html_of, member
 from tests.tournaments.events import Event, refused
 
 pytestmark = pytest.mark.django_db
@@ -123,6 +125,37 @@ def test_a_start_time_waits_for_enough_people():
     assert not event.tick(at).row.rounds.exists()
     event.enter(person("Fourth"))
     assert len(event.tick().tables()) == 1
+
+
+def test_a_crowd_is_seated_before_its_round_starts_and_no_clock_runs_meanwhile():
+    with mock.patch.multiple(rounds, SEATED_AT_ONCE=0, TIME_TO_SEAT=timedelta(seconds=3)):
+        event = Event(8).start()
+    starts_at = event.now + timedelta(seconds=24)
+    assert event.stored.due_at == starts_at + timedelta(minutes=6)
+    assert "Round 1 of 2 starts in" in html_of(event.path)
+    assert "Round 1 starts in" in html_of(f"/r/{event.tables()[0].room.code}/")
+    event.tick(starts_at - timedelta(milliseconds=1))
+    assert list(Game.objects.values_list("paused", "deadline")) == [(True, None)] * 2
+    event.tick(starts_at)
+    assert set(Game.objects.values_list("paused", "deadline")) == {
+        (False, starts_at + timedelta(seconds=15))
+    }
+    assert "starts in" not in html_of(f"/r/{event.tables()[0].room.code}/")
+
+
+def test_tournaments_that_are_not_due_cost_the_chore_nothing(django_assert_num_queries):
+    events = [Event(0, starts_at=timezone.now() + timedelta(days=n)) for n in (1, 2, 3)]
+    with django_assert_num_queries(1):
+        events[0].tick()
+
+
+def test_a_table_where_all_are_away_stays_open_for_their_return():
+    event = Event(4, hands=6).start()
+    room = event.tables()[0].room
+    for one in event.people:
+        set_attendance(room.game_id, one.pk, Attendance.AWAY, event.now)
+    sweep(event.now + timedelta(minutes=6))
+    assert event.tables()[0].room.is_playing
 
 
 def test_a_pause_lets_the_round_finish_and_holds_the_next():

@@ -45,8 +45,14 @@ def test_duplicate_pairs_compare_the_sum_of_their_places():
     assert points([hand(0, 2, 1, 3), hand(1, 0, 2, 3)], PAIRS) == [[60, 0], [0, 60]]
 
 
-def test_an_unfinished_duplicate_hand_is_par_and_one_without_company_scores_by_place():
-    assert points([hand(0, 1, 2, 3), hand(1)]) == [[30, 0, 10, 0], [PAR, 30, PAR, PAR]]
+def test_a_stopped_duplicate_hand_is_par_as_far_as_the_places_left_allow():
+    # Seat 0 can no longer come first, as the other holder of its cards did.
+    assert points([hand(0, 1, 2, 3), hand(1)])[1] == [0, 30, PAR, PAR]
+    assert points([hand(0, 1, 2, 3), hand()])[1] == [PAR] * 4
+
+
+def test_a_duplicate_hand_that_nobody_else_finished_scores_by_place():
+    assert points([hand(0, 1, 2, 3), hand()])[0] == [30, 20, 10, 0]
 
 
 @pytest.mark.parametrize(

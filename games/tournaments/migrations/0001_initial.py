@@ -60,7 +60,8 @@ class Migration(migrations.Migration):
                     "secrets",
                     models.JSONField(blank=True, default=list, help_text="In duplicate, by hand."),
                 ),
-                ("started_at", models.DateTimeField()),
+                ("drawn_at", models.DateTimeField()),
+                ("starts_at", models.DateTimeField(help_text="Of its first moves.")),
                 ("ended_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "scored",

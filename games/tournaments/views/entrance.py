@@ -102,7 +102,12 @@ def leave(request: HttpRequest, tournament: Tournament, viewer: Player | None) -
     if viewer is None or tournament.ended_at or not tournament.people().filter(player=viewer):
         return redirect(tournament)
     if request.method != "POST":
-        context = {"tournament": tournament, "has_begun": tournament.rounds.exists()}
+        begun = tournament.rounds.count()
+        context = {
+            "tournament": tournament,
+            "has_begun": begun > 0,
+            "is_last": begun == tournament.round_count,
+        }
         return render(request, "tournaments/leave.html", context)
     api.CHANGES.spend(str(viewer.pk))
     api.leave(tournament.pk, viewer.pk, timezone.now())

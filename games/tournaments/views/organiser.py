@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from accounts import names
+from accounts.forms import number_in
 from accounts.models import Player
 from games.play.models import Attendance, Seat
 from games.tournaments import api
@@ -23,10 +24,6 @@ def _organiser(tournament: Tournament, viewer: Player | None) -> int:
     return viewer.pk
 
 
-def _number(text: str) -> int:
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 16 else 0
-
-
 @with_tournament
 def run(request: HttpRequest, tournament: Tournament, viewer: Player | None) -> HttpResponse:
     """A button that concerns one round has its number as its value."""
@@ -34,9 +31,9 @@ def run(request: HttpRequest, tournament: Tournament, viewer: Player | None) -> 
         return redirect(tournament)
     own, sent, now = (tournament.pk, _organiser(tournament, viewer)), request.POST, timezone.now()
     if "start" in sent:
-        api.start(*own, _number(sent["start"]), now)
+        api.start(*own, number_in(sent, "start"), now)
     elif "add_time" in sent:
-        api.add_time(*own, _number(sent["add_time"]), now)
+        api.add_time(*own, number_in(sent, "add_time"), now)
         messages.success(request, _("The round has five minutes more."))
     elif "pause" in sent:
         api.set_pause(*own, now, paused=sent["pause"] == "yes")
@@ -69,7 +66,7 @@ def people_page(
     organiser_id = _organiser(tournament, viewer)
     if request.method == "POST":
         removed = "remove" in request.POST
-        key = _number(request.POST.get("remove" if removed else "forgive", ""))
+        key = number_in(request.POST, "remove" if removed else "forgive")
         entrant = api.set_removed(tournament.pk, organiser_id, key, timezone.now(), removed=removed)
         told = (
             _("%(name)s is out of the tournament.") if removed else _("%(name)s can enter again.")

@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any, Concatenate, Final
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
@@ -160,5 +160,5 @@ def from_game(request: HttpRequest, public_id: str) -> HttpResponse:
     )
     tournament, viewer = table.round.tournament, find_player(request)
     if viewer is None or not api.involving(viewer.pk).contains(tournament):
-        raise Http404
+        return redirect("tournaments")
     return redirect(tournament)
