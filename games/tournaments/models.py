@@ -13,7 +13,6 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
-from games.clubs.api import memberships
 from games.clubs.models import Club, new_token
 from games.play import policies
 from games.play.log import read_rules
@@ -117,9 +116,10 @@ class Tournament(models.Model):
 
     def audience(self) -> frozenset[int] | None:
         """The players for whom it exists, if that is not everyone."""
-        if self.club_id is None:
+        if self.club is None:
             return None
-        return frozenset(memberships().filter(club=self.club_id).values_list("player", flat=True))
+        people = self.club.people().values_list("player", flat=True)
+        return frozenset(() if self.club.closed_at else people)
 
     def last_round(self) -> "Round | None":
         return self.rounds.order_by("number").last()

@@ -14,7 +14,7 @@ LABELS = tuple(map(Label, "ABCD"))
 
 def hinted(game, *, rated, times):
     advice, scene = Advice(), Scene(game.view(game.turn), LABELS, seq=1)
-    frames = (advice.hint(scene, "en", rated=rated) for _ in range(times))
+    frames = (advice.hint(scene, "en", contest=rated) for _ in range(times))
     return [re.search(r'data-(?:cards|reason)="([^"]*)"', frame)[1] for frame in frames]
 
 

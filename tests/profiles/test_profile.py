@@ -149,4 +149,4 @@ def test_the_number_of_queries_does_not_grow_with_games_or_players():
         play(member(f"Mate{number}"))
     ended(ana, besa, seats=3), ended(ana, besa, seats=2, level=[1], length=2)
     assert counts() == few
-    assert max(few) <= 22
+    assert max(few) <= 23

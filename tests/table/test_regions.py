@@ -77,6 +77,7 @@ def page(state, viewer, *, rated=False):
         neighbours=(),
         tally=(),
         keep=None,
+        part=None,
         asleep=False,
         inviter="",
         locked=False,
