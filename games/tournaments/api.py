@@ -325,15 +325,20 @@ def _tell_tables(tournament: Tournament) -> None:
 def set_removed(
     tournament_id: int, organiser_id: int, entrant_id: int, now: datetime, *, removed: bool
 ) -> Entrant:
-    """They lose their seat and their line. If they are let back, they can enter again."""
+    """They lose their seat and their line. If they are let back, they play from the next round."""
     with _organising(tournament_id, organiser_id, now) as tournament:
-        entrant = tournament.entrants.filter(pk=entrant_id).first()
+        entrant = tournament.entrants.filter(pk=entrant_id, player__deleted_at=None).first()
         if entrant is None:
             raise TournamentError(Refusal.MOVED_ON)
-        entrant.removed = removed
         if removed:
+            entrant.removed = True
             _take_out(tournament, entrant, Happening.SHOWN_OUT, now)
-        entrant.save()
+        elif entrant.removed:
+            if tournament.people().count() >= MOST_PEOPLE:
+                raise TournamentError(Refusal.FULL)
+            entrant.removed, entrant.left_at = False, None
+            entrant.entry = entrant.entry or tournament.entries.create()
+            entrant.save()
     return entrant
 
 

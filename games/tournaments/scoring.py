@@ -104,14 +104,13 @@ def score_round(
     }
 
     def score(side: Side, hands: Sequence[Hand]) -> Score:
-        return Score(
-            [
-                duplicate(hand, side, fields[number, side]) if is_duplicate else plain(hand, side)
-                for number, hand in enumerate(hands)
-            ],
-            sum(seat in side and hand.played[seat] for hand in hands for seat in hand.out[:1]),
-            sum(not hand.played[seat] for hand in hands for seat in side),
-        )
+        if is_duplicate:
+            points = [duplicate(hand, side, fields[n, side]) for n, hand in enumerate(hands)]
+            won = sum(tenths > PAR * len(side) for tenths in points)  # A first place may be luck.
+        else:
+            points = [plain(hand, side) for hand in hands]
+            won = sum(seat in side and hand.played[seat] for hand in hands for seat in hand.out[:1])
+        return Score(points, won, sum(not hand.played[seat] for hand in hands for seat in side))
 
     return [[score(side, hands) for side in sides] for sides, hands in tables]
 
@@ -133,21 +132,29 @@ class Total(NamedTuple):
     firsts: int
 
 
-def totals(records: Mapping[int, Sequence[Played]], rounds: int, par: int) -> dict[int, Total]:
-    """`par` is an average entry's points for one round.
+def totals(records: Mapping[int, Mapping[int, Played]], rounds: int, par: int) -> dict[int, Total]:
+    """Given each entry's rounds by their numbers, and an average entry's points for one.
 
-    Opposition is the mean, over all rounds, of the opponents' points. A bot has par's, and a round
-    that was missed had opponents without any.
+    Opposition is the mean, over all rounds, of the opponents' points. Par stands in for the round
+    of the meeting, so that a table's size makes no difference, and for what they missed, which is
+    nobody else's fault. A bot has par throughout, and a missed round had opponents without points.
     """
-    points: dict[int | None, int] = {
-        key: sum(one.tenths for one in played) for key, played in records.items()
-    }
-    points[None] = par * rounds
 
-    def total(key: int) -> Total:
-        faced = [one.opponents for one in records[key] if one.opponents]
-        strength = sum(Fraction(sum(points[other] for other in some), len(some)) for some in faced)
-        firsts = sum(one.firsts for one in records[key])
-        return Total(points[key], round(strength / rounds) if rounds else 0, firsts)
+    def strength(key: int | None, met_in: int) -> int:
+        own = records[key].items() if key else ()
+        others = (one for number, one in own if number != met_in and one.opponents)
+        return par * rounds + sum(one.tenths - par for one in others)
 
-    return {key: total(key) for key in records}
+    def total(own: Mapping[int, Played]) -> Total:
+        opposition = sum(
+            Fraction(strength(key, number), len(one.opponents))
+            for number, one in own.items()
+            for key in one.opponents
+        )
+        return Total(
+            sum(one.tenths for one in own.values()),
+            round(opposition / rounds) if rounds else 0,
+            sum(one.firsts for one in own.values()),
+        )
+
+    return {key: total(own) for key, own in records.items()}

@@ -107,14 +107,14 @@ class Field:
         rounds = max((number for some in scored.values() for number in some), default=0)
         seat_hands = self.rules.hands * self._entry_size
         records = {
-            key: [
-                Played(
+            key: {
+                number: Played(
                     one.tenths or 0,
                     one.firsts,
                     self.opponents(one) if one.missed < seat_hands else (),
                 )
-                for one in some.values()
-            ]
+                for number, one in some.items()
+            }
             for key, some in scored.items()
         }
         totals = scoring.totals(records, rounds, scoring.PAR * seat_hands)

@@ -205,6 +205,7 @@ def part_of(room: Room) -> api.Part | None:
         duplicate=hands > 0,
         more=hand < hands,
         of_three=table.seats == 3,
+        stood_in=bool(room.game and room.game.ended_at and room.game.attendance_changes.exists()),
     )
     held_until = round_.starts_at if held else None
     return api.Part(page, regions, after, held_until, tournament.audience())

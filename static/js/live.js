@@ -25,7 +25,12 @@ function later(work, ms) {
 }
 
 // After a restart, pages come back one by one.
-const retry = () => later(reopen, 500 * 2 ** Math.min(failures++, 5) * (1 + Math.random()));
+function retry() {
+  noteLine(false);
+  later(reopen, 500 * 2 ** Math.min(failures++, 5) * (1 + Math.random()));
+}
+
+const noteLine = (up) => document.documentElement.classList.toggle("unheard", !up);
 
 // Firefox holds back sockets that follow failed ones, a table's too.
 const reopen = async () => ((await reachable()) ? open() : retry());
@@ -37,6 +42,7 @@ function open() {
   later(reopen, SILENCE_MS);
   socket.onmessage = ({ data }) => {
     later(reopen, SILENCE_MS);
+    noteLine(true);
     show(data);
   };
   socket.onclose = ({ code }) => {
@@ -66,5 +72,6 @@ document.addEventListener("input", () => (edited = true));
 document.addEventListener("visibilitychange", open);
 window.addEventListener("focus", () => socket?.readyState !== WebSocket.CONNECTING && open());
 window.addEventListener("online", open);
+window.addEventListener("offline", () => noteLine(false));
 window.addEventListener("pageshow", ({ persisted }) => persisted && open());
 window.addEventListener("pagehide", close);

@@ -52,7 +52,7 @@ if (toasts) {
   timeToasts();
   new MutationObserver(timeToasts).observe(toasts, { childList: true, subtree: true });
   document.addEventListener("visibilitychange", timeToasts);
-  toasts.onclick = ({ target }) => target.matches(".error") && target.toggleAttribute("hidden");
+  toasts.onclick = ({ target }) => target.closest(".error, #word")?.toggleAttribute("hidden");
 }
 
 // Forms. The server acts once on each attempt (murlan_site/forms.py), so sending again is safe.

@@ -1,6 +1,4 @@
-// A tournament's page and its projector: the countdown, the viewer's own lines, and long lists.
-
-const TURN_MS = 7000;
+// A tournament's page and its projector: the countdown, and the viewer's own lines.
 
 let clock;
 let endsAt = 0;
@@ -35,14 +33,6 @@ function update() {
 update();
 setInterval(countDown, 250);
 document.addEventListener("pushed", update);
-
-// Nobody scrolls a projector, so what does not fit is shown a screenful at a time.
-setInterval(() => {
-  for (const reel of document.querySelectorAll(".reel:not(:focus)")) {
-    const atEnd = reel.scrollTop + reel.clientHeight >= reel.scrollHeight - 2;
-    reel.scrollTop = atEnd ? 0 : reel.scrollTop + reel.clientHeight * 0.85;
-  }
-}, TURN_MS);
 
 // A phone that has gone to sleep is not taken to its table. The browser may refuse.
 const keepAwake = () => {

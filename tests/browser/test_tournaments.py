@@ -18,6 +18,8 @@ from tests.browser.table import READ, button, choice, connected, press
 from tests.browser.test_accessibility import assert_accessible
 from tests.browser.test_evenings import MOVE
 from tests.server import Server
+from tests.staging import database_of
+from tests.tournaments.events import Event
 
 NAMES = ["Ana", "Besnik", "Çelë", "Drita", "-Ermal", "Fatos", "Genta", "Hana", "Ilir"]
 AT_TABLE = re.compile("/r/[A-Z0-9]{6}/$")
@@ -149,10 +151,12 @@ def test_nine_play_with_a_late_entry_a_leaver_and_a_killed_server(site, phone):
         phones.values(), lambda: int(phones["Ana"].locator("#status").get_attribute("data-seq")) > 8
     )
     site.kill()
+    expect(wall.locator("#unheard")).to_be_visible()
     site.start()
     late = enter(phone(), link, "Ilir")
     expect(late.locator("#own")).to_contain_text("You play from round 2.")
     play(phones.values(), shows(wall, '#standings[data-scored="1"]'))
+    expect(wall.locator("#unheard")).to_be_hidden()
     back_at(phones.values(), link)
     expect(typist.locator("#next")).to_contain_text("Paused. Round 2 starts")
     expect(typist.locator("#standings .mine")).to_contain_text("Hana")
@@ -209,7 +213,7 @@ def test_eight_play_duplicate_pairs(site, phone):
 
     play(phones, shows(wall, "#podium li"))
     back_at(phones, link)
-    said = r"With these cards you came \w+ and \w+; at the other table they came \w+ and \w+\."
+    said = r"With these cards you came \w+ and \w+(; at the other table they|, like everyone else)"
     expect(phones[3].locator("#last-round span")).to_have_text([re.compile(said)] * 2)
 
     points, secrets = Counter(), set()
@@ -229,3 +233,21 @@ def test_eight_play_duplicate_pairs(site, phone):
     sheet = sheet_of(wall, link)
     assert {row["Player"].lstrip("'"): float(row["Points"]) for row in sheet} == points
     assert_accessible(phones[0])
+
+
+def test_a_projector_shows_a_long_list_a_whole_screenful_at_a_time(
+    new_page, server, django_db_blocker
+):
+    with database_of(server, django_db_blocker):
+        path = Event(120).path
+    wall = new_page(DESKTOP)
+    wall.clock.install()
+    wall.goto(f"{path}projector/")
+    shown, seen = wall.locator("#entered li:visible"), []
+    expect(shown.first).to_have_text("Guest 1")
+    for _ in range(12):
+        seen += [name for name in shown.all_inner_texts() if name not in seen]
+        assert wall.locator(".places").evaluate("(it) => it.scrollHeight <= it.clientHeight + 1")
+        wall.clock.run_for(7000)
+    assert shown.count() < 120
+    assert seen == [f"Guest {number}" for number in range(1, 121)]

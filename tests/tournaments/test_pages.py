@@ -122,7 +122,7 @@ def test_it_is_full_at_its_limit_until_someone_leaves():
     assert Entry.objects.count() == 4
 
 
-def test_whom_the_organiser_has_blocked_or_removed_cannot_enter_until_let_back():
+def test_whom_the_organiser_has_blocked_or_removed_stays_out_until_let_back():
     event = Event(5).start().play_round()
     foe, removed = person("Foe"), event.people[0]
     Avoidance.objects.create(player=event.organiser, avoided=foe, blocked=True)
@@ -138,7 +138,8 @@ def test_whom_the_organiser_has_blocked_or_removed_cannot_enter_until_let_back()
     assert "Guest 1" not in words(html_of(f"{event.path}projector/"))
     assert "The organiser has removed you" in words(html_of(event.path, removed))
     organiser.post(f"{event.path}people/", {"forgive": key})
-    assert event.line(event.enter(removed)) == before
+    assert event.line(removed) == before
+    assert event.tick().room_of(removed)
 
 
 def partner_link(event, player):

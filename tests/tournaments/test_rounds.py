@@ -44,6 +44,10 @@ def test_seven_play_all_rounds_and_the_standings_are_the_logs_points():
     assert event.entrant(winner).entry.place == 1
 
 
+def test_winners_at_tables_of_three_and_four_share_the_first_place():
+    assert [one.place for one in Event(7, rounds=1).play_all().standings()] == [1, 1, 3, 4, 5, 6, 6]
+
+
 def test_standings_wait_for_every_table():
     event = Event(8).start()
     first, second = event.tables()

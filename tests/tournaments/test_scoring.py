@@ -40,6 +40,12 @@ def test_duplicate_scores_against_those_who_held_the_same_cards():
     assert points([usual, usual, hand(2, 1, 0, 3)]) == [[22, 15, 8, 15]] * 2 + [[0, 15, 30, 15]]
 
 
+def test_in_duplicate_good_cards_alone_win_no_hand():
+    tables = [(ALONE, [hand(0, 1, 2, 3)]), (ALONE, [hand(0, 1, 3, 2)])]
+    won = [[one.firsts for one in table] for table in score_round(tables, is_duplicate=True)]
+    assert won == [[0, 0, 1, 0], [0, 0, 0, 1]]
+
+
 def test_duplicate_pairs_compare_the_sum_of_their_places():
     assert points([hand(0, 1, 3, 2), hand(1, 0, 2, 3)], PAIRS) == [[30, 30], [30, 30]]
     assert points([hand(0, 2, 1, 3), hand(1, 0, 2, 3)], PAIRS) == [[60, 0], [0, 60]]
@@ -101,21 +107,30 @@ def test_in_every_field_the_mean_is_par_and_being_away_never_pays(mode):
         assert (without[0][1:], without[1:]) == (scores[0][1:], scores[1:])
 
 
-def test_ties_go_to_opponents_then_hands_won_and_are_then_shared():
+def test_ties_go_to_opponents_other_rounds_then_hands_won_and_are_then_shared():
+    def record(first, second, firsts=0, met=None):
+        return {1: Played(first, firsts, [met]), 2: Played(second, 0, [None])}
+
     records = {
-        1: [Played(50, 1, [5])],
-        2: [Played(50, 2, [6])],
-        3: [Played(50, 1, [6])],
-        4: [Played(50, 1, [6])],
-        5: [Played(40, 0, [1])],
-        6: [Played(10, 0, [2])],
+        1: record(50, 50, 1, met=5),
+        2: record(50, 50, 2, met=6),
+        3: record(50, 50, 1, met=6),
+        4: record(50, 50, 1, met=6),
+        5: record(0, 60),
+        6: record(40, 10),
     }
-    found = totals(records, 1, 45)
+    found = totals(records, 2, 45)
     order = sorted(found, key=found.get, reverse=True)
     assert (order, places(map(found.get, order))) == ([1, 2, 3, 4, 5, 6], [1, 2, 3, 3, 5, 6])
 
 
-def test_a_bot_is_an_average_opponent_and_a_missed_round_had_none():
-    played = [Played(0, 0, [None]), Played(0, 0, [None])]
-    found = totals({1: played, 2: played[:1], 3: [played[0], Played(0, 0, ())]}, 2, 45)
-    assert [found[key].opposition for key in (1, 2, 3)] == [90, 45, 45]
+def test_a_bot_or_an_absent_opponent_is_an_average_one_and_a_missed_round_had_none():
+    bot, absent = Played(0, 0, [None]), Played(0, 0, ())
+    records = {
+        1: {1: bot, 2: bot},
+        2: {1: Played(0, 0, [5]), 2: bot},
+        3: {1: bot},
+        4: {1: bot, 2: absent},
+        5: {1: absent, 2: absent},
+    }
+    assert [one.opposition for one in totals(records, 2, 45).values()] == [90, 90, 45, 45, 0]

@@ -40,6 +40,8 @@ def tournaments_page(request: HttpRequest) -> HttpResponse:
             return redirect(api.create(require_player(request), form.plan(), timezone.now()))
         except TournamentError as error:
             form.add_error("name", str(error.refusal.value))
+    for name in list(form.errors)[:1]:  # It may lie below the first screen.
+        form.fields[name].widget.attrs["autofocus"] = True
     own = api.shown_to(player.pk) if player else Tournament.objects.none()
     context = {
         "form": form,

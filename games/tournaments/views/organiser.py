@@ -69,10 +69,12 @@ def people_page(
         key = number_in(request.POST, "remove" if removed else "forgive")
         entrant = api.set_removed(tournament.pk, organiser_id, key, timezone.now(), removed=removed)
         told = (
-            _("%(name)s is out of the tournament.") if removed else _("%(name)s can enter again.")
+            _("%(name)s is out of the tournament.")
+            if removed
+            else _("%(name)s is back in the tournament.")
         )
         messages.success(request, told % {"name": entrant.player.shown_name})
-        return redirect(request.path)
+        return redirect(f"{request.path}#person-{entrant.pk}")
     known = tournament.entrants.exclude(entry=None, removed=False).filter(player__deleted_at=None)
     people = sorted(known.select_related("player"), key=lambda one: names.name_key(one.player.name))
     context = {"tournament": tournament, "people": people, "away": _away(tournament)}

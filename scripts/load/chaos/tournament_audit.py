@@ -85,7 +85,10 @@ def _check_round(round_: Round, name: str) -> None:
         seats = (side, side + 2) if tournament.rules.teams else (side,)
         own = places[table_id]
         others = [v for key, v in places.items() if key != table_id and tournament.duplicate]
-        due = [_tenths(seats, own, others), sum(hand[0] in seats for hand in own), 0]
+        points = _tenths(seats, own, others)
+        above_par = sum(tenths > 15 * len(seats) for tenths in points)
+        won = above_par if tournament.duplicate else sum(hand[0] in seats for hand in own)
+        due = [sum(points), won, 0]
         require(score == due, f"a side in {name} has the score {score}, and its logs give {due}")
 
 
@@ -112,18 +115,18 @@ def _places_in(games: Sequence[Game]) -> _Places:
     return [result.places for state in states for result in state.results]
 
 
-def _tenths(seats: Sequence[int], own: _Places, others: Sequence[_Places]) -> int:
+def _tenths(seats: Sequence[int], own: _Places, others: Sequence[_Places]) -> list[int]:
     """A hand gives a person up to 3 points: by their place, or by the other tables they beat."""
-    total = 0
+    points = []
     for number, hand in enumerate(own):
         if others:
             rank = sum(map(hand.index, seats))
             ranks = [sum(map(other[number].index, seats)) for other in others]
             halves = sum((rank < other) + (rank <= other) for other in ranks)
-            total += len(seats) * round(Fraction(15 * halves, len(others)))
+            points.append(len(seats) * round(Fraction(15 * halves, len(others))))
         else:
-            total += sum(30 - 30 * hand.index(seat) // (len(hand) - 1) for seat in seats)
-    return total
+            points.append(sum(30 - 30 * hand.index(seat) // (len(hand) - 1) for seat in seats))
+    return points
 
 
 def totals() -> dict[str, int]:
