@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from django.db import connection
 
 from games.rooms.snapshots import load_room
 from scripts.load.entrant import Plan
@@ -38,7 +39,8 @@ def test_one_late_or_missing_player_misses_the_target():
 @pytest.mark.django_db
 def test_opening_and_reading_a_table_take_few_queries(django_assert_max_num_queries):
     event = Event(16)
-    with django_assert_max_num_queries(190):
+    locks = 30 if connection.features.has_select_for_update else 0
+    with django_assert_max_num_queries(190 + locks):
         event.start()
     code = event.tables()[0].room.code
     with cached_between_moves():
