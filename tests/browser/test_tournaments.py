@@ -245,9 +245,9 @@ def test_a_projector_shows_a_long_list_a_whole_screenful_at_a_time(
     wall.goto(f"{path}projector/")
     shown, seen = wall.locator("#entered li:visible"), []
     expect(shown.first).to_have_text("Guest 1")
-    for _ in range(12):
+    for _ in range(20):
         seen += [name for name in shown.all_inner_texts() if name not in seen]
         assert wall.locator(".places").evaluate("(it) => it.scrollHeight <= it.clientHeight + 1")
-        wall.clock.run_for(7000)
+        wall.clock.run_for(3500)
     assert shown.count() < 120
     assert seen == [f"Guest {number}" for number in range(1, 121)]
