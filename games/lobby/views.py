@@ -24,7 +24,7 @@ from games.lobby.home import chosen_level, chosen_mode, chosen_table, home_page
 from games.lobby.names import named_player
 from games.lobby.tables import Press
 from games.rooms import api
-from games.rooms.models import CODE_ALPHABET, Room, read_code
+from games.rooms.models import Room, read_code, read_long_code
 from games.rooms.snapshots import room_asked_for
 from games.rooms.views import show_room
 from games.rules.ruleset import MOST_SEATS
@@ -44,7 +44,6 @@ QUESTION_FIELDS: Final = (
 
 _CLUB_LINK: Final = re.compile(r"/clubs/((join|back)/)?[a-z0-9]{12,32}")
 _TOURNAMENT_LINK: Final = re.compile(r"/tournaments/[A-Za-z0-9]{8}(/partner/[a-z0-9]{20})?")
-_TOURNAMENT_CODE: Final = re.compile(f"[{CODE_ALPHABET}]{{8}}")
 NOT_A_CODE: Final = gettext_lazy(
     "A room’s code has six letters and digits, and a tournament’s eight. "
     "You can also paste the whole link."
@@ -119,8 +118,8 @@ def other_page(typed: str) -> str:
     """The club's or tournament's that a code or a link leads to, if it is no room's."""
     if link := _CLUB_LINK.search(typed) or _TOURNAMENT_LINK.search(typed):
         return f"{link[0]}/"
-    code = "".join(filter(str.isalnum, typed)).upper()
-    return reverse("tournament", args=[code]) if _TOURNAMENT_CODE.fullmatch(code) else ""
+    code = read_long_code(typed)
+    return reverse("tournament", args=[code]) if code else ""
 
 
 @warns_of_other_seat

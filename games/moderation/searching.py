@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import Sanction, SanctionKind
 from accounts.names import name_key
-from games.tournaments.models import read_code
+from games.rooms.models import read_long_code
 
 _GAP: Final = "[ ._'’-]*"
 _ALPHABETS: Final = range(0x2000)
@@ -38,7 +38,7 @@ def once_called(text: str) -> QuerySet[Any, Any]:
 def tournament_code(text: str) -> str:
     """Typed, or in a pasted link. Empty if there is none."""
     link = _TOURNAMENT_LINK.search(text)
-    return read_code(link[1] if link else text) or ""
+    return read_long_code(link[1] if link else text) or ""
 
 
 def _pattern(text: str) -> str:

@@ -99,7 +99,7 @@ class Board:
                 number,
                 "" if finished else code or "",
                 sides,
-                seats - len(sides) * len(self.field.rules.sides[0]),
+                seats - len(sides) * self.field.entry_size,
                 max(1, (hand or 0) + earlier - bool(dealing)),
                 finished is not None,
             )
@@ -109,7 +109,7 @@ class Board:
         closed = self.tournament.ending == Close.MODERATED
         return not closed and (self._members is None or viewer_id in self._members)
 
-    def _organises(self, viewer_id: int | None) -> bool:
+    def organises(self, viewer_id: int | None) -> bool:
         return viewer_id is not None and viewer_id == self.tournament.organiser_id
 
     def may_enter(self, viewer_id: int | None) -> bool:
@@ -127,7 +127,7 @@ class Board:
         own, partner_link = self._own(viewer_id, origin)
         personal = {
             "own": own,
-            "run": self._controls if self._organises(viewer_id) else _part("run"),
+            "run": self._controls if self.organises(viewer_id) else _part("run"),
             "invite": _part("invite", link="" if partner_link else link, code=code),
         }
         return self._shared | {name: Worded(render, part) for name, part in personal.items()}
@@ -211,7 +211,6 @@ class Board:
             is_timed=self.tournament.due_at is not None,
             paused=self.tournament.paused,
             enough=self._enough,
-            pairs=self.field.rules.teams,
             single=len(self._single),
             has_notice=self.tournament.notice != "",
         )
@@ -240,7 +239,7 @@ class Board:
             is_in=is_in,
             is_far=self._next_at is not None and not (self._is_near or self.begun),
             may_enter=self.may_enter(viewer_id),
-            organises=self._organises(viewer_id),
+            organises=self.organises(viewer_id),
             has_left=me is not None and me.left,
             removed=me is not None and me.removed,
             door=self.door and self.door.value,

@@ -26,7 +26,7 @@ FURTHEST_START: Final = timedelta(days=90)
 class _Choice(forms.TypedChoiceField):
     """One that is not sent has its usual value."""
 
-    def __init__(self, label: Any, choices: Any, usual: Any, **options: Any) -> None:
+    def __init__(self, label: Any, choices: Any, usual: Any) -> None:
         super().__init__(
             label=label,
             choices=choices,
@@ -35,7 +35,6 @@ class _Choice(forms.TypedChoiceField):
             empty_value=usual,
             required=False,
             error_messages={"invalid_choice": _("Choose one from the list.")},
-            **options,
         )
 
 

@@ -1,7 +1,5 @@
 """A tournament, who has entered it, and its rounds with their tables and scores."""
 
-import re
-import secrets
 from dataclasses import replace
 from datetime import timedelta
 from typing import Final
@@ -17,7 +15,7 @@ from games.clubs.models import Club, new_token
 from games.play import policies
 from games.play.log import read_rules
 from games.play.models import Game
-from games.rooms.models import CODE_ALPHABET, Room
+from games.rooms.models import LONG_CODE_LENGTH, Room, random_code
 from games.rules import Rules
 
 LONGEST_NAME: Final = 60
@@ -25,8 +23,6 @@ LONGEST_NOTICE: Final = 200
 FEWEST_PEOPLE: Final = 4
 MOST_PEOPLE: Final = 256
 MOST_ROUNDS: Final = 9
-CODE_LENGTH: Final = 8
-"""Longer than a room's, so that one field can take either."""
 TIME_A_HAND: Final = timedelta(minutes=6)
 
 TOURNAMENT: Final = policies.register(
@@ -38,18 +34,10 @@ DUPLICATE: Final = policies.register(
     replace(TOURNAMENT, kind="duplicate", watchable=False, same_cards=True)
 )
 
-_CODE: Final = re.compile(f"[{CODE_ALPHABET}]{{{CODE_LENGTH}}}")
-
 
 def new_code() -> str:
-    code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
+    code = random_code(LONG_CODE_LENGTH)
     return new_code() if Tournament.objects.filter(code=code).exists() else code
-
-
-def read_code(text: str) -> str | None:
-    """In whatever case and with whatever gaps it was typed."""
-    code = "".join(filter(str.isalnum, text)).upper()
-    return code if _CODE.fullmatch(code) else None
 
 
 class Close(models.TextChoices):
@@ -61,7 +49,7 @@ class Close(models.TextChoices):
 
 
 class Tournament(models.Model):
-    code = models.CharField(max_length=CODE_LENGTH, unique=True)
+    code = models.CharField(max_length=LONG_CODE_LENGTH, unique=True)
     name = models.CharField(max_length=LONGEST_NAME)
     organiser = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
     club = models.ForeignKey(

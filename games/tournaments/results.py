@@ -7,7 +7,7 @@ from games.tournaments import scoring
 from games.tournaments.models import Round, Table, TableGame
 from games.tournaments.rounds import scores_of
 from games.tournaments.standings import Field, Sat
-from games.tournaments.tables import hands_of, rules_of
+from games.tournaments.tables import hands_of
 
 
 class Verdict(NamedTuple):
@@ -84,11 +84,8 @@ class Results:
     def __init__(self, round_: Round, tables: list[Table], field: Field) -> None:
         self._round, self._tables, self._field = round_, tables, field
         self._hands = {table.pk: hands_of(table) for table in tables}
-        self._fields = {
-            (number, side): scoring.field_of((one[number] for one in self._hands.values()), side)
-            for number in range(len(round_.secrets))
-            for side in field.rules.sides
-        }
+        played = list(self._hands.values())
+        self._fields = scoring.fields_of(played, field.rules.sides, len(round_.secrets))
 
     def seat_of(self, entry_id: int | None) -> Sat | None:
         own = self._field.sat.get(entry_id or 0, ())
@@ -147,9 +144,8 @@ class Results:
         index, games = number - 1, self._games()
         deal = DealProof(secret=self._round.secrets[index]).deal(1)
 
-        def holder(table: Table, side_number: int) -> Holder:
-            side, hand = rules_of(table).sides[side_number], self._hands[table.pk][index]
-            entry = self._entry_at(table, side_number)
+        def holder(table: Table, side_number: int, side: scoring.Side) -> Holder:
+            hand, entry = self._hands[table.pk][index], self._entry_at(table, side_number)
             return Holder(
                 table.number,
                 None if entry is None else self._field.names(entry),
@@ -162,7 +158,7 @@ class Results:
 
         holdings = []
         for side_number, side in enumerate(self._field.rules.sides):
-            holders = [holder(table, side_number) for table in self._tables]
+            holders = [holder(table, side_number, side) for table in self._tables]
             holders.sort(key=lambda one: (one.places is None, sum(one.places or ())))
             own = self.verdicts(viewer)[index] if any(one.own for one in holders) else None
             holdings.append(Holding([deal[seat] for seat in side], holders, own))

@@ -145,7 +145,7 @@ def after_a_break(now: datetime) -> datetime:
 
 def time_to_gather(field: Field) -> timedelta:
     """Between a draw and the start. A crowd's pages take a while to serve, and no clock runs."""
-    people = len(field.ready()) * len(field.rules.sides[0])
+    people = len(field.ready()) * field.entry_size
     return max(0, people - SEATED_AT_ONCE) * TIME_TO_SEAT
 
 

@@ -36,6 +36,17 @@ def field_of(hands: Iterable[Hand], side: Side) -> Field:
     return Counter(filter(None, (hand.places(side) for hand in hands)))
 
 
+def fields_of(
+    tables: Sequence[Sequence[Hand]], sides: Sequence[Side], hands: int
+) -> dict[tuple[int, Side], Field]:
+    """Given each table's duplicate hands, the fields by a hand's index and a side."""
+    return {
+        (number, side): field_of((played[number] for played in tables), side)
+        for number in range(hands)
+        for side in sides
+    }
+
+
 def plain(hand: Hand, side: Side) -> int:
     """From the top down to nothing in even steps. Seats without a place share those left."""
     seats = len(hand.played)
@@ -97,11 +108,8 @@ def score_round(
     tables: Sequence[tuple[Sequence[Side], Sequence[Hand]]], *, is_duplicate: bool
 ) -> list[list[Score]]:
     """Given each table's sides and hands, the scores by table and side."""
-    fields = {
-        (number, side): field_of((hands[number] for _, hands in tables), side)
-        for number in range(len(tables[0][1]) if is_duplicate else 0)
-        for side in tables[0][0]
-    }
+    played = [hands for _, hands in tables]
+    fields = fields_of(played, tables[0][0], len(played[0])) if is_duplicate else {}
 
     def score(side: Side, hands: Sequence[Hand]) -> Score:
         if is_duplicate:

@@ -54,7 +54,7 @@ class Field:
     """Everyone in a tournament, and wherever they have sat. It takes two queries."""
 
     def __init__(self, tournament: Tournament) -> None:
-        self.rules, self._entry_size = tournament.rules, tournament.entry_size
+        self.rules, self.entry_size = tournament.rules, tournament.entry_size
         rows = tournament.entrants.order_by("pk").values_list(
             "player", "player__name", "entry", "left_at", "removed"
         )
@@ -79,7 +79,7 @@ class Field:
 
     def is_formed(self, entry_id: int) -> bool:
         """A pair that has once been seated stays one, whoever goes."""
-        return entry_id in self.sat or len(self.entries.get(entry_id, ())) == self._entry_size
+        return entry_id in self.sat or len(self.entries.get(entry_id, ())) == self.entry_size
 
     def ready(self) -> list[int]:
         """The entries that the next round would seat."""
@@ -89,7 +89,7 @@ class Field:
     def opponents(self, one: Sat) -> list[int | None]:
         """None for each side that bots had."""
         others = [other.entry_id for other in self.tables[one.table_id] if other != one]
-        return [*others, *[None] * (one.seats // self._entry_size - 1 - len(others))]
+        return [*others, *[None] * (one.seats // self.entry_size - 1 - len(others))]
 
     def met(self, entry_id: int) -> Counter[int]:
         faced = (key for one in self.sat.get(entry_id, ()) for key in self.opponents(one))
@@ -105,7 +105,7 @@ class Field:
             for key in {*self.sat, *filter(self.is_formed, self.entries)}
         }
         rounds = max((number for some in scored.values() for number in some), default=0)
-        seat_hands = self.rules.hands * self._entry_size
+        seat_hands = self.rules.hands * self.entry_size
         records = {
             key: {
                 number: Played(

@@ -14,7 +14,7 @@ from games.live.sockets.admission import admit_page, admit_to_tournament
 from games.live.sockets.handshake import read_handshake
 from games.live.sockets.line import HEARTBEAT, OUTDATED, Line
 from games.lobby.panels import Parts
-from games.tournaments.models import read_code
+from games.rooms.models import read_long_code
 
 PATH: Final = "ws/site/"
 SEND_SHARED: Final = "murlan.send_shared"
@@ -41,7 +41,9 @@ class SiteConsumer(Line):
         self.club = self.club if self.club.isalnum() else ""
         kind, _, code = handshake.stage.partition("-")
         self.is_projector = kind == "projector"
-        self.tournament = (read_code(code) or "") if kind in ("tournament", "projector") else ""
+        self.tournament = (
+            (read_long_code(code) or "") if kind in ("tournament", "projector") else ""
+        )
         self.origin, self.network = handshake.origin, network_of(handshake.address)
         self.session_key = handshake.session_key
         self.session_digest = session_digest(self.session_key or "")

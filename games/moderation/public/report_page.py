@@ -27,10 +27,9 @@ from games.moderation.public.reports import (
     Sighting,
     file_report,
 )
-from games.rooms.models import read_code
+from games.rooms.models import read_code, read_long_code
 from games.rooms.snapshots import room_asked_for
 from games.table.problems import Problem, RoomError
-from games.tournaments.models import read_code as read_tournament_code
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -91,7 +90,7 @@ def _setting(request: HttpRequest, player: Player, viewer: Player | None) -> Set
         club = query["club"]
         return reports.in_club(player, viewer, club) if viewer and club.isalnum() else None
     if "tournament" in query:
-        code, address = read_tournament_code(query["tournament"]), request.META.get("REMOTE_ADDR")
+        code, address = read_long_code(query["tournament"]), request.META.get("REMOTE_ADDR")
         return reports.in_tournament(player, viewer, code, address) if code else None
     if "game" in query:
         hand, move = _number(query.get("hand", "")), _number(query.get("move", ""))
@@ -110,7 +109,7 @@ def _way_back(request: HttpRequest, player: Player, setting: Setting) -> str:
         return reverse("room", args=[code]) if code else reverse("home")
     if setting.club_id and request.GET.get("club", "").isalnum():
         return reverse("club", args=[request.GET["club"]])
-    if setting.tournament_id and (code := read_tournament_code(request.GET.get("tournament", ""))):
+    if setting.tournament_id and (code := read_long_code(request.GET.get("tournament", ""))):
         return reverse("tournament", args=[code])
     if game := request.GET.get("game"):
         return f"{reverse('replay', args=[game])}?hand={setting.hand}&move={setting.move}"

@@ -16,13 +16,14 @@ from django.views.decorators.http import require_safe
 from accounts.limits import Limit, network_of
 from accounts.models import Player
 from accounts.players import find_player
+from games.rooms.models import read_long_code
 from games.rooms.screens import origin_of
 from games.table.fragments import word_all
 from games.table.spreadsheets import Cell, spreadsheet
 from games.tournaments import api
 from games.tournaments.board import Board
 from games.tournaments.forms import NoticeForm
-from games.tournaments.models import TIME_A_HAND, Close, Table, Tournament, read_code
+from games.tournaments.models import TIME_A_HAND, Close, Table, Tournament
 from games.tournaments.results import Results
 from games.tournaments.standings import Field
 
@@ -41,7 +42,7 @@ def with_tournament(view: _OwnView) -> _View:
     @never_cache
     @wraps(view)
     def guarded(request: HttpRequest, /, code: str, **more: Any) -> HttpResponseBase:
-        viewer, known = find_player(request), read_code(code)
+        viewer, known = find_player(request), read_long_code(code)
         address, viewer_id = request.META.get("REMOTE_ADDR"), viewer.pk if viewer else None
         tournament = api.find_tournament(known, address, viewer_id) if known else None
         if tournament is None or tournament.ending == Close.MODERATED:
@@ -71,13 +72,13 @@ def show_tournament(
     status: int = 200,
     **more: object,
 ) -> HttpResponse:
-    board = Board(tournament, timezone.now())
-    parts = board.parts(viewer.pk if viewer else None, origin_of(request))
+    board, viewer_id = Board(tournament, timezone.now()), viewer.pk if viewer else None
+    parts = board.parts(viewer_id, origin_of(request))
     context = {
         "tournament": tournament,
         "player": viewer,
-        "organises": viewer is not None and viewer.pk == tournament.organiser_id,
-        "may_enter": board.may_enter(viewer.pk if viewer else None),
+        "organises": board.organises(viewer_id),
+        "may_enter": board.may_enter(viewer_id),
         "has_begun": board.begun > 0,
         "minutes": int(TIME_A_HAND.total_seconds()) // 60 * tournament.rules.hands,
         "form": NoticeForm(),
