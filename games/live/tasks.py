@@ -41,7 +41,7 @@ async def repeat(work: Callable[[], Awaitable[None]], seconds: float) -> None:
 def log_failure(what: str, error: BaseException) -> None:
     """An absent or read-only database fails everything at once, and no traceback would say more."""
     if isinstance(error, OUTAGES):
-        logger.error("%s failed: %s", what, str(error).partition("\n")[0])
+        logger.error("%s failed: %s", what, str(error).partition("\n")[0], extra={"error": error})
     else:
         logger.error("%s failed", what, exc_info=error)
 
