@@ -111,7 +111,7 @@ def new_room(spec: TableSpec, now: datetime, seed: str) -> Room:
     )
     taken: list[RoomSeat] = []
     for number, player in spec.reserved.items():
-        seats.Approach(room, taken, [], player).sit(number, seed, now)
+        seats.Approach(room, taken, [], player).sit(number, seed, now, pressed=spec.policy.matched)
     if room.is_waiting and (spec.at_once or spec.position):
         lifecycle.begin(room, now, spec.position)
     return room

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Final
 
 from django.db import transaction
 from django.utils import timezone
+from prometheus_client import Histogram
 
 from accounts.models import Player
 from games.conduct import cooldowns
@@ -43,6 +45,11 @@ BENCH_WAIT: Final = timedelta(minutes=30)
 _LOOK_AGAIN: Final = timedelta(seconds=1)
 CLOCKS: Final = (USUAL_SECONDS, 30, RELAXED_SECONDS, 0)
 """Seconds for a move; 0 is no clock."""
+WAIT_SECONDS: Final = Histogram(
+    "murlan_wait_seconds",
+    "From a press of Play arriving to that person's having cards",
+    buckets=(1, 2, 3, 5, 10, 15, 30, 60, 300),
+)
 
 
 @contextmanager
@@ -109,9 +116,16 @@ def begin(room: Room, now: datetime, position: Position | None = None, *, size: 
         RoomGame.objects.create(room_id=room.link_id, game_id=game.id)
     if policy.latecomers and len(people) < len(taken):
         room.seats.filter(player=None).delete()  # A bot keeps no seat from a person.
-    room.seats.update(wants_rematch=False, seed="")
+    end_waits([seat.pressed_at for seat in people], now)
+    room.seats.update(wants_rematch=False, seed="", pressed_at=None)
     room.secret, room.seeds, room.leads_to = new_secret(), None, None
     room.game_id, room.starts_at, room.active_at = game.id, None, now
+
+
+def end_waits(presses: list[datetime | None], now: datetime) -> None:
+    for pressed_at in filter(None, presses):
+        waited = max((now - pressed_at).total_seconds(), 0)
+        transaction.on_commit(partial(WAIT_SECONDS.observe, waited))
 
 
 def _absent_friends(room: Room, now: datetime) -> list[int | None]:

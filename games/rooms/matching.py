@@ -57,7 +57,7 @@ def match(spec: TableSpec, now: datetime, nearest: Nearest, *, give_up: str, see
         arrivals.hold(player.pk, code=tables[0].room.code if tables else "")
         arrivals.make_way(player, spec.policy, give_up, now)
         # Only the one that is held: to lock another now would be out of order.
-        if tables and _seat_all([player], tables[0].room.code, seed, now):
+        if tables and _seat_all([player], tables[0].room.code, seed, now, pressed=True):
             return tables[0].room.code
         room = arrivals.new_room(spec, now, seed)
         if not give_up and (watchable := _worth_watching(spec, player, now)):
@@ -132,7 +132,9 @@ class _NoSeatError(Exception):
     """The table has changed since it was chosen."""
 
 
-def _seat_all(group: Sequence[Player], code: str, seed: str, now: datetime) -> bool:
+def _seat_all(
+    group: Sequence[Player], code: str, seed: str, now: datetime, *, pressed: bool = False
+) -> bool:
     """All of them or none. They are ready to play, so the table's next deal is not far."""
     with suppress(_NoSeatError, DamagedError), transaction.atomic():
         for player in group:
@@ -144,7 +146,8 @@ def _seat_all(group: Sequence[Player], code: str, seed: str, now: datetime) -> b
                 room.starts_at, room.leads_to = now + paced(GATHER_SECONDS), None
             elif not room.is_playing:
                 room.starts_at = room.starts_at or now + COMPANY_WAIT
-            approach.sit(None, seed, now, ready=not (room.is_playing or _gathers(room)))
+            ready = not (room.is_playing or _gathers(room))
+            approach.sit(None, seed, now, ready=ready, pressed=pressed)
             room.revise()
         return True
     return False

@@ -284,6 +284,7 @@ class RoomSeat(models.Model):
     online = models.BooleanField(default=True)
     connected = models.BooleanField(default=True, help_text="Their page has opened its socket.")
     seen_at = models.DateTimeField()
+    pressed_at = models.DateTimeField(null=True, blank=True, help_text="Play, until the deal.")
     wants_rematch = models.BooleanField(default=False)
     seed = models.CharField(max_length=32, blank=True, help_text="For the next game.")
 

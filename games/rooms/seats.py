@@ -62,11 +62,20 @@ class Approach(Vacancy):
         }
         return next((problem for problem, holds in reasons.items() if holds), None)
 
-    def sit(self, wanted: int | None, seed: str, now: datetime, *, ready: bool = False) -> None:
+    def sit(
+        self,
+        wanted: int | None,
+        seed: str,
+        now: datetime,
+        *,
+        ready: bool = False,
+        pressed: bool = False,
+    ) -> None:
         """In seat `wanted` if that is free: in a running game if they may, or else for the next.
 
         Among friends, whoever cannot sit at once, or would pass someone, goes to the bench.
-        Someone who is `ready` has asked for the next game by coming.
+        Someone who is `ready` has asked for the next game by coming. If they `pressed` Play,
+        their wait for cards is timed.
         """
         room, player, at_once = self.room, self.player, self.at_once
         own = [seat for seat in self.bench if seat.player_id == player.pk]
@@ -90,6 +99,7 @@ class Approach(Vacancy):
             slot=room.slot,
             connected=False,
             seen_at=now,
+            pressed_at=now if pressed and not room.is_playing else None,
             wants_rematch=ready,
             seed=seed if SEED.fullmatch(seed) and not room.is_playing else "",
         )
@@ -100,6 +110,8 @@ class Approach(Vacancy):
         tell_apart(room, [*_next_door(room), *self.people], now)
         if room.game_id is not None and room.is_playing and number in at_once:
             take_seat(room.game_id, number, player, now)
+            if pressed:
+                lifecycle.end_waits([now], now)
         elif room.policy.matched and room.is_waiting and len(free) == 1:
             self._begin_if_all_are_there(now)
         elif ready and not room.is_waiting:
