@@ -153,6 +153,8 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = _mail.sender
 
 LANGUAGE_CODE = "en"
+# A new one also belongs in PLURAL_FORMS (scripts/catalogues), scripts/weigh, deploy/nginx.conf's
+# page, the patterns of games/table/templatetags/dates.py and the reserved names in accounts.names.
 LANGUAGES = [("sq", "Shqip"), ("en", "English"), ("it", "Italiano"), ("de", "Deutsch")]
 LOCALE_PATHS = [environment.PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"

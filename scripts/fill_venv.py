@@ -47,7 +47,7 @@ def cause_of(complaints: str) -> str:
         return (
             f"A package has no wheel for Python {sysconfig.get_python_version()} on "
             f"{sysconfig.get_platform()}, and could not be built here. "
-            'See "Which Python" in docs/hosting.md.'
+            'See "Installing" in docs/hosting.md.'
         )
     if "Retrying" in complaints:
         return "Could not reach the package index. Check the network, then try again."

@@ -9,7 +9,8 @@ QUICK_HANDS: Final = 3
 OTHER_HANDS: Final = (1, 5, 10)
 OTHER_TARGETS: Final = (7, 11)
 
-# docs/playing.md says how these were measured.
+# People have not been timed: two seconds is a guess. The counts are means of 30 games to 21 between
+# `medium` bots, from `simulate --games 30 --seed 1 --records FILE`.
 _SECONDS_A_MOVE: Final = 2
 _MOVES_A_HAND: Final = {4: 69, 3: 49, 2: 22}
 _HANDS_TO_21: Final = {4: 11, 3: 17, 2: 34}

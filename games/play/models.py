@@ -13,7 +13,7 @@ from games.play.policies import Policy, kind_choices, kinds, policy_of
 from games.rules import Action
 
 RATINGS_VERSION: Final = 2
-"""docs/ratings.md says how the versions differ."""
+"""docs/methods.md says how the versions differ."""
 _ID_ALPHABET: Final = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
