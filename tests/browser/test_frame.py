@@ -72,3 +72,14 @@ def test_a_large_screen_keeps_the_header_over_a_table(new_page, staged):
     staged(page, positions.following_a_pair())
     assert page.evaluate(FAULTS, f"{TABS}, .bar button, .actions button, .felt .name") == []
     assert_accessible(page)
+
+
+def test_help_is_folded_until_a_tap_or_a_link_asks_a_question(page):
+    page.goto("/help/#accuracy")
+    expect(page.locator("#accuracy li").first).to_be_in_viewport()
+    expect(page.locator("main details[open]")).to_have_count(1)
+    press(page.locator("#records summary"))
+    expect(page.locator("#records li").first).to_be_visible()
+    page.goto("/help/#leaving")
+    expect(page.locator("#leaving li").first).to_be_in_viewport()
+    assert_accessible(page)

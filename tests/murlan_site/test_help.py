@@ -2,6 +2,8 @@
 
 import re
 from datetime import timedelta
+from html import unescape
+from pathlib import Path
 
 import pytest
 
@@ -9,27 +11,23 @@ from games.rooms import sweep
 
 pytestmark = pytest.mark.django_db
 
-TOPICS = [
-    "meeting",
-    "rated",
-    "leaving",
-    "rooms",
-    "evening",
-    "daily",
-    "clubs",
-    "tournaments",
-    "invitations",
-    "chat",
-    "moderation",
-    "bots",
-    "accuracy",
-]
+TEMPLATES = Path(__file__).parents[2] / "templates"
 
 
-def test_each_topic_has_its_anchor_and_its_question(client):
-    page = client.get("/help/").text
-    assert re.findall(r'<section id="(\w+)"', page) == TOPICS
-    assert re.findall(r'href="#(\w+)"', page) == TOPICS
+def test_every_link_to_a_question_finds_it(client):
+    questions = re.findall(r'<details id="(\w+)">', client.get("/help/").text)
+    markup = "".join(path.read_text("utf-8") for path in TEMPLATES.rglob("*.html"))
+    linked = set(re.findall(r"url 'help' %}#(\w+)", markup))
+    assert len(questions) == len(set(questions))
+    assert {"rated", "leaving"} <= linked <= set(questions)
+
+
+def test_no_figure_is_left_blank(client, settings):
+    engine = settings.TEMPLATES[0]
+    settings.TEMPLATES = [engine | {"OPTIONS": engine["OPTIONS"] | {"string_if_invalid": "<?>"}}]
+    answers = client.get("/help/").text.partition("<article")[2].partition("</article>")[0]
+    assert "The bench holds 12 people." in answers
+    assert "?>" not in unescape(answers)
 
 
 def test_the_figures_are_those_that_the_site_acts_on(client, monkeypatch):
