@@ -24,7 +24,8 @@ from games.lobby.home import chosen_level, chosen_mode, chosen_table, home_page
 from games.lobby.names import named_player
 from games.lobby.tables import Press
 from games.rooms import api
-from games.rooms.models import Room, read_code, read_long_code
+from games.rooms.codes import read_code, read_long_code
+from games.rooms.models import Room
 from games.rooms.snapshots import room_asked_for
 from games.rooms.views import show_room
 from games.rules.ruleset import MOST_SEATS

@@ -12,7 +12,8 @@ from accounts.fields import LineField
 from games.clubs.forms import NameForm
 from games.moderation.models import CLUB_ACTS, Act, Appeal, AuditEntry, Complaint, Report
 from games.moderation.searching import containing, once_called, tournament_code
-from games.rooms.models import LONGEST_TEXT, read_code
+from games.rooms.codes import read_code
+from games.rooms.models import LONGEST_TEXT
 
 TERMS: Final = {
     "hour": (_("1 hour"), timedelta(hours=1)),

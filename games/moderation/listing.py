@@ -25,7 +25,8 @@ from games.moderation.conflicts import reports_for
 from games.moderation.models import Appeal, AuditEntry, Complaint
 from games.moderation.report_acts import open_reports
 from games.moderation.searching import containing, equal_to, once_called, tournament_code
-from games.rooms.models import Room, RoomSeat, read_code
+from games.rooms.codes import read_code
+from games.rooms.models import Room, RoomSeat
 from games.tournaments.models import Tournament
 
 MOST_FOUND: Final = 30

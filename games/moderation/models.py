@@ -10,7 +10,8 @@ from accounts import names
 from accounts.models import Player, Sanction
 from games.clubs.models import LONGEST_NAME, LONGEST_NOTE, Club
 from games.play.models import Game
-from games.rooms.models import CODE_LENGTH, LONGEST_TEXT, Room
+from games.rooms.codes import CODE_LENGTH
+from games.rooms.models import LONGEST_TEXT, Room
 from games.tournaments import models as tournaments
 
 

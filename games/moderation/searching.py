@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import Sanction, SanctionKind
 from accounts.names import name_key
-from games.rooms.models import read_long_code
+from games.rooms.codes import read_long_code
 
 _GAP: Final = "[ ._'’-]*"
 _ALPHABETS: Final = range(0x2000)

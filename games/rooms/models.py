@@ -1,7 +1,5 @@
 """A room holds up to four seats, and the game that they are playing or have just played."""
 
-import re
-import secrets
 from datetime import datetime, timedelta
 from typing import Final
 
@@ -14,54 +12,24 @@ from accounts.models import Player
 from games.play.log import DamagedError, read_rules
 from games.play.models import Attendance, Ending, Game, new_secret
 from games.play.policies import Policy, kind_choices, policy_of
+from games.rooms.codes import CODE_LENGTH, random_code
 from games.rules import DealProof
 from games.rules.ruleset import MOST_SEATS
 from games.table.broadcast import announce
 from games.table.problems import Problem, RoomError
 
 LONGEST_TEXT: Final = 300
-# No 0/O, 1/I/L, 2/Z, 5/S, 6/G, 8/B or U/V to confuse: of each such pair one at most is left.
-CODE_ALPHABET: Final = "ABCDEFGHJKMNPQRTUWXY3479"
-CODE_LENGTH: Final = 6
-LONG_CODE_LENGTH: Final = 8
-"""A tournament's. It is longer than a room's, so that one field can take either."""
 OFFLINE_AFTER: Final = timedelta(seconds=45)
 """Without a renewal: the process that held their socket has died."""
 UNUSED: Final = (Ending.DESERTED, Ending.IDLE)
 LINK_LASTS: Final = timedelta(days=30)
 """After a room among friends has closed for want of use, whoever sits down opens it again."""
 
-_IN_LINK: Final = re.compile(
-    rf"/r/([a-z0-9]{{{CODE_LENGTH}}})(?![a-z0-9])", re.IGNORECASE | re.ASCII
-)
-
-
-def random_code(length: int) -> str:
-    return "".join(secrets.choice(CODE_ALPHABET) for _ in range(length))
-
 
 def new_code() -> str:
     """One that no room has."""
     code = random_code(CODE_LENGTH)
     return new_code() if Room.objects.filter(code=code).exists() else code
-
-
-def read_code(text: str) -> str | None:
-    """The code in what someone typed or pasted: `ab3 k9x`, a link, or a message with one."""
-    if link := _IN_LINK.search(text):
-        return link[1].upper()
-    code = _bare(text)
-    return code if len(code) == CODE_LENGTH and code.isascii() else None
-
-
-def read_long_code(text: str) -> str | None:
-    """In whatever case and with whatever gaps it was typed."""
-    code = _bare(text)
-    return code if len(code) == LONG_CODE_LENGTH and set(code) <= set(CODE_ALPHABET) else None
-
-
-def _bare(text: str) -> str:
-    return "".join(filter(str.isalnum, text)).upper()
 
 
 class Happening(models.TextChoices):

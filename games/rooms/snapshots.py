@@ -19,19 +19,10 @@ from games.play.snapshots import load_game
 from games.ratings.models import Outcome, Rating, Result
 from games.ratings.reading import movers_of, overused_stand_in
 from games.rooms import lifecycle
+from games.rooms.codes import read_code
 from games.rooms.keepers import keep_of, part_of
 from games.rooms.log import lines_of_room
-from games.rooms.models import (
-    ChatMessage,
-    Event,
-    Removal,
-    Room,
-    RoomGame,
-    RoomSeat,
-    Visit,
-    Watcher,
-    read_code,
-)
+from games.rooms.models import ChatMessage, Event, Removal, Room, RoomGame, RoomSeat, Visit, Watcher
 from games.rooms.state import (
     Came,
     Elsewhere,

@@ -15,7 +15,8 @@ from games.clubs.models import Club, new_token
 from games.play import policies
 from games.play.log import read_rules
 from games.play.models import Game
-from games.rooms.models import LONG_CODE_LENGTH, Room, random_code
+from games.rooms.codes import LONG_CODE_LENGTH, random_code
+from games.rooms.models import Room
 from games.rules import Rules
 
 LONGEST_NAME: Final = 60

@@ -1,6 +1,7 @@
 import pytest
 
-from games.rooms.models import CODE_ALPHABET, new_code, read_code
+from games.rooms.codes import CODE_ALPHABET, read_code
+from games.rooms.models import new_code
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ from games.play.models import Mover
 from games.play.moves import record_move, was_made
 from games.play.snapshots import GameSnapshot, lock_game
 from games.rooms import api
-from games.rooms.models import read_code
+from games.rooms.codes import read_code
 from games.rooms.snapshots import RoomSnapshot
 from games.rules import Action, Move, Phase
 from games.rules.ruleset import MOST_SEATS

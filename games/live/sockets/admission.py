@@ -17,7 +17,7 @@ from games.live.cluster.outages import note_trouble
 from games.live.database import in_database
 from games.live.hub import hub
 from games.live.sockets.handshake import Handshake
-from games.rooms.models import read_code
+from games.rooms.codes import read_code
 from games.rooms.snapshots import RoomSnapshot, find_room, is_in_room
 from games.tournaments.api import find_tournament
 

@@ -14,7 +14,7 @@ from games.live.sockets.admission import admit_page, admit_to_tournament
 from games.live.sockets.handshake import read_handshake
 from games.live.sockets.line import HEARTBEAT, OUTDATED, Line
 from games.lobby.panels import Parts
-from games.rooms.models import read_long_code
+from games.rooms.codes import read_long_code
 
 PATH: Final = "ws/site/"
 SEND_SHARED: Final = "murlan.send_shared"

@@ -15,7 +15,7 @@ from accounts.models import Sanction
 from accounts.players import find_player
 from accounts.standing import standing_of
 from games.lobby.views import NOT_A_CODE, other_page
-from games.rooms.models import read_code
+from games.rooms.codes import read_code
 from games.table.problems import Problem
 
 OPEN_TO_THE_BANNED: Final = frozenset(

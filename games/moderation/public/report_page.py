@@ -27,7 +27,7 @@ from games.moderation.public.reports import (
     Sighting,
     file_report,
 )
-from games.rooms.models import read_code, read_long_code
+from games.rooms.codes import read_code, read_long_code
 from games.rooms.snapshots import room_asked_for
 from games.table.problems import Problem, RoomError
 

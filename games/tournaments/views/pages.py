@@ -16,7 +16,7 @@ from django.views.decorators.http import require_safe
 from accounts.limits import Limit, network_of
 from accounts.models import Player
 from accounts.players import find_player
-from games.rooms.models import read_long_code
+from games.rooms.codes import read_long_code
 from games.rooms.screens import origin_of
 from games.table.fragments import word_all
 from games.table.spreadsheets import Cell, spreadsheet
