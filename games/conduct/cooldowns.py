@@ -9,7 +9,6 @@ from games.play import chores
 from games.play.holders import Holders
 from games.play.models import Attendance, AttendanceChange, Ending, Game, Mover, Seat
 from games.play.policies import Policy
-from games.ratings import settling  # noqa: F401 (chores run in the order in which they register)
 from games.ratings.models import Outcome, Settlement
 from games.ratings.reading import left_company
 from games.table.broadcast import announce_player

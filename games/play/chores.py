@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 FIRST_RETRY: Final = timedelta(minutes=1)
 LONGEST_RETRY: Final = timedelta(days=1)
 BATCH: Final = 10
+INSIDE_ENDINGS: Final = ("ratings", "conduct")
+"""These alone run in the transaction of every ending, in this order: conduct reads the results."""
 
 _GameWork = TypeVar("_GameWork", bound=Callable[[Game], None])
 _TimedWork = TypeVar("_TimedWork", bound=Callable[[datetime], None])
@@ -64,10 +66,11 @@ def in_steps(seconds: float) -> Callable[[_SteppedWork], _SteppedWork]:
 def after_game(name: str, policy: Policy | None) -> Callable[[_GameWork], _GameWork]:
     """It runs once the ending of such a game is committed, and again until it has succeeded.
 
-    `name` is stored meanwhile. Without a policy, it runs inside the transaction of every ending.
-    That is for ratings and conduct alone: it holds up a batch of moves, and may not open a table,
-    which would take locks out of order.
+    `name` is stored meanwhile. Only `INSIDE_ENDINGS` have no policy: they hold up a batch of moves,
+    and may not open a table, which would take locks out of order.
     """
+
+    assert (policy is None) == (name in INSIDE_ENDINGS), name
 
     def register(work: _GameWork) -> _GameWork:
         _after_games[name] = _AfterGame(work, policy)
@@ -90,10 +93,11 @@ def attempt(what: str, work: Callable[[], object]) -> bool:
 
 
 def follow_ending(game: Game, now: datetime) -> None:
-    for name, (_, policy) in _after_games.items():
-        if policy is None and not _try(name, game):
+    for name in INSIDE_ENDINGS:
+        if not _try(name, game):
             game.chores.create(name=name, due_at=now + FIRST_RETRY, failures=1)
-        elif policy == game.policy:
+    for name, (_, policy) in _after_games.items():
+        if policy == game.policy:
             game.chores.create(name=name, due_at=now)
 
 

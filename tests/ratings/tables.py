@@ -52,7 +52,7 @@ def result_of(player):
 
 
 def play_unsettled(code):
-    with mock.patch.dict(chores._after_games, clear=True):
+    with mock.patch.object(chores, "follow_ending"):
         return row(play(code))
 
 
