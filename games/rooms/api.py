@@ -120,17 +120,21 @@ def leave(code: str, player_id: int, now: datetime, *, before_deal: bool = False
         if room.policy.summons and not room.is_playing:
             # The seat is for all of the table's games, so a stand-in begins the next.
             room.seats.filter(player=player_id).update(wants_rematch=False)
-            return
-        before_deal = before_deal and not room.policy.summons
-        game = room.game if before_deal and room.policy.stand_ins else None
-        if withdrew := game is not None and withdraw(game.pk, player_id, now):
-            room.refresh_from_db(fields=["game"])
-        if withdrew or not room.is_played_by(player_id):
+        elif (before_deal and _withdraw(room, player_id, now)) or not room.is_played_by(player_id):
             seats.vacate(room, player_id, Happening.LEFT, now)
         elif room.policy.stand_ins:
             assert room.game_id is not None
             set_attendance(room.game_id, player_id, Attendance.LEFT, now)
             lifecycle.pass_on_host(room, player_id, now)
+
+
+def _withdraw(room: Room, player_id: int, now: datetime) -> bool:
+    """Whether they could still back out of its game. Nobody can whom the site has seated."""
+    if room.game_id is None or room.policy.summons or not room.policy.stand_ins:
+        return False
+    if withdrew := withdraw(room.game_id, player_id, now):
+        room.refresh_from_db(fields=["game"])
+    return withdrew
 
 
 def hand_to_bot(code: str, player_id: int, seq: int, now: datetime) -> None:
