@@ -135,7 +135,6 @@ class Pages:
         self._stale: set[int] = set()
         self._drawing: asyncio.Task[None] | None = None
         self._present: set[int] = set()
-        self._called: set[int] = set()
 
     def has_space(self, page: Page) -> bool:
         return (
@@ -208,24 +207,19 @@ class Pages:
 
     async def call_to_tables(self) -> None:
         """A table starts without a word to anyone but its own sockets, so this looks."""
-        elsewhere = [socket for _, socket in hub.sockets() if socket.may_be_called]
-        watched = {*self._told, *(socket.player_id or 0 for socket in elsewhere)}
+        sockets = [(code, socket, socket.may_be_called) for code, socket in hub.sockets()]
+        watched = {*self._told, *(socket.player_id or 0 for _, socket, free in sockets if free)}
         calls = await in_database(calls_for, watched) if watched else {}
+        summons = await in_database(summoned) if sockets else {}
         self.redraw([key for key, told in self._told.items() if calls.get(key) != told.call])
-        for socket in elsewhere:
-            await socket.call(calls.get(socket.player_id or 0))
-
-    async def call_from_tables(self) -> None:
-        """To one where the site has seated them. Nobody is taken out of a game with others."""
-        called = await in_database(summoned) if hub.feeds() else {}
-        for player_id in {*called, *self._called}:
-            call = called.get(player_id)
-            for socket in list(hub.sockets_of(player_id)):
-                there = call is not None and socket in hub.sockets_in(call.code)
-                if not (there or socket.may_be_called) and (call or socket.called):
-                    own = call or _NO_CALL
-                    await socket.call(own._replace(fetches=own.fetches and not socket.is_in_play))
-        self._called = set(called)
+        for code, socket, free in sockets:
+            if free:
+                await socket.call(calls.get(socket.player_id or 0))
+            elif (call := summons.get(socket.player_id or 0)) and call.code != code:
+                # Nobody is taken out of a game with others.
+                await socket.call(call._replace(fetches=call.fetches and not socket.is_in_play))
+            elif socket.called:
+                await socket.call(_NO_CALL)
 
     async def note_arrivals(self) -> None:
         here = {*self._by_player, *hub.players()}

@@ -56,7 +56,6 @@ def start() -> None:
         (_stand_in_for_redis, HEAL_WITHOUT_REDIS_SECONDS),
         (_renew_presence, PRESENCE_SECONDS),
         (pages.call_to_tables, PAGES_SECONDS),
-        (pages.call_from_tables, PAGES_SECONDS),
         (pages.homes.refresh, 1),
         (clubs.club_pages.refresh, PAGES_SECONDS),
         (tournaments.tournament_pages.refresh, 1),
