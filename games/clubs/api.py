@@ -11,7 +11,6 @@ from enum import Enum
 from typing import Final
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -20,7 +19,17 @@ from accounts.limits import Limit
 from accounts.models import Avoidance, Player
 from accounts.standing import banned, standing_of
 from games.clubs import notebook, standings
-from games.clubs.models import CLUB, MOST_CLUBS, MOST_MEMBERS, Club, Entry, Member, Role, new_token
+from games.clubs.models import (
+    CLUB,
+    MOST_CLUBS,
+    MOST_MEMBERS,
+    Club,
+    Entry,
+    Member,
+    Role,
+    memberships,
+    new_token,
+)
 from games.play.models import Ending
 from games.rooms import api as rooms
 from games.rooms.models import Room
@@ -48,11 +57,6 @@ class ClubError(Exception):
     def __init__(self, refusal: Refusal) -> None:
         super().__init__(refusal.name)
         self.refusal = refusal
-
-
-def memberships() -> QuerySet[Member]:
-    """The one test of who is in a club."""
-    return Member.objects.filter(left_at=None, club__closed_at=None)
 
 
 def keep_of(room_id: int) -> rooms.Keep | None:

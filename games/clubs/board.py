@@ -15,8 +15,7 @@ from django.db.models.functions import Coalesce
 from accounts.models import Avoidance
 from accounts.privacy import Fact, hidden
 from games.clubs import standings
-from games.clubs.api import memberships
-from games.clubs.models import ALL_TIME, CLUB, Club, Member
+from games.clubs.models import ALL_TIME, CLUB, Club, Member, memberships
 from games.clubs.standings import Evening, Standing
 from games.lobby.panels import Parts
 from games.play.log import DamagedError, read_rules

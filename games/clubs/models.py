@@ -122,6 +122,11 @@ class Member(models.Model):
         return self != other and (self.role == Role.OWNER or (self.runs_it and not other.runs_it))
 
 
+def memberships() -> models.QuerySet[Member]:
+    """The one test of who is in a club."""
+    return Member.objects.filter(left_at=None, club__closed_at=None)
+
+
 class Entry(models.Model):
     """A game in the notebook. A later id is a later ending."""
 

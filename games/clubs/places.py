@@ -9,7 +9,7 @@ from accounts.models import Player
 from accounts.standing import banned, standing_of
 from games.clubs import api, notebook
 from games.clubs.api import ClubError, Refusal
-from games.clubs.models import Club, Member, Role, new_token
+from games.clubs.models import Club, Member, Role, memberships, new_token
 from games.rooms import api as rooms
 
 CLAIM_LASTS: Final = timedelta(days=7)
@@ -36,7 +36,7 @@ def _why_not_offered(member: Member, now: datetime) -> Refusal | None:
 
 def claims(now: datetime) -> QuerySet[Member]:
     """The places that can be had back. Signing up, or a ban, ends that."""
-    offered = api.memberships().filter(~banned(now), claim_until__gt=now, player__user=None)
+    offered = memberships().filter(~banned(now), claim_until__gt=now, player__user=None)
     return offered.exclude(claim="")
 
 

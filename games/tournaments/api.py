@@ -15,8 +15,7 @@ from accounts import names
 from accounts.limits import Limit, LimitReachedError, network_of
 from accounts.models import Avoidance, Player
 from accounts.standing import standing_of
-from games.clubs.api import memberships
-from games.clubs.models import Club
+from games.clubs.models import Club, memberships
 from games.rooms import api as rooms
 from games.rooms.models import Happening, Room
 from games.rooms.snapshots import WRONG_CODES
@@ -84,12 +83,7 @@ def find_tournament(code: str, address: str | None, player_id: int | None) -> To
             raise
     if found is None:
         WRONG_CODES.spend_once(network, code)
-    return found if found and is_open_to(found, player_id) else None
-
-
-def is_open_to(tournament: Tournament, player_id: int | None) -> bool:
-    own = memberships().filter(club=tournament.club_id or 0, player=player_id or 0)
-    return tournament.club_id is None or own.exists()
+    return found if found and found.is_open_to(player_id) else None
 
 
 def involving(player_id: int) -> QuerySet[Tournament]:
@@ -174,7 +168,7 @@ def enter(tournament_id: int, player: Player, now: datetime, token: str = "") ->
 def _is_welcome(tournament: Tournament, player: Player, now: datetime) -> bool:
     blocks = Avoidance.objects.filter(player=tournament.organiser_id or 0, blocked=True)
     barred = blocks.filter(avoided=player).exists() or standing_of(player.pk, now).ban
-    return is_open_to(tournament, player.pk) and not barred
+    return tournament.is_open_to(player.pk) and not barred
 
 
 def _join_pair(tournament: Tournament, own: Entrant, token: str, now: datetime) -> None:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from accounts.models import Player
 from accounts.standing import standing_of
-from games.clubs.api import memberships
+from games.clubs.models import memberships
 from games.rooms import api as rooms
 from games.rooms.models import Happening
 from games.tournaments import api, rounds

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.fields import LineField
 from accounts.models import Player
-from games.clubs.api import memberships
+from games.clubs.models import memberships
 from games.play.lengths import QUICK_HANDS
 from games.rules.ruleset import RULE_SETS
 from games.table.wording import RULE_SET_NAMES

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Player
-from games.clubs.models import Club, new_token
+from games.clubs.models import Club, Member, memberships, new_token
 from games.play import policies
 from games.play.log import read_rules
 from games.play.models import Game
@@ -105,10 +105,15 @@ class Tournament(models.Model):
 
     def audience(self) -> frozenset[int] | None:
         """The players for whom it exists, if that is not everyone."""
-        if self.club is None:
+        if self.club_id is None:
             return None
-        people = self.club.people().values_list("player", flat=True)
-        return frozenset(() if self.club.closed_at else people)
+        return frozenset(self._members().values_list("player", flat=True))
+
+    def is_open_to(self, player_id: int | None) -> bool:
+        return self.club_id is None or self._members().filter(player=player_id or 0).exists()
+
+    def _members(self) -> models.QuerySet[Member]:
+        return memberships().filter(club=self.club_id or 0)
 
     def last_round(self) -> "Round | None":
         return self.rounds.order_by("number").last()

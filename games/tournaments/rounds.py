@@ -17,7 +17,7 @@ from django.db.models import F, Q, Value
 from django.db.models.functions import Least
 
 from accounts.standing import banned
-from games.clubs.api import memberships
+from games.clubs.models import memberships
 from games.play import chores
 from games.play.models import Ending, Game, new_secret
 from games.play.pacing import paced

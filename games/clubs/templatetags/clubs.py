@@ -6,7 +6,7 @@ from django.utils.safestring import SafeString
 
 from accounts.models import Player
 from games.clubs import board
-from games.clubs.api import memberships
+from games.clubs.models import memberships
 from games.table.fragments import word_all
 
 register = template.Library()

@@ -18,7 +18,7 @@ from accounts.players import find_player
 from games.clubs import api, board, places
 from games.clubs.api import ClubError, Refusal
 from games.clubs.forms import NameForm, zone_of
-from games.clubs.models import MOST_CLUBS, MOST_MEMBERS, Club
+from games.clubs.models import MOST_CLUBS, MOST_MEMBERS, Club, memberships
 from games.lobby.names import named_player
 from games.lobby.views import name_refusal
 from games.rooms.snapshots import room_asked_for
@@ -36,7 +36,7 @@ def clubs_page(request: HttpRequest) -> HttpResponse:
             return redirect(api.found(player, form.cleaned_data["name"], zone_of(request), now))
         except ClubError as error:
             form.add_error("name", str(error.refusal.value))
-    own = list(api.memberships().filter(player=player.pk).select_related("club")) if player else []
+    own = list(memberships().filter(player=player.pk).select_related("club")) if player else []
     companies = board.read_company(now, [place.club_id for place in own]) if own else {}
     rows = [
         (place, len(companies.get(place.club_id, board.Company()).seen_by(place.player_id)))
@@ -77,7 +77,7 @@ def found_from_evening(request: HttpRequest, code: str) -> HttpResponse:
 def link_page(request: HttpRequest, token: str) -> HttpResponse:
     """Looking makes no guest, and the preview that a chat app makes of it names nothing."""
     club, player = Club.objects.filter(token=token, closed_at=None).first(), find_player(request)
-    if club and player and api.memberships().filter(club=club, player=player).exists():
+    if club and player and memberships().filter(club=club, player=player).exists():
         return redirect(club)
 
     def join(club_id: int, newcomer: Player) -> None:
@@ -124,6 +124,6 @@ def _enter(
             shown["refusal"] = str(error.refusal.value)
         else:
             return redirect(club)
-    is_in = player and api.memberships().filter(club=club, player=player).exists()
+    is_in = player and memberships().filter(club=club, player=player).exists()
     context = {"name": club.name, "player": player, "own": is_in and club, **shown}
     return render(request, "clubs/link.html", context, status=422 if request.POST else 200)

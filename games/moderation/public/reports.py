@@ -10,8 +10,7 @@ from django.db.models import Count, Q
 from accounts import locks
 from accounts.limits import Limit
 from accounts.models import Player
-from games.clubs.api import memberships
-from games.clubs.models import Club
+from games.clubs.models import Club, memberships
 from games.moderation.models import Report
 from games.play.models import Game
 from games.rooms.models import ChatMessage, Room, RoomSeat
