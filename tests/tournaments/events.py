@@ -16,6 +16,7 @@ from games.tournaments.models import Entrant, Table
 from games.tournaments.standings import Field
 from games.tournaments.tables import RESULT_SECONDS
 from tests.play.games import person, play_until
+from tests.profiles.pages import words
 
 
 class Event:
@@ -108,6 +109,10 @@ class Event:
     def line(self, player):
         entry_id = self.entrant(player).entry_id
         return next(one for one in self.standings() if one.entry_id == entry_id)
+
+
+def said(response):
+    return words(response.text)
 
 
 @contextmanager
