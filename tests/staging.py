@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 from dataclasses import asdict
+from datetime import timedelta
 
 from django.db import connection, transaction
 from django.db.models import F
@@ -41,10 +42,20 @@ def write_log(game_id, record):
     Seat.objects.filter(game=game_id, number__gte=record.rules.seats).delete()
     RoomSeat.objects.filter(room__game=game_id, number__gte=record.rules.seats).delete()
     Room.objects.filter(game=game_id).update(revision=F("revision") + 1)
+    seq = write_moves(game_id, record, now)
+    Game.objects.filter(pk=game_id).update(
+        rules=asdict(record.rules), seq=seq, revision=F("revision") + 1, turn_began_at=now
+    )
+    return save(lock_game(game_id), now)
+
+
+def write_moves(game_id, record, began, thinking=timedelta(0)):
+    """A record's hands and moves, as rows. Returns how many moves there are."""
     moves = []
     for number, hand in enumerate(record.hands, 1):
         deal = [[card.code for card in cards] for cards in hand.deal]
-        Hand.objects.create(game_id=game_id, number=number, deal=deal, dealt_at=now)
+        dealt_at = began + len(moves) * thinking
+        Hand.objects.create(game_id=game_id, number=number, deal=deal, dealt_at=dealt_at)
         moves += [(number, move) for move in hand.moves]
     Move.objects.bulk_create(
         Move(
@@ -55,14 +66,11 @@ def write_log(game_id, record):
             action=move.action,
             cards=" ".join(card.code for card in move.cards),
             by=Mover.PLAYER,
-            made_at=now,
+            made_at=began + seq * thinking,
         )
         for seq, (number, move) in enumerate(moves, 1)
     )
-    Game.objects.filter(pk=game_id).update(
-        rules=asdict(record.rules), seq=len(moves), revision=F("revision") + 1, turn_began_at=now
-    )
-    return save(lock_game(game_id), now)
+    return len(moves)
 
 
 def game_in(code):

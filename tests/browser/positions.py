@@ -91,10 +91,6 @@ def giving_back(rules=TEAMS):
     )[0]
 
 
-def gone_out():
-    return first_where(lambda game, _: game.view(0).places == (0,) and game.hand.passed)[0]
-
-
 def before_the_last_move_of_a_hand():
     """With the move, which is seat 0's. An exchange follows, in which seat 1 gives back."""
 

@@ -5,10 +5,11 @@ from datetime import timedelta
 
 from games.bots.greedy import greedy_move
 from games.play import policies
-from games.play.models import Ending, Game, Hand, Move, Mover, Occupant, Seat
+from games.play.models import Ending, Game, Occupant, Seat
 from games.rules import STANDARD, GameState, HandRecord, Record, deal_cards, replay
 from games.rules.ruleset import RULES_VERSION
 from tests.play.games import NOW
+from tests.staging import write_moves
 
 NAMES = ("Ana", "Besnik", "Drita", "Ermal")
 THINKING = timedelta(seconds=2.5)
@@ -46,23 +47,5 @@ def store(record, kind=policies.PRIVATE.kind):
     )
     for number, name in enumerate(record.players):
         Seat.objects.create(game=game, number=number, name=name, occupant=Occupant.GUEST)
-    moves = []
-    for number, hand in enumerate(record.hands, 1):
-        deal = [[card.code for card in cards] for cards in hand.deal]
-        dealt_at = NOW + len(moves) * THINKING
-        Hand.objects.create(game=game, number=number, deal=deal, dealt_at=dealt_at)
-        moves += [(number, move) for move in hand.moves]
-    Move.objects.bulk_create(
-        Move(
-            game=game,
-            seq=seq,
-            hand_number=number,
-            seat=move.seat,
-            action=move.action,
-            cards=" ".join(card.code for card in move.cards),
-            by=Mover.PLAYER,
-            made_at=NOW + seq * THINKING,
-        )
-        for seq, (number, move) in enumerate(moves, 1)
-    )
+    write_moves(game.pk, record, NOW, THINKING)
     return game
