@@ -138,7 +138,10 @@ class Entry(models.Model):
 
     class Meta:
         verbose_name_plural = "entries"
-        indexes = (models.Index(name="entry_by_evening", fields=["club", "evening", "id"]),)
+        indexes = (
+            models.Index(name="entry_by_evening", fields=["club", "evening", "id"]),
+            models.Index(name="entry_in_order", fields=["club", "id"]),
+        )
 
     def __str__(self) -> str:
         return f"entry {self.pk}"

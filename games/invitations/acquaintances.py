@@ -22,8 +22,8 @@ def acquaintances_of(player: Player, now: datetime) -> list[Player]:
 
 
 def mates_of(player: Player, now: datetime) -> list[int]:
-    own = player.seats.filter(game__started_at__gt=now - LATELY).order_by("-game")
-    seats = Seat.objects.filter(game__in=own.values("game")[:MOST_GAMES])
+    latest = player.seats.order_by("-game").values("game")[:MOST_GAMES]
+    seats = Seat.objects.filter(game__in=latest, game__started_at__gt=now - LATELY)
     rows = seats.order_by("-game", "number", "pk").values_list(
         "game", "player", "after_seq", "replaced"
     )

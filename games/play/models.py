@@ -129,6 +129,7 @@ class Game(models.Model):
             models.Index(
                 name="game_reveal", fields=["reveal_at"], condition=Q(reveal_at__isnull=False)
             ),
+            models.Index(name="game_running", fields=["id"], condition=Q(ended_at=None)),
         )
         constraints = (
             models.CheckConstraint(
@@ -193,7 +194,9 @@ class Seat(models.Model):
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
-    player = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="seats")
+    player = models.ForeignKey(
+        Player, models.PROTECT, null=True, blank=True, related_name="seats", db_index=False
+    )
     name = models.CharField(max_length=40, blank=True, help_text="For a seat without a player.")
     occupant = models.CharField(max_length=10, choices=Occupant, help_text="As they sat down.")
     bot_level = models.CharField(max_length=10, blank=True)
@@ -205,6 +208,7 @@ class Seat(models.Model):
 
     class Meta:
         ordering = ("number", "pk")
+        indexes = (models.Index(name="seat_by_player", fields=["player", "game"]),)
         constraints = (
             models.UniqueConstraint(
                 name="seat_has_one_holder", fields=["game", "number"], condition=Q(replaced=False)
