@@ -5,6 +5,7 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
 from django.contrib import messages
+from django.db.models.lookups import Exact
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 from django.utils.http import MAX_URL_LENGTH
@@ -14,6 +15,10 @@ from accounts.models import User
 from accounts.passwords import refund_guess, spend_guess
 from accounts.players import note_login
 from accounts.preferences import remember_language
+
+# allauth looks a name up in any letter case, which reads every account. The log-in form has
+# already found how it is stored.
+User._meta.get_field("username").register_lookup(Exact, "iexact")
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]

@@ -127,7 +127,8 @@ def _move_visits(guest: Player, heir: Player) -> None:
         own = Visit.objects.filter(room=visit.room_id, player=heir)
         own.get_or_create({"after": visit.after}, room_id=visit.room_id, player=heir)
         own.filter(after__gt=visit.after).update(after=visit.after)
-    Visit.objects.filter(player=heir, room__removals__player=heir).delete()
+    shut = Removal.objects.filter(player=heir).values("room")
+    Visit.objects.filter(player=heir, room__in=shut).delete()
 
 
 def _move(old: Avoidance, player_id: int, avoided_id: int) -> None:

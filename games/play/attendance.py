@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 from typing import Final
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 
 from accounts.models import Player
 from games.play.lifecycle import DEFAULT_BOT, is_contest, new_seat
 from games.play.log import seats_of
-from games.play.models import Attendance, Game, Mover, Seat
+from games.play.models import Attendance, Game, Mover
 from games.play.saving import save, write_seat
 from games.play.snapshots import GameSnapshot, lock_game
 
@@ -102,7 +102,6 @@ def refresh_seats(game_id: int) -> None:
 
 def transfer_seats(guest: Player, heir: Player) -> None:
     """Give a guest's seats to the account that they logged in to, except where both played."""
-    shared = Seat.objects.filter(player=heir).values("game")
-    seats = Seat.objects.filter(player=guest).exclude(game__in=shared)
+    seats = guest.seats.exclude(Exists(heir.seats.filter(game=OuterRef("game"))))
     Game.objects.filter(pk__in=seats.values("game")).update(revision=F("revision") + 1)
     seats.update(player=heir)

@@ -1,12 +1,11 @@
-"""Counting again: everything from the logs, or one person's totals from their results."""
+"""Counting again: everything from the logs, or what a log-in moves or takes out."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from accounts import locks
 from accounts.models import Player
@@ -16,7 +15,7 @@ from games.play.models import Ending, Game
 from games.ratings.models import MonthlyGain, Pairing, Rating, Result, Rivalry, Settlement, Tally
 from games.ratings.reading import read_game, recall
 from games.ratings.settling import count
-from games.ratings.totals import Tallies, add_to_pairing, add_to_tally, lock_totals
+from games.ratings.totals import add_to_pairing, add_to_tally, lock_totals, tallies_of, write_rows
 
 logger = logging.getLogger(__name__)
 
@@ -55,44 +54,60 @@ def _count_again(game: Game) -> None:
 
 
 def transfer_results(guest: Player, heir: Player) -> None:
-    """Let results follow the seats that went from a guest to an account. None of them is rated."""
+    """Let results follow the seats that went from a guest to an account. None of them is rated.
+
+    They are added to the account's totals, whose own history is never read.
+    """
     lock_totals([guest.pk, heir.pk])
-    shared = Result.objects.filter(player=heir).values("settlement")
-    if Result.objects.filter(player=guest).exclude(settlement__in=shared).update(player=heir):
-        _recount(guest)
-        _recount(heir)
+    moving = guest.results.exclude(Exists(heir.results.filter(settlement=OuterRef("settlement"))))
+    if not moving.exists():
+        return
+    _add(heir, moving)
+    moving.update(player=heir)
+    guest.tallies.all().delete()
+    Pairing.objects.filter(Q(player=guest) | Q(other=guest)).delete()
+    _add(guest, guest.results.all())
+
+
+def _add(player: Player, results: QuerySet[Result]) -> None:
+    """Count these as the player's, whoever's they are."""
+    own = {result.settlement_id: result for result in results.select_related("settlement")}
+    tallies = tallies_of([player.pk])
+    for result in own.values():
+        result.player_id = player.pk
+        add_to_tally(tallies, result)
+    write_rows(list(tallies.values()), "player", "seats", "rated")
+
+    mates = Result.objects.filter(settlement__in=results.values("settlement"))
+    met = mates.values("player")
+    stored = Pairing.objects.filter(
+        Q(player=player, other__in=met) | Q(player__in=met, other=player)
+    )
+    pairings = {(pairing.player_id, pairing.other_id): pairing for pairing in stored}
+    for mate in mates.select_related("settlement"):
+        mine = own[mate.settlement_id]
+        if mine.seat == mate.seat:  # Their own, or one came after the other had gone.
+            continue
+        for one, other in ((mine, mate), (mate, mine)):
+            first = Pairing(player_id=one.player_id, other_id=other.player_id)
+            add_to_pairing(pairings.setdefault((one.player_id, other.player_id), first), one, other)
+    write_rows(list(pairings.values()), "player", "other")
 
 
 def discount(game: Game) -> None:
-    """Take an unrated game out of its people's histories and figures, or keep it from them."""
-    people = list(Player.objects.filter(seats__game=game))
-    lock_totals(one.pk for one in people)
+    """Take one person's game against bots out of their history and figures, or keep it out."""
+    people = list(Player.objects.filter(seats__game=game).values_list("pk", flat=True))
+    lock_totals(people)
     Game.objects.filter(pk=game.pk, rated=False).update(discounted=True)
-    if Settlement.objects.filter(game=game, game__discounted=True).delete()[0]:
-        for player in people:
-            _recount(player)
-
-
-def _recount(player: Player) -> None:
-    tallies: Tallies = {}
-    own = Result.objects.filter(player=player).select_related("settlement")
-    by_game = {result.settlement_id: result for result in own}
-    for result in by_game.values():
-        add_to_tally(tallies, result)
-    pairings: dict[tuple[int, int], Pairing] = defaultdict(Pairing)
-    mates = Result.objects.filter(settlement__in=own.values("settlement")).exclude(player=player)
-    for mate in mates.select_related("settlement"):
-        mine = by_game[mate.settlement_id]
-        if mine.seat == mate.seat:
-            continue
-        for one, other in ((mine, mate), (mate, mine)):
-            pairing = pairings[one.player_id, other.player_id]
-            pairing.player_id, pairing.other_id = one.player_id, other.player_id
-            add_to_pairing(pairing, one, other)
-    Tally.objects.filter(player=player).delete()
-    Pairing.objects.filter(Q(player=player) | Q(other=player)).delete()
-    Tally.objects.bulk_create(tallies.values())
-    Pairing.objects.bulk_create(pairings.values())
+    settled = Settlement.objects.filter(game=game, game__discounted=True)
+    tallies = tallies_of(people)
+    for result in Result.objects.filter(settlement__in=settled):
+        tally = add_to_tally(tallies, result, -1)
+        if tally.games + tally.joined > 0:
+            tally.save()
+        else:
+            Tally.objects.filter(pk=tally.pk).delete()
+    settled.delete()
 
 
 def unlist(player: Player) -> None:

@@ -21,19 +21,24 @@ def lock_totals(player_ids: Iterable[int | None]) -> None:
     list(players.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
-def add_to_tally(tallies: Tallies, result: Result) -> Tally:
-    """Count a result towards the one that it belongs to, which is made if need be."""
+def tallies_of(player_ids: Iterable[int]) -> Tallies:
+    stored = Tally.objects.filter(player__in=player_ids)
+    return {(tally.player_id, tally.seats, tally.rated): tally for tally in stored}
+
+
+def add_to_tally(tallies: Tallies, result: Result, sign: int = 1) -> Tally:
+    """Count a result towards the one that it belongs to, which is made if need be; or off it."""
     player, seats, rated = key = result.player_id, result.seats, result.rating is not None
     if key not in tallies:
         tallies[key] = Tally(player_id=player, seats=seats, rated=rated)
     tally = tallies[key]
     for name in FIGURES:
-        setattr(tally, name, getattr(tally, name) + getattr(result, name))
-    tally.games += result.outcome != Outcome.JOINED
-    tally.joined += result.outcome == Outcome.JOINED
-    tally.wins += result.outcome == Outcome.WON
-    tally.draws += result.outcome == Outcome.DRAWN
-    tally.completed += result.outcome in (Outcome.WON, Outcome.DRAWN, Outcome.LOST)
+        setattr(tally, name, getattr(tally, name) + sign * getattr(result, name))
+    tally.games += sign * (result.outcome != Outcome.JOINED)
+    tally.joined += sign * (result.outcome == Outcome.JOINED)
+    tally.wins += sign * (result.outcome == Outcome.WON)
+    tally.draws += sign * (result.outcome == Outcome.DRAWN)
+    tally.completed += sign * (result.outcome in (Outcome.WON, Outcome.DRAWN, Outcome.LOST))
     return tally
 
 
@@ -63,7 +68,7 @@ def _standing(result: Result) -> int:
 def add_game(results: Sequence[Result]) -> None:
     """Count the results of one game. The caller has locked its players."""
     players = [result.player_id for result in results]
-    own = {(t.player_id, t.seats, t.rated): t for t in Tally.objects.filter(player__in=players)}
+    own = tallies_of(players)
     write_rows([add_to_tally(own, result) for result in results], "player", "seats", "rated")
 
     met = Pairing.objects.filter(player__in=players, other__in=players)

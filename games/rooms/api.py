@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from accounts.models import Player
@@ -203,7 +203,9 @@ def change_likeness(player: Player, **fields: object) -> None:
 def show_afresh(player: Player) -> None:
     """Their name or picture has changed. A table that they have left may still show it."""
     open_rooms = Room.objects.filter(closed_at=None)
-    shown = {*rooms_of(player), *open_rooms.filter(game__seats__player=player)}
+    # Asked for each open room, since a join would walk the player's whole history.
+    dealt_in = Exists(player.seats.filter(game=OuterRef("game")))
+    shown = {*rooms_of(player), *open_rooms.filter(dealt_in)}
     for code in sorted(room.code for room in shown):
         with suppress(RoomError), editing(code) as room:
             played = Seat.objects.filter(game__room=room).values("player")

@@ -208,6 +208,17 @@ def test_a_rebuild_beside_a_server_is_refused():
     assert {rating.mu for rating in Rating.objects.all()} == {1}
 
 
+def test_a_guests_games_add_to_an_accounts_totals_as_a_rebuild_would():
+    zana, rival, guest = member(), member(), person()
+    for players in ((zana, rival), (guest, rival), (guest, person(), rival), (zana, guest)):
+        play(table(*players, target=3))
+    guests.adopt(guest, zana.user, NOW)
+    assert (zana.results.count(), guest.results.count()) == (4, 1)
+    merged = numbers()
+    call_command("rebuild_ratings")
+    assert numbers() == merged
+
+
 def test_a_guests_games_go_with_them_into_an_account_unrated():
     zana, rival, guest = member(), member(), person()
     play(table(guest, rival))
