@@ -28,7 +28,7 @@ class Clubs:
     def export(self, player: Player) -> dict[str, Iterable[object]]:
         """Of a club that they are no longer in, its name and note are not theirs to read."""
         own = Member.objects.filter(player=player).select_related("club").order_by("pk")
-        scores = Score.objects.filter(member__player=player).annotate(
+        scores = Score.objects.annotate(
             club=F("member__club__public_id"),
             game=F("entry__game__public_id"),
             evening=F("entry__evening"),
@@ -36,7 +36,11 @@ class Clubs:
         shown = ("club", "game", "evening", "points", "won", "opponents", "beaten", "level")
         return {
             "clubs": map(_place, own),
-            "club_games": ({key: getattr(one, key) for key in shown} for one in batched(scores)),
+            "club_games": (
+                {key: getattr(one, key) for key in shown}
+                for place in own
+                for one in batched(scores.filter(member=place))
+            ),
         }
 
     def erase(self, player: Player) -> None:

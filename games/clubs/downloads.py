@@ -1,7 +1,7 @@
 """The notebook as spreadsheets."""
 
 from collections.abc import Iterator
-from datetime import date
+from itertools import chain
 from typing import Final
 from zoneinfo import ZoneInfo
 
@@ -23,8 +23,8 @@ def standings_sheet(club: Club) -> Sheet:
     """All time, and then each month."""
     head = [_("Month"), pgettext("in standings", "Place"), _("Player")]
     head += [pgettext("in a club's standings", "Score"), _("Games"), _("Wins")]
-    months = standings.by_month(club, date.min, date.max)
-    tables = [(_("All time"), standings.standings(club)), *((f"{m:%Y-%m}", t) for m, t in months)]
+    months = ((f"{month:%Y-%m}", table) for month, table in standings.every_month(club))
+    tables = chain([(_("All time"), standings.standings(club))], months)
     nameless = _("Deleted player")
     return head, (
         [period, row.place, row.name or nameless, row.score, row.games, row.wins]

@@ -1,6 +1,6 @@
 """Reading the notebook. Nothing here grows with the number of a club's games."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 from itertools import groupby
 from typing import Final, NamedTuple
@@ -93,6 +93,15 @@ def by_month(club: Club, since: date, before: date) -> list[tuple[date, tuple[St
     )
     months = groupby(stayed, key=lambda total: total.month)
     return [(month, ranked(some)) for month, some in months]
+
+
+def every_month(club: Club) -> Iterator[tuple[date, tuple[Standing, ...]]]:
+    """The latest first, and each read only when it is wanted."""
+    months = club.totals.filter(month__gt=ALL_TIME).order_by("-month")
+    before = date.max
+    while month := months.filter(month__lt=before).values_list("month", flat=True).first():
+        yield from by_month(club, month, before)
+        before = month
 
 
 def champions(club: Club, before: date) -> tuple[list[tuple[date, list[Standing]]], date | None]:

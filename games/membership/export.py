@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, Final
 
 from django.core.serializers.json import DjangoJSONEncoder
@@ -34,7 +35,7 @@ def everything_of(player: Player) -> Iterator[str]:
     if player.user:
         account |= _fields(player.user, _ACCOUNT)
     yield f'{{"account": {_json(account)}'
-    for name, items in _lists(player).items():
+    for name, items in chain(_lists(player).items(), _dossiers(player)):
         yield f',\n"{name}": ['
         for number, item in enumerate(items):
             yield f"{',' if number else ''}\n{_json(item)}"
@@ -45,20 +46,24 @@ def everything_of(player: Player) -> Iterator[str]:
 def _lists(player: Player) -> dict[str, Iterable[object]]:
     follows = Follow.objects.filter(follower=player).select_related("followed")
     results = Result.objects.filter(player=player).select_related("settlement__game")
-    games = Game.objects.revealed(to=player).filter(seats__player=player)
+    rivalries = player.rivalries.select_related("other")
     said = ChatMessage.objects.filter(player=player).select_related("room")
-    lists: dict[str, Iterable[object]] = {
+    return {
         "follows": ({"name": f.followed.name, "since": f.created_at} for f in batched(follows)),
         "ratings": Rating.objects.filter(player=player).values("teams", "mu", "sigma", "games"),
-        "rivals": player.rivalries.values("teams", "games", "gain", name=F("other__name")),
+        "rivals": (
+            {**_fields(rivalry, ("teams", "games", "gain")), "name": rivalry.other.name}
+            for teams in (False, True)
+            for rivalry in batched(rivalries.filter(teams__in=[teams]), "other_id")
+        ),
         "months": MonthlyGain.objects.filter(player=player).values(
             "teams", "month", "gain", "games"
         ),
         "results": (
             {"game": result.settlement.game.public_id, **_fields(result, _RESULT)}
-            for result in batched(results)
+            for result in batched(results, "settlement_id")
         ),
-        "games": export_records(batched(games), player),
+        "games": export_records(Game.objects.revealed(to=player), player),
         "chat": ({"room": line.room.code, **_fields(line, _MESSAGE)} for line in batched(said)),
         "avoidances": player.avoidances.values(
             "blocked", name=F("avoided__name"), since=F("created_at")
@@ -66,9 +71,12 @@ def _lists(player: Player) -> dict[str, Iterable[object]]:
         "sanctions": player.sanctions.values(*_SANCTION),
         "strikes": player.strikes.values("game", "at"),
     }
+
+
+def _dossiers(player: Player) -> Iterator[tuple[str, Iterable[object]]]:
+    """Each is asked only once the download has come to it."""
     for dossier in dossiers.registered:
-        lists |= dossier.export(player)
-    return lists
+        yield from dossier.export(player).items()
 
 
 def _fields(row: Model, names: Iterable[str]) -> dict[str, Any]:

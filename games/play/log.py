@@ -2,18 +2,19 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
-from django.db.models import IntegerField, Model
+from django.db.models import F, IntegerField, Model, QuerySet
 
 from accounts.models import Player
 from games import rules
 from games.play.holders import Holders
 from games.play.models import Game, Mover, Seat
+from games.play.streaming import batched
 from games.rules import record_json
 
 logger = logging.getLogger(__name__)
@@ -200,9 +201,10 @@ def _holder(seat: Seat) -> dict[str, Any]:
     return written | {"bot": seat.bot_level} if seat.bot_level else written
 
 
-def export_records(games: Iterable[Game], reader: Player) -> Iterator[dict[str, Any]]:
-    """Of those that can be read."""
-    for game in games:
+def export_records(games: QuerySet[Game], reader: Player) -> Iterator[dict[str, Any]]:
+    """Of those among them that the reader played, and that can be read."""
+    own = games.filter(seats__player=reader).annotate(along_seats=F("seats__game"))
+    for game in batched(own, "along_seats"):
         try:
             yield export_record(game, reader)
         except DamagedError as damage:

@@ -2,6 +2,7 @@
 
 # ruff: noqa: N802 (the methods are Twisted's)
 
+import asyncio
 import random
 import time
 from functools import lru_cache
@@ -26,6 +27,8 @@ FLOOD_BYTES: Final = 2_000_000
 FLOOD_SECONDS: Final = 10
 MOST_UNREAD_BYTES: Final = 192 * 1024
 """Beyond the 64 kB at which Twisted says that a reader is behind."""
+STALLED_SECONDS: Final = 120
+"""For which a download waits for a reader who takes nothing."""
 REST_SECONDS: Final = 120
 _SITE_SOCKET: Final = f"/{site.PATH}".encode()
 
@@ -115,13 +118,41 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no t
 
 
 class BoundedRequest(WebRequest):  # type: ignore[misc]
-    """Refuses a large body as soon as its size is known, and keeps none of it."""
+    """Refuses a large body as soon as its size is known, and keeps none of it.
+
+    A download waits here for its reader, or all of it would pile up in memory.
+    """
 
     _received = 0
     _refused = False
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args, parsePOSTFormSubmission=False)  # Django does that.
+        self._keeps_up = asyncio.Event()
+        self._keeps_up.set()
+
+    async def drained(self) -> None:
+        if self.channel and not self.producer:
+            self.registerProducer(self, streaming=True)
+        try:
+            await asyncio.wait_for(self._keeps_up.wait(), STALLED_SECONDS)
+        except TimeoutError:
+            DROPPED.labels("unread").inc()
+            self.channel.transport.abortConnection()
+            await asyncio.Event().wait()  # Django cancels the response when it hears of that.
+
+    def pauseProducing(self) -> None:
+        self._keeps_up.clear()
+
+    def resumeProducing(self) -> None:
+        self._keeps_up.set()
+
+    stopProducing = resumeProducing  # noqa: N815
+
+    def finish(self) -> None:
+        if self.producer:
+            self.unregisterProducer()
+        super().finish()
 
     def gotLength(self, length: int | None) -> None:
         if length is not None and length > LARGEST_BODY:

@@ -12,6 +12,7 @@ from twisted.python.failure import Failure
 
 from games.live.sockets.site import SEND_SHARED
 from games.live.tasks import spawn
+from games.play.streaming import DRAINED
 from murlan_site.logs import log_twisted_error
 from murlan_site.management import pauses
 from murlan_site.management.protocols import BoundedFactory, BoundedSocket
@@ -55,6 +56,8 @@ class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type informatio
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if isinstance(protocol, BoundedSocket):
             scope["extensions"] = {SEND_SHARED: protocol.send_shared}
+        else:
+            scope["extensions"] = {DRAINED: protocol.drained}
         return super().create_application(protocol, scope)
 
     def timeout_checker(self) -> None:
