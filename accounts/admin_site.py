@@ -5,17 +5,30 @@ from typing import TYPE_CHECKING, Any, ClassVar, Final
 
 from allauth.account import views
 from django.contrib import admin
+from django.contrib.admin.views.main import PAGE_VAR
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db.models import BooleanField, CharField, DateField, Field, JSONField, Model
+from django.db.models import (
+    BooleanField,
+    CharField,
+    DateField,
+    Field,
+    ForeignObjectRel,
+    JSONField,
+    Model,
+    Q,
+    QuerySet,
+)
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
-from django.utils.text import capfirst
+from django.utils.text import capfirst, smart_split, unescape_string_literal
 
+from accounts.forms import number_in
 from accounts.models import SanctionKind
+from accounts.paging import NearSightedPaginator
 from accounts.standing import in_force
 
 if TYPE_CHECKING:
@@ -80,6 +93,23 @@ class ReadOnlyAdmin(_ModelAdmin):
     def get_search_fields(self, request: HttpRequest) -> Any:
         return self.search_fields or list(filter(None, map(_search_for, self._shown())))
 
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        """Django would join the tables and read every row. Subqueries let indexes find them."""
+        paths = self.get_search_fields(request)
+        for word in smart_split(search_term):
+            quoted = word[0] == word[-1] and word[0] in "\"'"
+            wanted = unescape_string_literal(word) if quoted else word
+            found = (_matching(self.model, path, wanted) for path in paths)
+            queryset = queryset.filter(Q(*found, _connector=Q.OR))
+        return queryset, False
+
+    def get_paginator(
+        self, request: HttpRequest, queryset: QuerySet[Any], per_page: int, *more: Any, **named: Any
+    ) -> NearSightedPaginator:
+        return NearSightedPaginator(queryset, per_page, number_in(request.GET, PAGE_VAR))
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
@@ -140,6 +170,18 @@ def _search_for(field: "Field[Any, Any]") -> str | None:
         lookup = _KNOWN_BY.get(field.related_model.__name__)
         return lookup and f"{field.name}__{lookup}"
     return field.name if isinstance(field, CharField) and not field.choices else None
+
+
+def _matching(model: type[Model], path: str, word: str) -> Q:
+    name, _, rest = path.partition("__")
+    field = model._meta.get_field(name)
+    if not isinstance(field.related_model, type):
+        return Q(**{f"{name}__{rest or 'icontains'}": word})
+    related: type[Model] = field.related_model
+    rows = related._base_manager.filter(_matching(related, rest, word))
+    if isinstance(field, ForeignObjectRel):
+        return Q(pk__in=rows.values(field.field.name))
+    return Q(**{f"{name}__in": rows})
 
 
 def list_address(model: type[Model]) -> str:

@@ -43,6 +43,11 @@ class User(AbstractBaseUser, PermissionsMixin):
     EMAIL_FIELD = "email"
 
     class Meta:
+        indexes = (
+            models.Index(
+                name="user_unranked", fields=["id"], condition=models.Q(on_leaderboard=False)
+            ),
+        )
         constraints = (
             models.UniqueConstraint(
                 name="email_once", fields=["email"], condition=~models.Q(email="")

@@ -26,6 +26,11 @@ def hidden(fact: Fact, viewer: Player | None, field: str = "player") -> Exists:
     return Exists(_hiding(fact, viewer).filter(pk=OuterRef(field)))
 
 
+def unranked() -> QuerySet[Player]:
+    """The few who hide `Fact.RANK`. A count along a board excludes them without a join a line."""
+    return _hiding(Fact.RANK, None)
+
+
 def blocking(field: str, viewer_field: str) -> Exists:
     """For rows of many viewers: what `hidden(Fact.ONLINE, viewer)` adds to that with no viewer."""
     return Exists(_blocks(field, OuterRef(viewer_field)))

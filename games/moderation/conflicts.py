@@ -1,6 +1,6 @@
 """What a moderator must leave to someone else. The command line, given as None, has no stake."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import Player, User
 from games.clubs.models import Club, Member
@@ -57,17 +57,18 @@ def reports_for(moderator: User | None) -> QuerySet[Report]:
     """Those that they may read and decide. Reports about a moderator are for admins."""
     if moderator is None:
         return Report.objects.all()
-    own_games = Seat.objects.filter(player__user=moderator).values("game")
+    # What may be long is asked for each report, and never listed: games, tournaments and accounts.
+    own_game = Seat.objects.filter(player__user=moderator, game=OuterRef("game"))
     own_room = RoomSeat.objects.filter(player__user=moderator).values("room")
     own_clubs = Member.objects.filter(player__user=moderator, left_at=None).values("club")
+    own_tournament = _tournaments_of(moderator) | Tournament.objects.filter(club__in=own_clubs)
     out_of_reach = moderators().filter(pk=moderator.pk) if moderator.is_superuser else moderators()
     return (
-        Report.objects.exclude(game__in=own_games)
+        Report.objects.exclude(Exists(own_game))
         .exclude(room__in=own_room)
         .exclude(club__in=own_clubs)
-        .exclude(tournament__in=_tournaments_of(moderator))
-        .exclude(tournament__in=Tournament.objects.filter(club__in=own_clubs))
-        .exclude(player__user__in=out_of_reach)
+        .exclude(Exists(own_tournament.filter(pk=OuterRef("tournament"))))
+        .exclude(Exists(out_of_reach.filter(player=OuterRef("player"))))
     )
 
 
@@ -80,7 +81,7 @@ def _tournaments_of(moderator: User) -> QuerySet[Tournament]:
     """Only leaving before they were ever seated ends their part in one."""
     entered = Entrant.objects.filter(player__user=moderator).exclude(entry=None, removed=False)
     return Tournament.objects.filter(
-        Q(organiser__user=moderator) | Q(pk__in=entered.values("tournament"))
+        Q(organiser__user=moderator) | Exists(entered.filter(tournament=OuterRef("pk")))
     )
 
 
@@ -88,5 +89,5 @@ def _tables_of(moderator: User) -> QuerySet[Room]:
     """Giving up a seat does not make its game someone else's."""
     return Room.objects.filter(
         Q(pk__in=RoomSeat.objects.filter(player__user=moderator).values("room"))
-        | Q(game__in=Seat.objects.filter(player__user=moderator).values("game"))
+        | Exists(Seat.objects.filter(player__user=moderator, game=OuterRef("game")))
     )

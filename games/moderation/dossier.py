@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any, Final, NamedTuple
 
-from django.db.models import Case, Count, Q, QuerySet, When
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Sum, When
 from django.utils.dateparse import parse_datetime
 
 from accounts.models import LASTING, Player, Sanction, SanctionKind, SharedBrowser
@@ -74,21 +74,22 @@ def links_of(player: Player) -> QuerySet[SharedBrowser]:
 
 def sharers_of(player: Player, reports: QuerySet[Report], now: datetime) -> list[Sharer]:
     """Who used the same browser, where a sanction or one of these `reports` concerns the guest."""
-    known = Q(guest__in=Sanction.objects.values("player")) | Q(guest__in=reports.values("player"))
+    guests = {"player": OuterRef("guest")}
+    known = Exists(Sanction.objects.filter(**guests)) | Exists(reports.filter(**guests))
     links = links_of(player).filter(known).select_related("guest", "account").order_by("-at")
     others = [(one.account if one.guest == player else one.guest, one.at) for one in links[:10]]
     return [Sharer(other, at, standing_of(other.pk, now)) for other, at in others]
 
 
 def games_of(player: Player, now: datetime) -> dict[str, Any]:
-    abandoned = Q(outcome=Outcome.ABANDONED)
-    counts = player.results.aggregate(
-        played=Count("pk"),
-        abandoned=Count("pk", filter=abandoned),
-        lately=Count("pk", filter=abandoned & Q(ended_at__gt=now - LATELY)),
-    )
-    latest = player.results.filter(abandoned).select_related("settlement__game")
-    return {**counts, "latest": latest.order_by("-settlement")[:10]}
+    abandoned = player.results.filter(outcome=Outcome.ABANDONED)
+    return {
+        **player.tallies.aggregate(played=Sum(F("games") + F("joined"), default=0)),
+        **abandoned.aggregate(
+            abandoned=Count("pk"), lately=Count("pk", filter=Q(ended_at__gt=now - LATELY))
+        ),
+        "latest": abandoned.select_related("settlement__game").order_by("-settlement")[:10],
+    }
 
 
 def _quote(line: dict[str, Any]) -> Quote:

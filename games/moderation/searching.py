@@ -5,7 +5,8 @@ from collections import defaultdict
 from functools import cache
 from typing import Any, Final
 
-from django.db.models import Q, QuerySet
+from django.db import connection
+from django.db.models import F, Lookup, Q, QuerySet
 
 from accounts.models import Sanction, SanctionKind
 from accounts.names import name_key
@@ -19,9 +20,22 @@ _LONGEST_KEY: Final = 60
 _TOURNAMENT_LINK: Final = re.compile(r"/tournaments/(\w+)")
 
 
+class _Glob(Lookup):  # type: ignore[type-arg]
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, params = self.process_lhs(compiler, connection)
+        return f"{column} GLOB %s", [*params, self.rhs]
+
+
 def containing(field: str, text: str) -> Q:
     as_typed, pattern = Q(**{f"{field}__icontains": text}), _pattern(text)
-    return as_typed | Q(**{f"{field}__regex": pattern}) if pattern else as_typed
+    if not pattern:
+        return as_typed
+    alike = Q(**{f"{field}__regex": pattern})
+    if connection.vendor == "sqlite":  # It calls Python for each row that a regex is tried on.
+        alike = Q(_Glob(F(field), f"*{pattern.replace(_GAP, '*')}*")) & alike
+    return as_typed | alike
 
 
 def equal_to(field: str, text: str) -> Q:

@@ -10,7 +10,7 @@ from datetime import date
 from typing import Final
 
 from accounts.models import Player
-from accounts.privacy import Fact, hidden
+from accounts.privacy import unranked
 from games.ratings.models import SANE, MonthlyGain, Rating
 
 TOP: Final = 50
@@ -35,7 +35,7 @@ class Board:
 
 def of_all_time(viewer: Player | None, *, teams: bool) -> Board:
     listed = Rating.objects.filter(listed=True, teams__in=[teams], mu__range=SANE)
-    listed = listed.exclude(hidden(Fact.RANK, viewer))
+    listed = listed.exclude(player__in=unranked())
     top = list(listed.select_related("player").order_by("provisional", "-mu", "player")[:TOP])
     own = viewer and listed.select_related("player").filter(player=viewer).first()
     if not own:
@@ -50,7 +50,7 @@ def of_all_time(viewer: Player | None, *, teams: bool) -> Board:
 def of_month(month: date, viewer: Player | None, *, teams: bool) -> Board:
     listed = MonthlyGain.objects.filter(
         listed=True, teams__in=[teams], month=month, gain__range=SANE
-    ).exclude(hidden(Fact.RANK, viewer))
+    ).exclude(player__in=unranked())
     top = list(listed.select_related("player").order_by("-gain", "player")[:TOP])
     own = viewer and listed.select_related("player").filter(player=viewer).first()
     if not own:

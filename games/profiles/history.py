@@ -174,8 +174,11 @@ def _matching(
             visible |= Q(Exists(viewer.results.filter(settlement=OuterRef("settlement"))))
         results = results.filter(visible)
     if table := MODES.get(filters.mode):
-        # `teams=True` would be written as a bare column, for which SQLite uses no index.
-        results = results.filter(seats=table.seats, teams__in=[table.teams])
+        # `teams=True` is written as a bare column, for which SQLite uses no index. With a rare
+        # outcome that is as well, since the outcomes' index then finds the games sooner.
+        is_rare = filters.result not in ("", Outcome.WON, Outcome.LOST)
+        teams = Q(teams=table.teams) if is_rare else Q(teams__in=[table.teams])
+        results = results.filter(teams, seats=table.seats)
     if filters.result:
         results = results.filter(outcome=filters.result)
     return results

@@ -1,5 +1,5 @@
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 
 from accounts.admin_site import ReadOnlyAdmin, site
@@ -13,7 +13,8 @@ class JudgementAdmin(ReadOnlyAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Judgement]:
         """They name cards."""
-        return super().get_queryset(request).filter(review__game__in=Game.objects.revealed())
+        revealed = Game.objects.revealed().filter(review=OuterRef("review"))
+        return super().get_queryset(request).filter(Exists(revealed))
 
 
 site.register(Review, ReadOnlyAdmin)

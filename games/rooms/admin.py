@@ -1,5 +1,5 @@
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 
 from accounts.admin_site import ReadOnlyAdmin, moderation_link, site
@@ -42,7 +42,7 @@ class ChatMessageAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[ChatMessage]:
         """An admin who is playing reads no more of the spectators' chat than any player."""
         own = Game.objects.filter(ended_at=None, seats__player__user=request.user.pk)
-        return super().get_queryset(request).exclude(aside_in__in=own)
+        return super().get_queryset(request).exclude(Exists(own.filter(pk=OuterRef("aside_in"))))
 
 
 site.register([Event, SpentOffer, Removal], ReadOnlyAdmin)

@@ -81,6 +81,24 @@ def test_a_games_moves_are_found_by_its_id(world, admin):
     assert found.result_count == world.ended.seq
 
 
+def test_a_game_is_found_once_by_a_name_that_several_of_its_players_have(world, admin):
+    found = admin.get(list_address(Game), {"q": f"xss {world.ended.public_id}"}).context["cl"]
+    assert list(found.result_list) == [world.ended]
+
+
+def test_a_long_list_is_counted_only_a_few_pages_ahead_and_says_so(admin, monkeypatch):
+    monkeypatch.setattr(site._registry[Move], "list_per_page", 2)
+    first, later = (admin.get(list_address(Move), {"p": page}).text for page in (1, 20))
+    assert "More than 12 moves" in first
+    assert "12 results" not in first
+    assert "More than 50 moves" in later
+    assert '<span class="this-page">20</span>' in later
+    moves = Move.objects.count()
+    last = admin.get(list_address(Move), {"p": (moves + 1) // 2}).text
+    assert f"{moves} moves" in last
+    assert "More than" not in last
+
+
 @pytest.mark.slow
 def test_only_a_user_can_be_changed_and_only_a_follow_deleted(admin):
     admin.get("/admin/")  # The first request renews the session.

@@ -20,6 +20,8 @@ from games.tournaments.models import Close, Tournament
 LINES: Final = 50
 OWN_LINES: Final = 20
 """Of the reported player, however much has been said since."""
+LOOKED_BACK: Final = 200
+"""Of the reporter's games and messages, for where they last met."""
 _PARTING_WORDS: Final = timedelta(minutes=10)
 _SEAL_LASTS: Final = timedelta(hours=2)
 REPORTS: Final = Limit("reports", most=10, seconds=3600)
@@ -109,13 +111,13 @@ def last_shared(player: Player, reporter: Player) -> Setting:
     seat = RoomSeat.objects.filter(player=player, room__seats__player=reporter).first()
     if seat and (setting := at_table(player, seat.room.code)):
         return setting
-    shared = Game.objects.filter(seats__player=player).filter(seats__player=reporter)
+    played = reporter.seats.order_by("-game").values("game")[:LOOKED_BACK]
+    shared = Game.objects.filter(pk__in=played, seats__player=player)
     game = shared.order_by("-started_at", "-pk").first()
-    heard = ChatMessage.objects.filter(
-        Q(room__in=ChatMessage.objects.filter(player=reporter).values("room"))
-        | Q(room__in=RoomSeat.objects.filter(player=reporter).values("room")),
-        player=player,
-    ).last()
+    spoke = ChatMessage.objects.filter(player=reporter).order_by("-pk")[:LOOKED_BACK]
+    seated = RoomSeat.objects.filter(player=reporter)
+    rooms = {room for own in (spoke, seated) for room in own.values_list("room", flat=True)}
+    heard = ChatMessage.objects.filter(room__in=rooms, player=player).last()
     room_id = _room_of(game) if game else None
     if heard and (game is None or (heard.sent_at > game.started_at and heard.room_id != room_id)):
         return Setting(heard.room_id)

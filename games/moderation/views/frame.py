@@ -4,14 +4,16 @@ from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any, Final
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from accounts.forms import number_in
 from accounts.models import User
+from accounts.paging import NearSightedPaginator
 from games.moderation import listing
 from games.moderation.report_acts import open_reports
 
@@ -19,7 +21,8 @@ PAGE_SIZE: Final = 20
 
 
 def page_of(request: HttpRequest, rows: QuerySet[Any, Any]) -> Page[Any]:
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    pages = NearSightedPaginator(rows, PAGE_SIZE, number_in(request.GET, "page"))
+    return pages.get_page(request.GET.get("page"))
 
 
 def show(
