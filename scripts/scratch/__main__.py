@@ -2,6 +2,7 @@
 
 Bots play a few games, whose scores and figures are reused at random tables. It writes accounts that
 cannot log in, games, seats, results, ratings and totals, but no deals or moves to replay.
+With --whole it adds one player's moves, and rooms, guests, clubs, tournaments and the rest.
 """
 
 import argparse
@@ -17,11 +18,13 @@ def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.scratch", description=__doc__)
     parser.add_argument("--games", type=int, required=True, metavar="N")
     parser.add_argument("--seed", type=int, default=1, metavar="S")
+    parser.add_argument("--whole", action="store_true")
     given = parser.parse_args(arguments)
     if given.games < 1:
         parser.error("--games must be at least 1")
 
     from .filling import database_is_empty, fill  # noqa: PLC0415 (models need Django set up)
+    from .surroundings import surround  # noqa: PLC0415
 
     if not database_is_empty():
         sys.exit(
@@ -35,6 +38,8 @@ def main(arguments: list[str]) -> None:
             print(f"{done} of {given.games} games")
 
     fill(given.games, given.seed, timezone.now(), progress)
+    if given.whole:
+        surround(given.seed, timezone.now())
 
 
 if __name__ == "__main__":

@@ -5,13 +5,14 @@ from typing import Final
 
 from games.bots.simulation import play_game
 from games.ratings.reading import figures_of
-from games.rules import STANDARD, GameState
+from games.rules import STANDARD, GameState, Record
 
 POOL: Final = 40
 
 
 @dataclass(frozen=True, slots=True)
 class Played:
+    record: Record
     state: GameState
     figures: tuple[dict[str, int], ...]
 
@@ -23,5 +24,5 @@ def play_pool(most: int, seed: int) -> list[Played]:
         rules = replace(STANDARD, teams=number % 2 == 0)
         record, state = play_game(["greedy"] * rules.seats, rules, f"{seed}:{number}")
         figures = tuple(figures_of(record, state, seat) for seat in range(rules.seats))
-        pool.append(Played(state, figures))
+        pool.append(Played(record, state, figures))
     return pool

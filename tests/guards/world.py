@@ -83,11 +83,14 @@ def contents():
         return {name: cursor.execute(f'SELECT * FROM "{name}"').fetchall() for name in tables}
 
 
-def build():
-    """`world.table` is still waiting; `begin` starts its game."""
+def build(veterans=(None, None)):
+    """`world.table` is still waiting; `begin` starts its game.
+
+    On a site that has games already, the player and the culprit may take over two `veterans`.
+    """
     rng = random.Random(1)
     with mock.patch("secrets.token_hex", lambda size: rng.randbytes(size).hex()):
-        world = _people()
+        world = _people(*veterans)
         _games(world)
         _daily(world)
         _rooms(world)
@@ -107,23 +110,25 @@ def person(world, role):
     return getattr(world, role)
 
 
-def member(name, **columns):
+def member(name, veteran=None, **columns):
     user = User.objects.create_user(name, password=PASSWORD, **columns)
+    if veteran:
+        Player.objects.filter(pk=veteran.pk).update(user=user, name=name)
     client = Client()
     client.force_login(user)
     note_login(user, client.session)
     return Person(player_of(user), client)
 
 
-def _people():
+def _people(player, culprit):
     world = SimpleNamespace(
         anonymous=Person(None, Client()),
-        player=member(f"{MARKUP}Host"),
+        player=member(f"{MARKUP}Host", player),
         spectator=member("Shikues"),
         banned=member("Dritan"),
         moderator=member(f"{MARKUP}Keeper"),
         admin=member("Era"),
-        culprit=member(f"{MARKUP}Culprit"),
+        culprit=member(f"{MARKUP}Culprit", culprit),
         outsider=member("Bora", email="bora@example.org"),
         guest=Person(None, Client()),
     )
@@ -131,7 +136,7 @@ def _people():
     User.objects.update(pending_email="claimed@example.org")
     world.guest.submit("choose_name", name="Mysafir")
     Player.objects.filter(name="Mysafir").update(name=f"{MARKUP}Guest")
-    world.guest.player = Player.objects.get(user=None)
+    world.guest.player = Player.objects.get(name=f"{MARKUP}Guest")
     world.culprit.submit("account_settings", bio=f"{MARKUP}bio")
     warrant = Warrant(None, "To look after the site", timezone.now())
     roles.appoint(warrant, world.moderator.player.user)
@@ -171,7 +176,7 @@ def _rooms(world):
     for sitter in (guest, world.banned.player):
         api.join(world.table, sitter, now)
     chat.say(world.table, world.culprit.player.pk, now, text=typed("chat"))
-    world.message = ChatMessage.objects.get()
+    world.message = ChatMessage.objects.latest("pk")
     Room.objects.get(code=world.table).note(Happening.HOST, host.pk, now)
     Server.objects.create(name="first", beat_at=now)
     world.waiting = buttons.create_room(world.culprit.player, now, teams=False)
@@ -195,14 +200,14 @@ def _moderation(world):
     culprit, submit = world.culprit.player, world.moderator.submit
     complaint = {"complaint": "insult", "details": typed("details")}
     world.player.submit("report", handle_of(culprit.pk), query=f"?room={world.table}", **complaint)
-    world.report = Report.objects.get()
+    world.report = Report.objects.latest("pk")
     world.outsider.submit("avoid", handle_of(culprit.pk), distance="mute")
     submit("moderation_lock", world.locked, reason=typed("reason"))
     submit("moderation_notice", world.table, text=typed("notice"), reason=typed("reason"))
     for _ in range(2):
         submit("moderation_warn", culprit.pk, reason=typed("reason"))
         world.culprit.submit("appeal", Sanction.objects.first().pk, text=typed("appeal"))
-    refused, world.appeal = Appeal.objects.order_by("pk")
+    refused, world.appeal = Appeal.objects.filter(decided_at=None).order_by("pk")
     submit("moderation_refuse", refused.pk, reason=typed("answer"))
     SharedBrowser.objects.create(guest=world.guest.player, account=culprit, at=timezone.now())
     world.ban = Sanction.objects.create(
@@ -214,7 +219,7 @@ def _club(world):
     """The player owns it. The guest and the banned are in it, and have played there."""
     now, host = timezone.now(), world.player
     host.submit("clubs", name=typed("club"))
-    world.club = club = Club.objects.get()
+    world.club = club = Club.objects.latest("pk")
     host.submit("club_people", club.public_id, note=typed("note"))
     for one in (world.guest, world.banned, world.culprit, world.outsider):
         clubs.join(club.pk, club.token, one.player, now)
