@@ -43,6 +43,7 @@ _KNOWN_BY: Final = {"Player": "name", "Game": "public_id__exact", "Room": "code_
 class Site(admin.AdminSite):
     site_header = site_title = "Murlan admin"
     index_title = "Stored data"
+    index_template = "owner/admin_index.html"
 
     def has_permission(self, request: HttpRequest) -> bool:
         bans = in_force(timezone.now()).filter(kind=SanctionKind.BAN)

@@ -19,6 +19,7 @@ class Lock(IntEnum):
     LISTS = 5
     """Whom one player follows and avoids."""
     REPORTS = 6
+    ERRORS = 7
     # These last as long as a connection.
     STARTING = 101
     SERVING = 102

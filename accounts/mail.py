@@ -7,6 +7,7 @@ from typing import Any, Final
 
 from django.conf import settings
 from django.core.mail import send_mail
+from django.dispatch import Signal
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
@@ -19,6 +20,9 @@ MAILS_FROM_A_NETWORK: Final = Limit("mails-from", most=240, seconds=3600)
 MAILS_FOR_ONE_PURPOSE: Final = Limit("mails-for", most=5, seconds=3600)
 TRIES_FROM_A_NETWORK: Final = Limit("mail-tries", most=1200, seconds=3600)
 """A mail that fails counts only here."""
+
+tried: Final = Signal()
+"""A mail server was given a mail. `error` is None if it took it."""
 
 
 class NotSentError(Exception):
@@ -65,4 +69,7 @@ def send(request: HttpRequest, to: str, template: str, *, purpose: str, **contex
     # Errors of SMTP and TLS are OSErrors; an address that cannot be encoded is a ValueError.
     except (OSError, ValueError) as error:
         logger.error("A mail was not sent: %s", error)
+        tried.send(None, error=error)
         raise NotSentError(_("We could not send the email. Try again later.")) from error
+    if delivery() is Delivery.SENT:
+        tried.send(None, error=None)

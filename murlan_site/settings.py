@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "games.profiles",
     "games.moderation",
     "games.moderation.public",
+    "murlan_site.owner",
 ]
 
 MIDDLEWARE = [
@@ -182,8 +183,11 @@ LOGGING = {
         },
     },
     "filters": {"health": {"()": "murlan_site.logs.WithoutHealthChecks"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "plain"},
+        "owner": {"class": "murlan_site.owner.errors.Handler", "level": "ERROR"},
+    },
+    "root": {"handlers": ["console", "owner"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "INFO" if DEBUG else "WARNING"},
         "django.request": {"level": "WARNING" if DEBUG else "ERROR", "filters": ["health"]},

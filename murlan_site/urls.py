@@ -6,6 +6,7 @@ from accounts.admin_site import site
 from games.lessons.views import lesson
 from murlan_site import guide, install, probes
 from murlan_site.languages import choose_language
+from murlan_site.owner import views as owner
 
 urlpatterns = [
     path("", include("games.lobby.urls")),
@@ -23,6 +24,8 @@ urlpatterns = [
     path("", include("games.moderation.public.urls")),
     path("moderation/", include("games.moderation.urls")),
     path("admin/", site.urls),
+    path("owner/", owner.page, name="owner"),
+    path("owner/test-mail/", owner.test_mail, name="owner_test_mail"),
     path("learn/", lesson, name="lesson"),
     path("learn/<slug:step>/", lesson, name="lesson_step"),
     path("rules/", guide.rules, name="rules"),

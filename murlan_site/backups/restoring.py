@@ -22,6 +22,7 @@ from murlan_site import data_folder, keys
 from murlan_site.backups import files, saving
 from murlan_site.backups.copying import copy_table, tables_of
 from murlan_site.backups.versions import migrations_of
+from murlan_site.owner import journal
 
 
 def holds_data() -> bool:
@@ -45,6 +46,7 @@ def restore(path: Path, tell_of: Callable[[Path], None]) -> files.Label:
             migrations_of(copy, "This backup")
             _migrate()
             Server.objects.all().delete()
+            journal.note_backup(path.resolve(), label.made_at)  # It cannot hold its own note.
         _set_aside(label.secret_key, tell_of)
         if file:
             site.close()

@@ -2,12 +2,19 @@
 
 import asyncio
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any, Final
 
 from daphne.ws_protocol import WebSocketProtocol
+from django.db import Error
+from django.utils import timezone
+
+from games.live.database import in_database
+from murlan_site.owner import journal
 
 PAGES_SECONDS: Final = 3
 TASKS_SECONDS: Final = 5
+JOURNAL_SECONDS: Final = 1
 SERVICE_RESTART: Final = 1012
 _LAST_WRITES_SECONDS: Final = 0.05
 
@@ -29,6 +36,8 @@ async def shut_down(ports: Iterable[Any], connections: Mapping[Any, Any]) -> Non
             protocol.sendCloseFrame(SERVICE_RESTART)
     await asyncio.sleep(_LAST_WRITES_SECONDS)
     await _cancel_other_tasks()
+    with suppress(Error, TimeoutError):
+        await asyncio.wait_for(in_database(journal.save, timezone.now()), JOURNAL_SECONDS)
 
 
 async def _cancel_other_tasks() -> None:

@@ -48,6 +48,8 @@ class _Conversation(socketserver.BaseRequestHandler):
             self.secure()
         elif not isinstance(self.request, ssl.SSLSocket):
             self.say("530 TLS first")
+        elif verb in self.server.refuses:
+            self.say(f"{self.server.refuses[verb]} not for era@x.example")
         elif verb == b"AUTH":
             self.server.login = b64decode(words[1]).decode().split("\0")[1:]
             self.say("235 welcome")
@@ -68,11 +70,13 @@ class _Conversation(socketserver.BaseRequestHandler):
 
 
 @contextmanager
-def mail_server(certificate, *, implicit_tls):
+def mail_server(certificate, *, implicit_tls, refuses=None):
+    """`refuses` gives the code with which to answer a verb."""
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), _Conversation) as server:
         server.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         server.tls.load_cert_chain(certificate)
         server.implicit_tls, server.mails, server.daemon_threads = implicit_tls, [], True
+        server.refuses = refuses or {}
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:
             yield server

@@ -19,6 +19,7 @@ from games.play.models import Game
 from games.tournaments.models import Close
 from murlan_site import claims, data_folder, stores
 from murlan_site.backups.copying import tables_of
+from murlan_site.owner.models import Job
 from tests.guards import world
 from tests.play.games import new_game, person, step
 from tests.tournaments.events import Event
@@ -39,6 +40,7 @@ def rows():
     return {
         model._meta.label: list(model._base_manager.order_by("pk").values())
         for model in tables_of(apps)
+        if model is not Job  # It notes the backup itself; tests/owner sees to that.
     }
 
 

@@ -149,6 +149,8 @@ moderation_grant          -          -      -       -          -       GP       
 moderation_refuse         -          -      -       -          -       GP         GP
 moderation_reset_link     -          -      -       -          -       -          GP
 
+owner                     -          -      -       -          -       -          G
+owner_test_mail           -          -      -       -          -       -          P
 admin                     -          -      -       -          -       -          GP  # any route
 """
 

@@ -82,5 +82,5 @@ moderation_search moderation_reports moderation_appeals moderation_log moderatio
 moderation_notice moderation_lock moderation_unlock moderation_close moderation_remove
 moderation_delete moderation_warn moderation_mute moderation_ban moderation_reset_name
 moderation_reset_bio moderation_lift moderation_resolve moderation_dismiss moderation_grant
-moderation_refuse moderation_reset_link admin
+moderation_refuse moderation_reset_link owner owner_test_mail admin
 """.split()  # noqa: SIM905
