@@ -114,7 +114,8 @@ def test_the_page_reads_no_more_for_more_games_or_days(admin, now):
     for back in range(9):
         new_game(), day(now, back, people=1)
     assert len(queries()) == len(few)
-    assert all(sql.endswith("LIMIT 1") for sql in few if 'FROM "play_' in sql)
+    of_games = [sql for sql in few if sql.partition(" FROM ")[2].startswith('"play_')]
+    assert {sql[-7:] for sql in of_games} == {"LIMIT 1"}
     assert "still being counted" in admin.get("/owner/").text
 
 
