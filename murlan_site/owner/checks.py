@@ -180,6 +180,8 @@ def _errors(health: Health) -> Iterator[Problem]:
         "database": _("The database failed in the last 24 hours"),
         "program": _("There were errors in the last 24 hours"),
     }
+    if health.disk.is_full:
+        del titles["disk"]  # It has been said.
     for cause, title in titles.items():
         if latest := next((error for error in fresh if error.cause == cause), None):
             advice = str(_ERROR_ADVICE[cause])

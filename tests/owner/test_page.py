@@ -114,7 +114,7 @@ def test_the_page_reads_no_more_for_more_games_or_days(admin, now):
     for back in range(9):
         new_game(), day(now, back, people=1)
     assert len(queries()) == len(few)
-    of_games = [sql for sql in few if sql.partition(" FROM ")[2].startswith('"play_')]
+    of_games = [sql for sql in few if '"play_' in sql and '"rooms_' not in sql]  # Not the frame's.
     assert {sql[-7:] for sql in of_games} == {"LIMIT 1"}
     assert "still being counted" in admin.get("/owner/").text
 
@@ -134,6 +134,13 @@ def test_games_need_a_backup_that_is_recent_and_did_not_fail(admin, now):
 def test_a_disk_is_a_problem_before_it_is_full(admin, free_space):
     free_space(checks.SPARE_BYTES)
     assert "nearly full" in problems(admin)["disk"]
+
+
+def test_a_disk_that_is_still_full_is_one_problem(admin, monkeypatch):
+    full = checks.read_disk()._replace(is_full=True)
+    monkeypatch.setattr(checks, "read_disk", lambda: full)
+    logging.getLogger("games.example").error("It failed", exc_info=OSError(28, "No space"))
+    assert read(admin, "[data-problem] h3") == ["The disk is full"]
 
 
 @pytest.mark.parametrize(
