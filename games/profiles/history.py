@@ -66,6 +66,11 @@ class Filters:
         )
 
     @property
+    def is_rare(self) -> bool:
+        """Few games end so."""
+        return self.result not in ("", Outcome.WON, Outcome.LOST)
+
+    @property
     def query(self) -> str:
         """Without the position."""
         chosen = {"mode": self.mode, "result": self.result, "with": self.mate}
@@ -148,7 +153,7 @@ def page_of(player: Player, viewer: Player | None, filters: Filters) -> Page:
     hidden_mate = bool(mate and viewer != player and not may_see(viewer, Fact.HISTORY, mate))
     results = _matching(player, viewer, filters, public=not hidden_mate)
     if mate:
-        results = _shared(results, player, mate, filters.before, size)
+        results = _shared(results, player, mate, filters, size)
     elif filters.before:
         results = results.filter(settlement__lt=filters.before)
     found = list(results.select_related("settlement__game").order_by("-settlement")[: size + 1])
@@ -176,8 +181,7 @@ def _matching(
     if table := MODES.get(filters.mode):
         # `teams=True` is written as a bare column, for which SQLite uses no index. With a rare
         # outcome that is as well, since the outcomes' index then finds the games sooner.
-        is_rare = filters.result not in ("", Outcome.WON, Outcome.LOST)
-        teams = Q(teams=table.teams) if is_rare else Q(teams__in=[table.teams])
+        teams = Q(teams=table.teams) if filters.is_rare else Q(teams__in=[table.teams])
         results = results.filter(teams, seats=table.seats)
     if filters.result:
         results = results.filter(outcome=filters.result)
@@ -185,16 +189,16 @@ def _matching(
 
 
 def _shared(
-    results: QuerySet[Result], player: Player, mate: Player, before: int, size: int
+    results: QuerySet[Result], player: Player, mate: Player, filters: Filters, size: int
 ) -> QuerySet[Result]:
     """The next page of games with a mate, found by walking the shorter of the two histories."""
     tallies = Tally.objects.filter(player__in=[player, mate]).values_list("player")
     games = dict(tallies.annotate(all=Sum(F("games") + F("joined"))))
     walked, probed = results, Result.objects.filter(player=mate)
-    if games.get(mate.pk, 0) < games.get(player.pk, 0):
+    if games.get(mate.pk, 0) < games.get(player.pk, 0) and not filters.is_rare:
         walked, probed = probed, walked
-    if before:
-        walked = walked.filter(settlement__lt=before)
+    if filters.before:
+        walked = walked.filter(settlement__lt=filters.before)
     both = walked.filter(Exists(probed.filter(settlement=OuterRef("settlement"))))
     newest = both.order_by("-settlement").values("settlement")[: size + 1]
     return Result.objects.filter(player=player, settlement__in=newest)

@@ -106,7 +106,9 @@ def lists(busiest: Player, rival: Player, admin: Player) -> dict[str, Case]:
         "History, no match": Case(visitor, f"{page}?mode=teams&result=unfinished"),
         "History, with a busy mate": Case(visitor, f"{page}?with={rival.name}"),
         "History, with a rare mate": Case(visitor, f"{page}?with={rare.name}"),
-        "History, busy mate, no match": Case(visitor, f"{page}?with={rival.name}&result=drawn"),
+        "History, busy mate, no match": Case(
+            visitor, f"{page}?with={rival.name}&result=unfinished"
+        ),
         "Leaderboard, last place": Case(browser(lowest), "/leaderboard/"),
         "Leaderboard, month, last place": Case(browser(loser), "/leaderboard/?period=month"),
         "Daily deal, long ago": Case(browser(busiest), f"/daily/{long_ago}/"),
