@@ -1,10 +1,6 @@
 """What idle home pages cost beside tables. One server is measured in five states, in turn."""
 
 import asyncio
-import json
-import re
-import subprocess
-import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import asynccontextmanager
@@ -40,8 +36,8 @@ async def run_idle(plan: Plan, pages: int) -> dict[str, object]:
             await meanwhile
             return 1000 * (cpu_seconds(processes) - cpu) / (time.monotonic() - began)
 
-        sessions = _people(server, HOSTS + round(MEMBERS * pages), round(GUESTS * pages))
-        build = re.findall(r"build=(\w+)", (await Session().ask(server.urls[0], "/")).text)[0]
+        sessions = server.people(HOSTS + round(MEMBERS * pages), round(GUESTS * pages))
+        build = await server.build()
         homes = [
             _line(server, n, f"/ws/site/?stage=home&build={build}&lang={language}", session)
             for n, language, session in zip(
@@ -80,13 +76,6 @@ async def run_idle(plan: Plan, pages: int) -> dict[str, object]:
         "drops": sum(line.counts["drops"] for line in homes),
         **{name: round(figure, 2) for name, figure in found.items()},
     }
-
-
-def _people(server: Running, members: int, guests: int) -> list[Session]:
-    """Members first. To sign them up would take minutes of hashing."""
-    command = [sys.executable, "-m", "scripts.scratch.sessions", str(members), str(guests)]
-    keys = subprocess.run(command, env=server.environment, capture_output=True, check=True).stdout
-    return [Session(sessionid=key) for key in json.loads(keys)]
 
 
 def _line(server: Running, number: int, path: str, session: Session) -> Line:

@@ -34,6 +34,8 @@ class Line:
         """Of `pushes`, their `bytes`, `heartbeats` and `drops`."""
         self.echo: Line | None = None
         """Another line that sends all that this one does."""
+        self.on_wire: Callable[[str, int], None] = lambda _kind, _size: None
+        """Told of each `open`, `close`, `move`, other message `sent` and frame `heard`."""
         self._servers = cycle(servers)
         self._path = path
         self._headers = {"Cookie": cookies, **(headers or {})}
@@ -61,8 +63,10 @@ class Line:
         if self.echo:
             await self.echo.send(action, **fields)
         if self._socket:
+            text = json.dumps({"action": action, **fields})
+            self.on_wire("move" if action in ("play", "pass") else "sent", len(text))
             with suppress(ConnectionClosed):
-                await self._socket.send(json.dumps({"action": action, **fields}))
+                await self._socket.send(text)
 
     @property
     def transport(self) -> asyncio.Transport | None:
@@ -85,9 +89,11 @@ class Line:
             proxy=None,
         )
         self._opened.set()
+        self.on_wire("open", 0)
         try:
             while True:
                 frame = await socket.recv(decode=False)
+                self.on_wire("heard", len(frame))
                 if frame == HEARTBEAT:
                     self.counts["heartbeats"] += 1
                 else:
@@ -96,4 +102,5 @@ class Line:
                     self._on_frame(frame.decode())
         finally:
             self._socket = None
+            self.on_wire("close", 0)
             socket.transport.abort()

@@ -47,9 +47,9 @@ class Player:
         plays = legal_plays(held, classify(self.screen.pile, rules), rules)
         return min(plays, key=lambda p: (min(p.cards), -len(p.cards))).cards if plays else ()
 
-    async def play(self, cards: Sequence[Card]) -> None:
+    async def play(self, cards: Sequence[Card], **more: object) -> None:
         codes, position = [card.code for card in cards], self.screen.position
-        await self.line.send("play" if cards else "pass", cards=codes, **position._asdict())
+        await self.line.send("play" if cards else "pass", cards=codes, **position._asdict(), **more)
 
     async def tap(self, cards: Sequence[Card]) -> None:
         for count in range(1, len(cards) + 1):

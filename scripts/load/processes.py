@@ -1,6 +1,9 @@
 """A running site's processes, and what they use."""
 
+import json
+import re
 import resource
+import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -10,7 +13,8 @@ import psutil
 
 from tests.server import MANAGE
 
-from .site import running_site
+from .session import Session
+from .site import PACE, running_site
 
 LOG_EXCERPT: Final = 4000
 
@@ -26,6 +30,17 @@ class Running(NamedTuple):
     def rss_kb(self) -> float:
         return sum(server.memory_info().rss for server in self.servers) / 1000
 
+    def people(self, members: int, guests: int) -> list[Session]:
+        """Members first. To sign them up would take minutes of hashing."""
+        command = [sys.executable, "-m", "scripts.scratch.sessions", str(members), str(guests)]
+        keys = subprocess.run(command, env=self.environment, capture_output=True, check=True).stdout
+        return [Session(sessionid=key) for key in json.loads(keys)]
+
+    async def build(self) -> str:
+        """What a loaded page tells its socket."""
+        page = await Session().load(self.urls[0], "/")
+        return str(re.findall(r"build=(\w+)", page.text)[0])
+
 
 def cpu_seconds(parents: Sequence[psutil.Process]) -> float:
     """User and system time, with that of their children, living or ended."""
@@ -39,9 +54,9 @@ def cpu_seconds(parents: Sequence[psutil.Process]) -> float:
 
 @contextmanager
 def running(
-    processes: int = 1, *, shared: bool = False, program: Sequence[str] = MANAGE
+    processes: int = 1, *, shared: bool = False, program: Sequence[str] = MANAGE, pace: float = PACE
 ) -> Iterator[Running]:
-    with running_site(processes, shared=shared, program=program) as site:
+    with running_site(processes, shared=shared, program=program, pace=pace) as site:
         stores = (store for store in (site.postgresql, site.redis) if store)
         try:
             yield Running(

@@ -1,24 +1,31 @@
 """The two runs of a benchmark: the site, and then the floor."""
 
 import asyncio
+import math
 import sys
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from . import crowd
+from .audience import Audience, staged
+from .evening import MEMBERS, Evening, people_at
 from .floor_table import FloorTable
+from .pacing import keep_pace
 from .processes import Running, running
 from .profiling import profiled
 from .rush import Rush, rushing
-from .table import Table
+from .table import PEOPLE, Table
+from .traffic import Replay
 from .window import Window, measure, settle
 
 FLOOR: Final = (sys.executable, "-m", f"{__package__}.floor_server")
 LONGEST_FLOOR_SECONDS: Final = 60
+ARRIVED_SECONDS: Final = 10
+"""From someone's coming until they play."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,6 +39,7 @@ class Plan:
     selects: bool
     profile: Path | None
     newcomers: int
+    spectators: int
 
 
 class Run(NamedTuple):
@@ -39,7 +47,9 @@ class Run(NamedTuple):
     rss_kb_without_sockets: float
     rss_kb_connected: float
     """With every socket open, and nothing played on them yet."""
+    sockets: int
     rush: Rush | None = None
+    audience: Audience | None = None
 
 
 async def run_site(plan: Plan) -> Run:
@@ -57,11 +67,64 @@ async def run_site(plan: Plan) -> Run:
             for table in tables:
                 table.taps = plan.selects
             await settle(tables, plan.rate, plan.seconds)
-            say(f"Measuring the site for {plan.seconds:g} s: pid {server.servers[0].pid}")
-            with profiled(server.servers[0].pid, plan.profile):
-                async with rushing(server.urls, plan.newcomers) as rush:
-                    window = await measure(server, tables, plan.rate, plan.seconds)
-    return Run(window, without_sockets, with_sockets, rush)
+            async with _beside_an_audience(server, tables, plan) as audience:
+                with _measuring("the site", server, plan.seconds, plan.profile):
+                    async with rushing(server.urls, plan.newcomers) as rush:
+                        window = await measure(server, tables, plan.rate, plan.seconds)
+    sockets = PEOPLE * plan.tables + plan.spectators
+    return Run(window, without_sockets, with_sockets, sockets, rush, audience)
+
+
+@asynccontextmanager
+async def _beside_an_audience(
+    server: Running, tables: Sequence[Table], plan: Plan
+) -> AsyncIterator[Audience | None]:
+    if not plan.spectators:
+        yield None
+        return
+    async with staged(server, plan.tables) as audience:
+        with _measuring("the neighbours alone", server, plan.seconds):
+            audience.alone = await measure(server, tables, plan.rate, plan.seconds)
+        say(f"Letting in {plan.spectators} spectators")
+        going_on = asyncio.create_task(keep_pace(tables, plan.rate, math.inf, lambda *_: None))
+        async with audience.watching(plan.spectators):
+            going_on.cancel()
+            await settle(tables, plan.rate, plan.seconds)
+            yield audience
+
+
+async def run_evening(plan: Plan) -> tuple[Run, Run]:
+    """The site, at its real pace, and then the floor with the traffic of its first minute."""
+    floor_seconds, people = min(plan.seconds, LONGEST_FLOOR_SECONDS), people_at(plan.tables)
+    with running(plan.processes, shared=plan.shared, pace=1) as server:
+        members = server.people(math.ceil(MEMBERS * people), 0)
+        evening = Evening(server.urls, await server.build(), members)
+        without_sockets = server.rss_kb()
+        say(f"Letting in {people} people over {plan.warm_up} s")
+        async with evening.going_on(plan.tables, plan.warm_up):
+            await asyncio.sleep(min(plan.warm_up, ARRIVED_SECONDS))
+            with_sockets = server.rss_kb()
+            with _measuring("the site", server, plan.seconds, plan.profile):
+                window = await evening.measure(server, plan.seconds, floor_seconds)
+    sockets = len(evening.traffic.open_at_start) or 1
+    site = Run(window, without_sockets, with_sockets, sockets)
+    with running(program=FLOOR) as server:
+        replay, without_sockets = Replay(server, evening.traffic), server.rss_kb()
+        try:
+            await replay.connect()
+            with_sockets = server.rss_kb()
+            with _measuring("the floor", server, floor_seconds):
+                window = await replay.measure(floor_seconds)
+        finally:
+            await replay.close()
+    return site, Run(window, without_sockets, with_sockets, sockets)
+
+
+def _measuring(
+    what: str, server: Running, seconds: float, profile: Path | None = None
+) -> AbstractContextManager[None]:
+    say(f"Measuring {what} for {seconds:g} s: pid {server.servers[0].pid}")
+    return profiled(server.servers[0].pid, profile)
 
 
 async def run_floor(plan: Plan, sizes: Sequence[list[int]]) -> Run:
@@ -73,9 +136,9 @@ async def run_floor(plan: Plan, sizes: Sequence[list[int]]) -> Run:
         async with connected(tables):
             with_sockets = server.rss_kb()
             await settle(tables, plan.rate, seconds)
-            say(f"Measuring the floor for {seconds:g} s: pid {server.servers[0].pid}")
-            window = await measure(server, tables, plan.rate, seconds)
-    return Run(window, without_sockets, with_sockets)
+            with _measuring("the floor", server, seconds):
+                window = await measure(server, tables, plan.rate, seconds)
+    return Run(window, without_sockets, with_sockets, PEOPLE * plan.tables)
 
 
 async def _prime(server: Running, hand_moves: int) -> None:

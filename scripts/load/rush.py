@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
-from http import HTTPStatus
 from typing import Final
 
 from games.rules import STANDARD
@@ -17,16 +16,12 @@ from games.rules import STANDARD
 from . import counted_server
 from .player import Player
 from .processes import running
-from .session import Answer, Session
+from .session import Session, SiteError
 
 ARRIVING_SECONDS: Final = 10
 THINKING_SECONDS: Final = 3
 COUNTED_NEWCOMERS: Final = 40
 _RULES: Final = replace(STANDARD, teams=True)
-
-
-class SiteError(Exception):
-    """What a newcomer would call an error."""
 
 
 @dataclass(slots=True)
@@ -40,10 +35,10 @@ class Rush:
     async def sit_down(self, server: str) -> Player:
         session, began = Session(), time.monotonic()
         self.sessions.append(session)
-        await self._open(session, server, "/")
+        await session.load(server, "/")
         form = {"mode": "teams", "offer": secrets.token_hex(16), "seed": secrets.token_hex(16)}
-        room = (await self._open(session, server, "/play/", form)).headers["Location"]
-        page = (await self._open(session, server, room)).text
+        room = await session.post(server, "/play/", **form)
+        page = (await session.load(server, room)).text
         if 'class="mine"' not in page and 'data-action="pass"' not in page:
             raise SiteError("no seat")
         self.players.append(player := Player(session, [server], room.split("/")[2], "sq"))
@@ -53,14 +48,6 @@ class Rush:
         await shown.wait()
         self.waits.append(time.monotonic() - began)
         return player
-
-    async def _open(
-        self, session: Session, server: str, path: str, form: dict[str, str] | None = None
-    ) -> Answer:
-        answer = await session.open(server, path, form)
-        if answer.status != (HTTPStatus.OK if form is None else HTTPStatus.FOUND):
-            raise SiteError(str(answer.status))
-        return answer
 
     async def come_and_play(self, server: str, after: float) -> None:
         await asyncio.sleep(after)

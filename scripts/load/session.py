@@ -1,8 +1,10 @@
 """A browser's cookies, the pages that it opens and the forms that it posts."""
 
 import asyncio
+import gzip
 import random
 import secrets
+from collections.abc import Callable
 from http import HTTPStatus
 from http.client import HTTPMessage, parse_headers
 from http.cookies import SimpleCookie
@@ -13,6 +15,10 @@ from urllib.parse import urlencode, urlsplit
 PATIENCE_SECONDS: Final = 60
 RETRY_SECONDS: Final = (1, 4)
 """As static/js/retry.js."""
+
+
+class SiteError(RuntimeError):
+    """What a visitor would call an error."""
 
 
 class Answer(NamedTuple):
@@ -28,6 +34,11 @@ class Session:
         self.headers: dict[str, str] = {}
         """Further ones, for its pages and its sockets."""
         self.was_asked_to_wait = False
+        self.on_answer: Callable[[int], None] = lambda _size: None
+
+    @property
+    def is_known(self) -> bool:
+        return "sessionid" in self._cookies
 
     @property
     def cookie_header(self) -> str:
@@ -37,8 +48,14 @@ class Session:
         """Post a form, and return where it redirects to without going there."""
         answer = await self.open(server, path, fields)
         if answer.status != HTTPStatus.FOUND:
-            raise RuntimeError(f"POST {path} gave {answer.status}")
+            raise SiteError(f"POST {path} gave {answer.status}")
         return answer.headers["Location"]
+
+    async def load(self, server: str, path: str) -> Answer:
+        answer = await self.open(server, path)
+        if answer.status != HTTPStatus.OK:
+            raise SiteError(f"GET {path} gave {answer.status}")
+        return answer
 
     async def open(self, server: str, path: str, form: dict[str, str] | None = None) -> Answer:
         """As `ask`, but it tries again from the gate's waiting page."""
@@ -74,4 +91,7 @@ class Session:
         headers = parse_headers(answer)
         for header in headers.get_all("Set-Cookie", []):
             self._cookies |= {name: kept.value for name, kept in SimpleCookie(header).items()}
-        return Answer(int(status_line.split()[1]), headers, answer.read().decode())
+        self.on_answer(len(answer.getvalue()))
+        page = answer.read()
+        page = gzip.decompress(page) if headers["Content-Encoding"] == "gzip" else page
+        return Answer(int(status_line.split()[1]), headers, page.decode())

@@ -39,6 +39,7 @@ def running_site(
     shared: bool,
     program: Sequence[str] = MANAGE,
     settings: Mapping[str, str] | None = None,
+    pace: float = PACE,
 ) -> Iterator[Site]:
     """Everything is scratch. PostgreSQL syncs each commit to the disk, as a host's would."""
     with ExitStack() as stack:
@@ -50,6 +51,6 @@ def running_site(
             site = Site([], postgresql, redis)
             environment |= {"DATABASE_URL": postgresql.new_database(), "REDIS_URL": redis.url}
         for _ in range(processes):
-            server = Server(folder, PACE, program=program, environment=environment)
+            server = Server(folder, pace, program=program, environment=environment)
             site.servers.append(stack.enter_context(server))
         yield site

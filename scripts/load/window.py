@@ -3,7 +3,8 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -21,7 +22,9 @@ class Window:
     lateness: list[float] = field(default_factory=list)
     """Of the client itself, for each move that was wanted."""
     latencies: list[float] = field(default_factory=list)
-    """Of each move that was made."""
+    """Of each move that a person made."""
+    moves: int = 0
+    """With those of bots."""
     sizes: list[list[int]] = field(default_factory=list)
     """For each move, the bytes pushed to each of its four sockets since their table's last."""
     setbacks: Counter[str] = field(default_factory=Counter)
@@ -53,26 +56,36 @@ async def measure(
         before, pushed[table] = pushed[table], _bytes_pushed(table)
         window.sizes.append([now - then for now, then in zip(pushed[table], before, strict=True)])
 
+    counted = _counts(tables)
+    async with metered(server, window, seconds):
+        window.lateness = await keep_pace(tables, rate, seconds, note)
+    window.counts, window.moves = _counts(tables) - counted, len(window.latencies)
+    return window
+
+
+@asynccontextmanager
+async def metered(server: Running, window: Window, seconds: float) -> AsyncIterator[None]:
+    """Notes the time, CPU and memory that are used meanwhile."""
+
     async def watch_memory() -> None:
         for _ in range(0, round(seconds) or 1, 60):
             window.rss_kb_by_minute.append(server.rss_kb())
             await asyncio.sleep(60)
 
-    counted, store_cpu = _counts(tables), cpu_seconds(server.stores)
-    watching = asyncio.create_task(watch_memory())
+    store_cpu, watching = cpu_seconds(server.stores), asyncio.create_task(watch_memory())
     server_cpu = cpu_seconds(server.servers)
     client_cpu, began = time.process_time(), time.monotonic()
-    window.lateness = await keep_pace(tables, rate, seconds, note)
+    try:
+        yield
+    finally:
+        watching.cancel()
     window.seconds = time.monotonic() - began
     window.client_cpu_seconds = time.process_time() - client_cpu
     window.server_cpu_seconds = cpu_seconds(server.servers) - server_cpu
     window.store_cpu_seconds = cpu_seconds(server.stores) - store_cpu
-    watching.cancel()
     window.rss_kb_by_minute.append(server.rss_kb())
-    window.counts = _counts(tables) - counted
     if not window.latencies:
         raise SystemExit("No move was made. Raise --seconds or --rate.")
-    return window
 
 
 def _bytes_pushed(table: Playable) -> list[int]:

@@ -26,7 +26,7 @@ NAMELESS_OPENINGS: Final = Limit("sockets-from", most=1200, seconds=60)
 PAGES: Final = replace(OPENINGS, name="pages")
 NAMELESS_PAGES: Final = replace(NAMELESS_OPENINGS, name="pages-from")
 MOST_SOCKETS_PER_PLAYER: Final = 12
-MOST_SOCKETS_PER_ROOM: Final = 500
+MOST_SOCKETS_PER_ROOM: Final = 600
 MOST_WATCHING_PER_ADDRESS: Final = 200
 MOST_QUEUING: Final = 10_000
 SHORT_WAIT_SECONDS: Final = 0.5
