@@ -32,6 +32,8 @@ MEMBERS: Final = 0.3
 WIDE_SCREENS: Final = 0.25
 """These list the hand's plays beside the table."""
 THINKING_SECONDS: Final = (1, 4)
+ARRIVED_SECONDS: Final = 15
+"""From someone's coming until they play."""
 # Means of exponential waits.
 STAY_SECONDS: Final = 600
 FRIENDS_STAY_SECONDS: Final = 1800
@@ -109,6 +111,9 @@ class Evening:
             visits = [visit for share, visit in parts for _ in range(round(share * tables))]
             tasks = [crowd.create_task(again_and_again(visit)) for visit in visits]
             await asyncio.sleep(arriving_seconds)
+            # A slow machine is still letting them in.
+            await Session().load(self._servers[0], "/")
+            await asyncio.sleep(min(arriving_seconds, ARRIVED_SECONDS))
             yield
             for task in tasks:
                 task.cancel()

@@ -24,8 +24,6 @@ from .window import Window, measure, settle
 
 FLOOR: Final = (sys.executable, "-m", f"{__package__}.floor_server")
 LONGEST_FLOOR_SECONDS: Final = 60
-ARRIVED_SECONDS: Final = 10
-"""From someone's coming until they play."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -102,7 +100,6 @@ async def run_evening(plan: Plan) -> tuple[Run, Run]:
         without_sockets = server.rss_kb()
         say(f"Letting in {people} people over {plan.warm_up} s")
         async with evening.going_on(plan.tables, plan.warm_up):
-            await asyncio.sleep(min(plan.warm_up, ARRIVED_SECONDS))
             with_sockets = server.rss_kb()
             with _measuring("the site", server, plan.seconds, plan.profile):
                 window = await evening.measure(server, plan.seconds, floor_seconds)

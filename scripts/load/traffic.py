@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import math
+import random
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -9,14 +11,15 @@ from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
 from . import crowd
-from .line import Line
+from .line import HEARTBEAT, Line
 from .processes import Running
 from .session import Session
 from .window import SETTLING_SECONDS, Window, metered
 
 SAME_PUSH_SECONDS: Final = 0.01
-"""Frames to one room that lie closer than this answer one message."""
-SAME_WAKING_SECONDS: Final = 0.002
+"""Frames to one room that lie closer than this are sent in one go."""
+OWN_TIME_SECONDS: Final = 0.25
+"""The site's bots move on a common beat. That is tuning, so the floor spreads their moves again."""
 LONGEST_ANSWER_SECONDS: Final = 0.25
 
 
@@ -76,25 +79,31 @@ class Traffic:
         answers: dict[Event, Burst] = {}
         unasked: list[Burst] = []
         latest: dict[str, Burst] = {}
+        beating, chance = Burst(-math.inf, -math.inf), random.Random(0)
         for event in self.events:
+            room = self.rooms[event.line] if event.line >= 0 else ""
             if event.kind in ("move", "sent"):
-                answers[event] = latest[self.rooms[event.line]] = Burst(event.at, event.at)
+                answers[event] = latest[room] = Burst(event.at, event.at)
+            elif event.kind == "heard" and event.size == len(HEARTBEAT):
+                if event.at - beating.last_at > SAME_PUSH_SECONDS:
+                    unasked.append(beating := Burst(event.at, event.at))
+                beating.add(event)
             elif event.kind == "heard":
-                burst = latest.get(self.rooms[event.line])
+                burst = latest.get(room)
                 gap = SAME_PUSH_SECONDS if burst and burst.frames else LONGEST_ANSWER_SECONDS
                 if burst is None or event.at - burst.last_at > gap:
-                    if not unasked or event.at - unasked[-1].last_at > SAME_WAKING_SECONDS:
-                        unasked.append(Burst(event.at, event.at))
-                    burst = unasked[-1]
+                    at = event.at + chance.uniform(0, OWN_TIME_SECONDS)
+                    unasked.append(burst := Burst(at, event.at))
+                    latest[room] = burst
                 burst.add(event)
-        return answers, unasked
+        return answers, sorted(unasked, key=lambda burst: burst.at)
 
 
 class Replay:
     """The same sockets open and close, and the same bytes cross them, at the same moments.
 
     The floor sends by its own timer whatever the site sent unasked, so it reads no more messages
-    than the site did, and wakes no more often.
+    than the site did.
     """
 
     def __init__(self, server: Running, traffic: Traffic) -> None:
