@@ -10,10 +10,12 @@ from typing import Any, Final
 from games.live.tasks import repeat, spread
 
 SWITCH_SECONDS: Final = 0.0005
-YOUNG_SECONDS: Final = 0.1
+YOUNG_SECONDS: Final = 0.25
+_MIDDLE_EVERY: Final = 16
+"""For what a page or a query was still using when the young were looked at."""
 FULL_SECONDS: Final = 20
 FULL_GROWTH: Final = 1.15
-_YOUNG_OBJECTS: Final = 700
+_YOUNG_OBJECTS: Final = 10_000
 _NEVER: Final = 10**9
 CHECK_SECONDS: Final = 2
 _CHECKS_AT_ONCE: Final = 64
@@ -37,9 +39,9 @@ async def collect_garbage() -> None:
     gc.set_threshold(_YOUNG_OBJECTS, _NEVER, _NEVER)
     blocks = sys.getallocatedblocks()
     while True:
-        for _ in range(round(FULL_SECONDS / YOUNG_SECONDS)):
+        for turn in range(round(FULL_SECONDS / YOUNG_SECONDS)):
             await asyncio.sleep(YOUNG_SECONDS)
-            gc.collect(0)
+            gc.collect(0 if turn % _MIDDLE_EVERY else 1)
         if sys.getallocatedblocks() > FULL_GROWTH * blocks:
             gc.collect()
             blocks = sys.getallocatedblocks()

@@ -5,7 +5,6 @@
 import asyncio
 import random
 import time
-from functools import lru_cache
 from typing import Any, Final
 
 from daphne.http_protocol import HTTPFactory, WebRequest
@@ -17,7 +16,7 @@ from django.utils import translation
 from games.live.metrics import DROPPED
 from games.live.sockets import site
 from games.transfer.importing import LARGEST_FILE
-from murlan_site.management.sending import send_now
+from murlan_site.management.sending import PING, is_pong, send_now, short_text, text_frame
 
 LARGEST_BODY: Final = LARGEST_FILE + 100_000
 """The largest import, and the form around it."""
@@ -33,17 +32,13 @@ REST_SECONDS: Final = 120
 _SITE_SOCKET: Final = f"/{site.PATH}".encode()
 
 
-@lru_cache(maxsize=32)
-def _prepared(factory: Any, text: str) -> Any:
-    return factory.prepareMessage(text.encode())
-
-
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no type information.
     """Drops a peer that floods, or that does not read. Its browser reconnects to a snapshot."""
 
     rests_until = 0.0
     """Its timeouts need no check before then."""
-    _window_ends = 0.0
+    _heard_at = _window_ends = 0.0
+    _pinged_at: float | None = None
     _frames = _bytes = 0
     _unread: int | None = None
     _dropped = False
@@ -57,38 +52,55 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]  # Daphne has no t
     def dataReceived(self, data: bytes) -> None:
         if (now := time.monotonic()) > self._window_ends:
             self._window_ends, self._frames, self._bytes = now + FLOOD_SECONDS, 0, 0
+        self._heard_at, self._pinged_at = now, None
         self._bytes += len(data)
         if self._bytes > FLOOD_BYTES:
             self._drop("flood")
-        else:
+        elif (
+            self.state != self.STATE_OPEN or self.inside_message or self.current_frame or self.data
+        ):
             super().dataReceived(data)
+        elif is_pong(data):
+            self._count_frame()
+        elif (text := short_text(data)) is None:
+            super().dataReceived(data)  # Autobahn judges everything that is in any way unusual.
+        elif self._count_frame():
+            self.onMessage(text, isBinary=False)
 
     def onFrameEnd(self) -> bool | None:
+        return self._count_frame() and super().onFrameEnd()
+
+    def _count_frame(self) -> bool:
         # Frames, since pings and fragments cost as much to parse as messages do.
         self._frames += 1
         if self._frames > FLOOD_FRAMES:
             self._drop("flood")
-            return False
-        ended: bool | None = super().onFrameEnd()
-        return ended
+        return self._frames <= FLOOD_FRAMES
 
     def check_timeouts(self) -> None:
-        # Daphne would ping again, and the answer to the first ping would then no longer count.
-        if self.autoPingPending is None:
+        """Daphne's pings set a timer each, and a second would void the answer to the first."""
+        now = time.monotonic()
+        if self.state != self.STATE_OPEN:
             super().check_timeouts()
-        if self.state == self.STATE_OPEN and self.path == _SITE_SOCKET:
+        elif self._pinged_at is not None:
+            if round(now - self._pinged_at) >= self.server.ping_timeout:
+                self.dropConnection(abort=True)
+        elif now - self._heard_at > self.server.ping_interval:
+            self._pinged_at = now
+            self.sendData(PING)
+        elif self.path == _SITE_SOCKET:
             # No clock runs for a page without a table, so its dead line may be found late.
             first = random.random() if not self.rests_until else 1
-            self.rests_until = time.monotonic() + first * REST_SECONDS
+            self.rests_until = now + first * REST_SECONDS
 
     def serverSend(self, content: str | bytes, binary: bool = False) -> None:
         if self._takes(content):
             super().serverSend(content, binary)
 
-    def send_shared(self, text: str) -> None:
-        """For what many sockets are sent: it is framed once, and skips ASGI's layers."""
+    def send_text(self, text: str) -> None:
+        """Skips ASGI's layers and autobahn's, which cost more than the sending."""
         if self.state == self.STATE_OPEN and self._takes(text):
-            self.sendPreparedMessage(_prepared(self.factory, text))
+            self.sendData(text_frame(text))
 
     def _takes(self, content: str | bytes) -> bool:
         if self._unread is not None:

@@ -10,7 +10,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import globalLogPublisher
 from twisted.python.failure import Failure
 
-from games.live.sockets.site import SEND_SHARED
+from games.live.sockets.line import SEND_TEXT
 from games.live.tasks import spawn
 from games.play.streaming import DRAINED
 from murlan_site.logs import log_twisted_error
@@ -55,7 +55,7 @@ class SiteServer(Server):  # type: ignore[misc]  # Daphne has no type informatio
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if isinstance(protocol, BoundedSocket):
-            scope["extensions"] = {SEND_SHARED: protocol.send_shared}
+            scope["extensions"] = {SEND_TEXT: protocol.send_text}
         else:
             scope["extensions"] = {DRAINED: protocol.drained}
         return super().create_application(protocol, scope)

@@ -87,6 +87,12 @@ def test_a_message_over_the_limit_closes_the_socket(server):
             socket.recv(10)
 
 
+def test_a_message_in_fragments_arrives_as_one(server):
+    with open_socket(server) as socket:
+        socket.send(["one, ", "two"])
+        assert socket.recv(10) == "one, two"
+
+
 @pytest.mark.parametrize("way", ["send", "pong"])
 def test_a_flood_of_frames_drops_its_socket_and_no_other(server, way):
     def flood(socket):

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Final
 
@@ -15,6 +16,8 @@ from games.live.sockets.notices import Cause, Trouble, render_notice
 from games.live.tasks import log_failure
 from games.table.fragments import render_compact
 
+SEND_TEXT: Final = "murlan.send_text"
+"""An ASGI extension of our own server, at a fraction of the usual cost of a send."""
 HEARTBEAT: Final = "<!---->"
 QUIET_SECONDS: Final = 1.5
 """At a table, a line that has been quiet for this long gets a heartbeat."""
@@ -27,11 +30,13 @@ OUTDATED: Final = 4426
 class Line(AsyncWebsocketConsumer):
     is_open = False
     sent_at = 0.0
+    _send_text: Callable[[str], None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # Channels' own loop makes a task for each message, to race a channel layer that is not
         # used here, and hops to a thread to close connections that are never opened.
         self.scope, self.base_send = scope, send
+        self._send_text = scope.get("extensions", {}).get(SEND_TEXT)
         try:
             while True:
                 message = await receive()
@@ -61,8 +66,12 @@ class Line(AsyncWebsocketConsumer):
             await self.close(code)
 
     async def _send(self, html: str) -> None:
-        if html:
-            self.sent_at = time.monotonic()
+        if not html:
+            return
+        self.sent_at = time.monotonic()
+        if self._send_text:
+            self._send_text(html)
+        else:
             # Daphne raises while a socket is closing, and the caller has others to send to.
             with suppress(Disconnected):
                 await self.send(text_data=html)

@@ -17,8 +17,6 @@ from games.lobby.panels import Parts
 from games.rooms.codes import read_long_code
 
 PATH: Final = "ws/site/"
-SEND_SHARED: Final = "murlan.send_shared"
-"""An ASGI extension of our own server, at a fraction of the usual cost of a send."""
 QUIET_SECONDS: Final = 40
 NOBODY: Final = 4401
 """A visitor without a player has nothing to hear, except at home and at a tournament."""
@@ -48,7 +46,6 @@ class SiteConsumer(Line):
         self.session_key = handshake.session_key
         self.session_digest = session_digest(self.session_key or "")
         self._shown: Parts = {}
-        self._send_shared = cast("Any", self.scope).get("extensions", {}).get(SEND_SHARED)
         try:
             self.player_id = await admit_page(handshake)
         except LimitReachedError:
@@ -77,15 +74,11 @@ class SiteConsumer(Line):
         await self._send("".join([part.function(part.value, self.language) for part in fresh]))
 
     async def share(self, html: str) -> None:
-        if self._send_shared is None:
-            await self._send(html)
-        else:
-            self.sent_at = time.monotonic()
-            self._send_shared(html)
+        await self._send(html)
 
     async def beat(self) -> None:
         if time.monotonic() - self.sent_at >= QUIET_SECONDS:
-            await self.share(HEARTBEAT)
+            await self._send(HEARTBEAT)
 
     async def end_session(self) -> None:
         """The browser opens another, as whoever it is now."""
