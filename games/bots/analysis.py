@@ -94,13 +94,23 @@ def _last_points(view: View, *, wins: bool) -> float:
     return float(wins or partner is not None)
 
 
-@networks.on_one_thread()
 def opinion_of(view: View, moves: Sequence[Move]) -> Array:
-    """What the learned policy thinks at a glance: logits, of which the best is 0.
+    """What the learned policy thinks at a glance: logits, of which the best is 0."""
+    return opinions_of([(view, moves)])[0]
 
-    Processors add in different orders. In doubles, and rounded, they still come to one opinion.
+
+@networks.on_one_thread()
+def opinions_of(asked: Sequence[tuple[View, Sequence[Move]]]) -> list[Array]:
+    """Ten positions take little longer than one.
+
+    Processors, and batches, add in different orders. In doubles, and rounded, they still agree.
     """
-    rows = np.zeros(len(moves), dtype=int)
-    numbers = shapes.of_moves(moves, view.rules)
-    logits = networks.trained(np.float64).logits(sampling.any_table(view), rows, numbers)
-    return np.asarray((logits - logits.max()).round(5))
+    sizes = [len(moves) for _, moves in asked]
+    numbers = np.concatenate([shapes.of_moves(moves, view.rules) for view, moves in asked])
+    tables = sampling.any_tables([view for view, _ in asked])
+    logits = networks.trained(np.float64).logits(
+        tables, np.repeat(range(len(asked)), sizes), numbers
+    )
+    return [
+        (own - own.max()).round(5) for own in np.split(logits, np.cumsum(sizes[:-1], dtype=int))
+    ]

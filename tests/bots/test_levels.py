@@ -2,11 +2,13 @@ import os
 import random
 import subprocess
 import sys
+from itertools import islice
 
 import pytest
 from hypothesis import given
 
 from games.bots import LEVELS, UnknownLevelError, choose
+from games.bots.medium import medium_moves
 from games.rules import STANDARD
 from tests.rules.strategies import any_table, examples, random_game, seeds
 from tests.rules.tables import endgame
@@ -69,3 +71,16 @@ def test_strong_weighs_its_moves_alike_on_an_older_processor_and_in_another_proc
     here = opinions(PYTHONHASHSEED="1")
     assert here.count("\n") > 100
     assert opinions(PYTHONHASHSEED="2", OPENBLAS_CORETYPE="Nehalem") == here
+
+
+@pytest.mark.slow
+@examples(3)
+@given(any_table(), any_table(), seeds)
+def test_bots_that_think_together_move_as_each_would_alone(rules, other_rules, seed):
+    views = [
+        game.view(game.turn)
+        for each in (rules, other_rules)
+        for game, _ in islice(random_game(each, seed), 100)
+        if game.turn is not None
+    ]
+    assert medium_moves(views) == [choose("medium", view, random.Random()) for view in views]

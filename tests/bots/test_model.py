@@ -30,7 +30,7 @@ def real_table(game):
     """The model of a position, with the hidden cards where they really are."""
     seats = {card: seat for seat, held in enumerate(game.hand.held) for card in held}
     return sampling.tables_for(
-        game.view(game.turn), np.array([[seats.get(c, sampling.GONE) for c in DECK]])
+        [game.view(game.turn)], np.array([[seats.get(c, sampling.GONE) for c in DECK]])
     )
 
 

@@ -1,7 +1,7 @@
 """Tables that agree with all that one seat knows, with the hidden cards dealt at random."""
 
-from collections.abc import Iterator
-from typing import Final
+from collections.abc import Sequence
+from typing import Any, Final
 
 import numpy as np
 
@@ -9,23 +9,26 @@ from games.rules import DECK, Action, Card, Phase, View
 
 from . import shapes, stakes
 from .networks import trained
-from .packing import Array, pack
+from .packing import RANKS, Array, pack
 from .tables import NOBODY, SEATS, Tables
 
 GONE: Final = len(SEATS)
 """The owner of a card that has been played, or set aside."""
+_SETS: Final = 3
 _LOT: Final = 16
 """Deals that are drawn for each one that is wanted."""
 
 
-def _passes(view: View) -> Iterator[tuple[int, int]]:
-    """Each seat that let an opponent's single, pair or triple go, and that pile."""
-    pile, owner = shapes.PASS, NOBODY
-    for move in view.moves:
-        if move.action is Action.PLAY:
-            pile, owner = shapes.of_move(move, view.rules), move.seat
-        elif shapes.KIND[pile] <= shapes.TRIPLE and view.rules.partner(move.seat) != owner:
-            yield move.seat, pile
+def _declined(view: View) -> list[list[int]]:
+    """By seat, then single, pair and triple: the lowest of an opponent's that it let go."""
+    lowest = [[RANKS] * _SETS for _ in range(GONE)]
+    pile, owner = DECK[:0], NOBODY
+    for seat, action, cards in view.moves:
+        if action is Action.PLAY:
+            pile, owner = cards, seat
+        elif 0 < len(pile) <= _SETS and view.rules.partner(seat) != owner:
+            lowest[seat][len(pile) - 1] = min(lowest[seat][len(pile) - 1], pile[0].rank)
+    return lowest
 
 
 def _shown(view: View) -> dict[Card, int]:
@@ -37,12 +40,18 @@ def _shown(view: View) -> dict[Card, int]:
     return {card: seat for card, seat in (*gifts, *jokers) if card is not None}
 
 
-def _owners(view: View, size: int, rng: np.random.Generator) -> Array:
+def _known(view: View) -> tuple[dict[Card, int], list[Card], list[int]]:
+    """The cards whose owner is known, the others, and how many of those each seat holds."""
     assert view.seat is not None
     fixed = _shown(view) | dict.fromkeys(view.cards, view.seat)
     fixed |= {card: GONE for m in view.moves if m.action is Action.PLAY for card in m.cards}
     hidden = [card for card in DECK if card not in fixed]
     room = [count - list(fixed.values()).count(seat) for seat, count in enumerate(view.counts)]
+    return fixed, hidden, room
+
+
+def _owners(view: View, size: int, rng: np.random.Generator) -> Array:
+    fixed, hidden, room = _known(view)
     owners = np.tile([fixed.get(card, GONE) for card in DECK], (size, 1))
     aside = len(hidden) - sum(room)
     dealt = np.tile(np.repeat([*range(len(room)), GONE], [*room, aside]), (size, 1))
@@ -61,47 +70,69 @@ def _owners(view: View, size: int, rng: np.random.Generator) -> Array:
     return owners
 
 
-def tables_for(view: View, owners: Array) -> Tables:
-    """The position of a view, with each card at the seat that `owners` gives it."""
-    size, rules = len(owners), view.rules
-    tables = Tables.dealt(
-        *shapes.from_owners(owners),
-        turn=np.full(size, view.turn),
-        teams=np.full(size, rules.teams),
-        stepped=np.full(size, rules.stepped_straights),
-        flushes=np.full(size, rules.flushes),
-        opening=np.full(size, pack([view.opening_card]) if view.opening_card else 0),
-        stakes=np.tile(stakes.of(view), (size, 1, 1, 1)),
-    )
-    if view.phase is Phase.EXCHANGE and view.exchange:
-        tables.receiver[:] = view.exchange.last
-    if view.pile:
-        tables.pile[:], tables.owner[:] = shapes.of_play(view.pile), view.pile_seat
-    tables.passed[:, sorted(view.passed)] = True
+def tables_for(views: Sequence[View], owners: Array) -> Tables:
+    """Each view's position, with each card at the seat that its row of `owners` gives it.
+
+    One view serves for any number of rows.
+    """
+    known = [_position(view) for view in views]
+    copies = len(owners) // len(views)
+    columns = {name: np.repeat([row[name] for row in known], copies, axis=0) for name in known[0]}
+    for name in ("ceiling", "declined"):
+        columns[name] = columns[name].astype(np.int8)
+    held, suited = shapes.from_owners(owners)
+    return Tables(held=held, suited=suited * columns["flushes"][:, None], **columns)
+
+
+def _position(view: View) -> dict[str, Any]:
+    """A table's row in each of the arrays that no hidden card changes."""
+    rules, exchange = view.rules, view.exchange
+    points = [NOBODY if count else 0 for count in view.counts] + [0] * (GONE - rules.seats)
     for place, seat in enumerate(view.places):
-        tables.points[:, seat] = rules.points[place]
-    plays = [move for move in view.moves if move.action is Action.PLAY]
-    tables.played[:] = [sum(pack(m.cards) for m in plays if m.seat == seat) for seat in SEATS]
-    gone = {card for move in plays for card in move.cards}
-    for card, seat in _shown(view).items():
-        if card not in gone:
-            tables.known[:, seat] = pack([card])
-    if view.exchange and view.exchange.gifts and (gift := view.exchange.gifts[0]):
-        tables.ceiling[:, view.exchange.last] = gift.rank
-    for seat, pile in _passes(view):
-        declined = tables.declined[:, seat, shapes.KIND[pile]]
-        np.minimum(declined, shapes.HEIGHT[pile], out=declined)
-    return tables
+        points[seat] = rules.points[place]
+    played, known, ceiling = [0] * GONE, [0] * GONE, [RANKS - 1] * GONE
+    shown = _shown(view)
+    for seat, action, cards in view.moves:
+        for card in cards if action is Action.PLAY else ():
+            played[seat] += 1 << 4 * card.rank
+            shown.pop(card, None)
+    for card, seat in shown.items():
+        known[seat] = pack([card])
+    if exchange and exchange.gifts and (gift := exchange.gifts[0]):
+        ceiling[exchange.last] = int(gift.rank)
+    return {
+        "turn": view.turn,
+        "teams": rules.teams,
+        "stepped": rules.stepped_straights,
+        "flushes": rules.flushes,
+        "opening": pack([view.opening_card]) if view.opening_card else 0,
+        "receiver": exchange.last if exchange and view.phase is Phase.EXCHANGE else NOBODY,
+        "pile": shapes.of_play(view.pile) if view.pile else shapes.PASS,
+        "owner": view.pile_seat if view.pile else NOBODY,
+        "passed": [seat in view.passed for seat in range(GONE)],
+        "points": points,
+        "played": played,
+        "known": known,
+        "ceiling": ceiling,
+        "declined": _declined(view),
+        "stakes": stakes.of(view),
+    }
 
 
-def any_table(view: View) -> Tables:
-    """One table, for what does not depend on the hidden cards."""
-    return tables_for(view, _owners(view, 1, np.random.default_rng(0)))
+def any_tables(views: Sequence[View]) -> Tables:
+    """A table for each view, for what does not depend on the hidden cards."""
+    owners = []
+    for view in views:
+        fixed, hidden, room = _known(view)
+        seats = [seat for seat, count in enumerate(room) for _ in range(count)]
+        fixed |= zip(hidden, seats, strict=False)
+        owners.append([fixed.get(card, GONE) for card in DECK])
+    return tables_for(views, np.array(owners))
 
 
 def sample(view: View, size: int, rng: np.random.Generator) -> Tables:
     """Deals drawn from a larger lot, each as often as the play so far makes it likely."""
-    tables = tables_for(view, _owners(view, _LOT * size, rng))
+    tables = tables_for([view], _owners(view, _LOT * size, rng))
     fit = trained().plausibility(tables)
     steps = np.exp(fit - fit.max(), dtype=float).cumsum()
     evenly = (np.arange(size) + rng.random()) / size * steps[-1]
