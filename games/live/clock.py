@@ -5,6 +5,7 @@ are overdue, since their writer may have died. Each is judged again under its lo
 """
 
 import asyncio
+from collections.abc import Awaitable
 from datetime import datetime, timedelta
 from typing import Final
 
@@ -14,20 +15,29 @@ from django.utils import timezone
 
 from games.live.cluster import outages
 from games.live.cluster.news import publish_game
-from games.live.database import in_database
+from games.live.database import in_database, in_transaction
 from games.live.tasks import log_failure, spawn
 from games.live.thinking import pool
-from games.play.deadlines import move_for_bot, search_for, serve_deadline
+from games.play.deadlines import (
+    move_for_bot,
+    search_for,
+    serve_deadline,
+    think_together,
+    thinks_with_others,
+)
 from games.play.log import DamagedError
 from games.play.snapshots import GameSnapshot
 from games.rooms.api import start_if_due
 from games.rooms.models import Room
 from games.rooms.snapshots import load_room
+from games.rules import Move
 
 POLL: Final = timedelta(seconds=1)
 RETRY: Final = timedelta(seconds=2)
 _LOOK_AGAIN: Final = timedelta(seconds=outages.BEAT_SECONDS / 2)
 _MOST_POLLED: Final = 500
+_GATHER_SECONDS: Final = 0.002
+"""Timers for one moment ring within this time."""
 
 _Due = tuple[str, datetime | None, int | None]
 """A room's code, when, and its game's id; without a game it is the room's start."""
@@ -37,22 +47,35 @@ class Clock:
     """Used on the event loop alone."""
 
     def __init__(self) -> None:
-        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._timers: dict[str, tuple[datetime, asyncio.TimerHandle]] = {}
         self._serving: set[str] = set()
         self._failed_at: dict[str, datetime] = {}
+        self._bots: dict[str, GameSnapshot] = {}
+        """Whose turn has just come."""
 
-    def expect(self, code: str, at: datetime | None, game_id: int | None) -> None:
-        if timer := self._timers.pop(code, None):
-            timer.cancel()
+    def follow(self, code: str, game: GameSnapshot) -> None:
+        """This server has written the game's deadline."""
+        self.expect(code, game.deadline, game.id, game if thinks_with_others(game) else None)
+
+    def expect(
+        self, code: str, at: datetime | None, game_id: int | None, bots: GameSnapshot | None = None
+    ) -> None:
+        if expected := self._timers.pop(code, None):
+            expected[1].cancel()
         if at is not None:
             seconds = (at - timezone.now()).total_seconds()
             loop = asyncio.get_running_loop()
-            self._timers[code] = loop.call_later(seconds, self._ring, code, game_id)
+            self._timers[code] = at, loop.call_later(seconds, self._ring, code, game_id, bots)
+
+    def _confirm(self, code: str, at: datetime | None, game_id: int | None) -> None:
+        """A deadline that has been read. If it is news, the game is read again when it comes."""
+        if code not in self._timers or self._timers[code][0] != at:
+            self.expect(code, at, game_id)
 
     async def look_at(self, code: str) -> None:
         """This server has changed the room."""
         for due in await in_database(_deadlines, Room.objects.filter(code=code)):
-            self.expect(*due)
+            self._confirm(*due)
 
     async def poll(self) -> None:
         now = timezone.now()
@@ -61,20 +84,36 @@ class Clock:
         horizon = now - POLL if settings.REDIS_URL else now + POLL
         for code, at, game_id in await in_database(_due_by, horizon):
             if code not in self._failed_at and code not in self._serving:
-                self.expect(code, at, game_id)
+                self._confirm(code, at, game_id)
 
-    def _ring(self, code: str, game_id: int | None) -> None:
+    def _ring(self, code: str, game_id: int | None, bots: GameSnapshot | None) -> None:
         del self._timers[code]
-        if code not in self._serving:
-            self._serving.add(code)
-            spawn(self._serve(code, game_id))
+        if code in self._serving:
+            return
+        self._serving.add(code)
+        if bots is None:
+            work = self._serve_game(code, game_id) if game_id else in_database(_start_if_due, code)
+            spawn(self._serve(code, work))
+            return
+        if not self._bots:
+            spawn(self._serve_bots())
+        self._bots[code] = bots
 
-    async def _serve(self, code: str, game_id: int | None) -> None:
+    async def _serve_bots(self) -> None:
+        await asyncio.sleep(_GATHER_SECONDS)
+        due, self._bots = self._bots, {}
+        moves = await in_database(think_together, list(due.values()))
+        for (code, game), move in zip(due.items(), moves, strict=True):
+            spawn(self._serve(code, self._move(code, game, move)))
+
+    async def _move(self, code: str, game: GameSnapshot, move: Move | None) -> None:
+        moved = await in_transaction(game.id, lambda: move_for_bot(game, timezone.now(), move))
+        await publish_game(code, moved)
+        self.follow(code, moved)
+
+    async def _serve(self, code: str, work: Awaitable[None]) -> None:
         try:
-            if game_id is None:
-                await in_database(_start_if_due, code)
-            else:
-                await self._serve_game(code, game_id)
+            await work
         except DamagedError:
             self._failed_at[code] = timezone.now()
             spawn(_set_aside(code))
@@ -95,8 +134,10 @@ class Clock:
             found = await pool.run(search)
             game = await in_database(lambda: move_for_bot(game, timezone.now(), found))
             await publish_game(code, game)
-        unvouched = _is_due(game) and game.waits_for_person
-        self.expect(code, timezone.now() + _LOOK_AGAIN if unvouched else game.deadline, game_id)
+        if _is_due(game) and game.waits_for_person:  # The other servers have yet to vouch for it.
+            self.expect(code, timezone.now() + _LOOK_AGAIN, game_id)
+        else:
+            self.follow(code, game)
 
 
 async def _set_aside(code: str) -> None:

@@ -7,6 +7,7 @@ that are waiting together. Jobs are answered in the order in which they were run
 import asyncio
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -25,6 +26,12 @@ HEAD_START_SECONDS: Final = 0.25
 
 Nothing goes ahead of a move, so a timeout cannot overtake the move that was in time.
 """
+
+GATHER_SECONDS: Final = 0.015
+"""On a busy site a move waits up to this long for others. Three together cost what two do alone."""
+_BUSY_GAMES: Final = 12
+_BUSY_SECONDS: Final = 0.25
+"""A site is busy if so many different games have moved within this time."""
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -45,6 +52,8 @@ class _Job:
 
 _jobs: Final[PriorityQueue[_Job]] = PriorityQueue()
 _arrivals: Final = count()
+_gathered: Final[list[_Job]] = []
+_latest_moves: Final[deque[tuple[float, int]]] = deque(maxlen=_BUSY_GAMES)
 
 
 def in_database(work: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> asyncio.Future[_T]:
@@ -62,10 +71,28 @@ def backlog() -> int:
 
 def _submit(work: Callable[[], _T], game_id: int | None) -> asyncio.Future[_T]:
     _start_thread()
-    answer: asyncio.Future[_T] = asyncio.get_running_loop().create_future()
-    due = time.monotonic() - (HEAD_START_SECONDS if game_id else 0)
-    _jobs.put(_Job(work, answer, game_id, (due, next(_arrivals))))
+    loop, now = asyncio.get_running_loop(), time.monotonic()
+    answer: asyncio.Future[_T] = loop.create_future()
+    due = now - (HEAD_START_SECONDS if game_id else 0)
+    _gathered.append(_Job(work, answer, game_id, (due, next(_arrivals))))
+    if game_id:
+        _latest_moves.append((now, game_id))
+    if not (game_id and (len(_gathered) > 1 or _is_busy(now))):
+        _release()  # Also the moves before it, so that it cannot overtake them.
+    elif len(_gathered) == 1:
+        loop.call_later(GATHER_SECONDS, _release)
     return answer
+
+
+def _is_busy(now: float) -> bool:
+    recent = now - _latest_moves[0][0] < _BUSY_SECONDS
+    return recent and len({game_id for _, game_id in _latest_moves}) == _BUSY_GAMES
+
+
+def _release() -> None:
+    for job in _gathered:
+        _jobs.put(job)
+    _gathered.clear()
 
 
 @cache
@@ -116,14 +143,14 @@ def _run(batch: list[_Job]) -> None:
 
 def _commit(batch: list[_Job]) -> None:
     """Raises only if the batch is not known to be committed, since it may then be run again."""
-    committed = threading.Event()
+    committed: list[bool] = []
     try:
         with transaction.atomic():
-            transaction.on_commit(committed.set)
+            transaction.on_commit(lambda: committed.append(True))
             for job in batch:
                 job.result = job.work()
     except Exception as error:
-        if not committed.is_set():
+        if not committed:
             raise
         log_failure("Work that follows a commit", error)
 

@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
@@ -13,6 +13,7 @@ from django.db.models import Case, F, Value, When
 
 from games import bots
 from games.bots.expert import quick_move
+from games.bots.medium import medium_moves
 from games.play.lifecycle import DEFAULT_BOT, deal_next_hand
 from games.play.models import Game, Mover
 from games.play.moves import record_move
@@ -90,8 +91,25 @@ def search_for(game: GameSnapshot) -> Callable[[], Move] | None:
     return partial(bots.choose, game.seats[seat].bot_level, view, _randomness(game))
 
 
+def thinks_with_others(game: GameSnapshot) -> bool:
+    """The turn is that of a bot whose moves are much cheaper to work out many at a time."""
+    seat = game.state.turn
+    if seat is None or game.waits_for_person:
+        return False
+    return (game.seats[seat].bot_level or DEFAULT_BOT) == "medium"
+
+
+def think_together(games: Sequence[GameSnapshot]) -> Sequence[Move | None]:
+    """After a failure each thinks alone, so that only the one at fault suffers."""
+    try:
+        return medium_moves([game.state.view(game.state.turn) for game in games])
+    except Exception:
+        logger.exception("Bots failed to think together")
+        return [None] * len(games)
+
+
 def move_for_bot(game: GameSnapshot, now: datetime, found: Move | None = None) -> GameSnapshot:
-    """Make the move that a search has found, or else one that takes no search."""
+    """Make the move that has been found, or else one that takes no search."""
     move = _checked(game, found)
     with transaction.atomic(savepoint=False):
         # A person may have taken the seat while the bot was thinking.
@@ -107,18 +125,19 @@ def _randomness(game: GameSnapshot) -> random.Random:
 def _checked(game: GameSnapshot, found: Move | None) -> Move:
     seat = game.state.turn
     assert seat is not None
-    view = game.state.view(seat)
     level = game.seats[seat].bot_level or DEFAULT_BOT
     try:
-        if level in SEARCHING_BOTS:
-            move = found or quick_move(view)
+        if found:
+            move = found
+        elif level in SEARCHING_BOTS:
+            move = quick_move(game.state.view(seat))
         else:
-            move = bots.choose(level, view, _randomness(game))
+            move = bots.choose(level, game.state.view(seat), _randomness(game))
         verdict = game.state.apply(move)
     except Exception:
         logger.exception("A bot failed in game %s at %d", game.public_id, game.seq)
-        return view.timeout_move()
+        return game.state.view(seat).timeout_move()
     if isinstance(verdict, Refusal):
         logger.error("A bot broke a rule in game %s at %d", game.public_id, game.seq)
-        return view.timeout_move()
+        return game.state.view(seat).timeout_move()
     return move

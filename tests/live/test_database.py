@@ -1,5 +1,6 @@
 import asyncio
 import threading
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -99,3 +100,24 @@ def test_moves_go_ahead_of_chores_that_have_not_waited_long(monkeypatch, head_st
     a, b, c, d = (partial(ran.append, name) for name in "ABCD")
     together(a, b, c, d, chores=(a, c))
     assert "".join(ran) == expected
+
+
+async def test_on_a_busy_site_moves_wait_for_each_other_but_nothing_overtakes_them(monkeypatch):
+    released = []
+    monkeypatch.setattr(database._jobs, "put", released.append)
+    monkeypatch.setattr(database, "_latest_moves", deque(maxlen=database._BUSY_GAMES))
+    monkeypatch.setattr(database, "_BUSY_SECONDS", 3600)
+
+    for _ in range(50):  # One table, however fast, is no reason to wait.
+        in_transaction(1, list)
+    assert len(released) == 50
+    for game_id in range(2, 22):
+        in_transaction(game_id, list)
+    assert len(released) < 70
+    in_database(list)
+    assert [job.game_id for job in sorted(released)[50:]] == [*range(2, 22), None]
+
+    in_transaction(22, list)
+    assert len(released) == 71
+    await asyncio.sleep(2 * database.GATHER_SECONDS)
+    assert released[-1].game_id == 22

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -6,6 +7,7 @@ from games import bots
 from games.play.attendance import refresh_seats, set_attendance
 from games.play.deadlines import Calm, renew_clocks, serve_deadline
 from games.play.models import Attendance, Move, Mover
+from games.play.pacing import next_deadline
 from games.rules import Action
 from tests.play.games import (
     NOW,
@@ -168,3 +170,9 @@ def test_a_timeout_waits_until_every_server_is_known_to_have_lasted_the_turn():
     unsure, sure = Calm(NOW, later(seconds=14.8)), Calm(NOW, game.deadline)
     assert serve_deadline(game.id, game.deadline, calm=lambda _: unsure) == game
     assert serve_deadline(game.id, game.deadline, calm=lambda _: sure).seq == 1
+
+
+@pytest.mark.parametrize(("late_ms", "seconds"), [(0, 2.5), (100, 2.5), (140, 2.75)])
+def test_bots_move_on_a_common_beat(late_ms, seconds):
+    game = replace(new_game(people=0), turn_began_at=NOW + timedelta(milliseconds=late_ms))
+    assert next_deadline(game) == later(seconds=seconds)
