@@ -3,14 +3,16 @@
 from datetime import datetime, timedelta
 from typing import Final, NamedTuple
 
+from django.db import transaction
+
 from accounts.limits import Limit, LimitReachedError
 from accounts.models import Player
 from accounts.standing import Standing, standing_of
 from accounts.text import plain_line
-from games.play.log import DamagedError
 from games.rooms.api import editing
-from games.rooms.models import LONGEST_TEXT, ChatMessage
-from games.rooms.snapshots import RoomSnapshot, load_room
+from games.rooms.models import LONGEST_TEXT, ChatMessage, Room
+from games.rooms.snapshots import RoomSnapshot, Said, Spoken, current_room
+from games.table.broadcast import announce
 from games.table.problems import Problem, RoomError
 
 KEPT_FOR: Final = timedelta(days=30)
@@ -51,30 +53,57 @@ class Voice(NamedTuple):
         return None
 
 
-def say(code: str, player_id: int, now: datetime, *, phrase: str = "", text: str = "") -> None:
-    """Say a key of `phrases.SAYINGS`, or else free text."""
+def say(
+    code: str,
+    player_id: int,
+    now: datetime,
+    *,
+    phrase: str = "",
+    text: str = "",
+    known: RoomSnapshot | None = None,
+) -> None:
+    """Say a key of `phrases.SAYINGS`, or else free text.
+
+    With a `known` snapshot, a message costs the same however many people are in the room.
+    """
     text = "" if phrase else _checked(text)
     try:
         for limit in LIMITS:
             limit.spend(str(player_id))
     except LimitReachedError as reached:
         raise RoomError(Problem.CHAT_TOO_FAST, reached.seconds_left) from None
-    with editing(code) as room:
-        shown = load_room(code)
-        if shown is None or shown.closed:
-            raise DamagedError(f"room {code}")  # Or its setting aside would be undone.
-        guest = Player.objects.filter(pk=player_id, user=None).exists()
-        voice, game = Voice(shown, player_id, guest, standing_of(player_id, now)), shown.game
+    speaker = Player.objects.filter(pk=player_id).values_list("name", "user").first()
+    if speaker is None:
+        raise RoomError(Problem.NAMELESS)
+    (name, user_id), standing = speaker, standing_of(player_id, now)
+    while (room := current_room(code, known)) and not room.closed:
+        voice, game = Voice(room, player_id, user_id is None, standing), room.game
         if problem := voice.silenced or (voice.held_to_phrases if text else None):
             raise RoomError(problem)
-        aside = game is not None and not game.ending and game.seat_of(player_id) is None
-        room.messages.create(
-            player_id=player_id,
-            phrase=phrase,
-            text=text,
-            aside_in_id=room.game_id if aside else None,
-            sent_at=now,
-        )
+        aside = game.id if game and not game.ending and game.seat_of(player_id) is None else None
+        if _append(room, Said(0, player_id, name, phrase, text, aside, now)):
+            return
+        known = None
+    raise RoomError(Problem.CLOSED)
+
+
+@transaction.atomic
+def _append(room: RoomSnapshot, said: Said) -> bool:
+    """False if the room has changed since the message was judged."""
+    assert said.at is not None
+    revision = room.revision + 1
+    if not Room.objects.filter(pk=room.id, revision=room.revision).update(revision=revision):
+        return False
+    message = ChatMessage.objects.create(
+        room_id=room.id,
+        player_id=said.player_id,
+        phrase=said.phrase,
+        text=said.text,
+        aside_in_id=said.aside_in,
+        sent_at=said.at,
+    )
+    announce(room.code, Spoken(said._replace(id=message.pk), revision))
+    return True
 
 
 def post_notice(code: str, text: str, now: datetime) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Final, Protocol
 
 from django.utils import timezone
@@ -13,13 +13,17 @@ from games.invitations.notices import Notice
 from games.live import presence
 from games.live.cluster.relay import relay
 from games.live.database import in_database
+from games.live.tasks import spawn
 from games.lobby.calls import Call
 from games.play.snapshots import GameSnapshot
-from games.rooms.snapshots import RoomSnapshot, load_room
+from games.rooms.snapshots import RoomSnapshot, Spoken, load_room
 from games.table.fragments import Region
 
 CROWD: Final = 16
-"""Sockets in one room."""
+"""Sockets in one room. Beyond that, its spectators are served in the gaps between other work."""
+SLICE_SECONDS: Final = 0.0005
+GAP_SECONDS: Final = 0.002
+ROUND_GAP_SECONDS: Final = 0.25
 
 
 class Socket(Protocol):
@@ -53,6 +57,10 @@ class Socket(Protocol):
 class Feed:
     room: RoomSnapshot
     sockets: set[Socket] = field(default_factory=set)
+    floor: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Spectators speak one at a time, so that their queue is not the database thread's."""
+    _serving: asyncio.Task[None] | None = None
+    _shown_to_crowd: RoomSnapshot | None = None
     _reloading: asyncio.Lock = field(default_factory=asyncio.Lock)
     _reads: int = 0
     _rests_until: float = 0
@@ -69,19 +77,35 @@ class Feed:
     def update_game(self, game: GameSnapshot) -> None:
         shown = self.room.game
         if shown and shown.id == game.id and shown.revision < game.revision:
-            self.room = replace(self.room, game=game)
+            self.room = self.room.with_game(game)
 
     def holds(self, player_id: int) -> bool:
         return any(socket.player_id == player_id for socket in self.sockets)
 
     async def push(self) -> None:
-        for socket in list(self.sockets):
+        sockets = list(self.sockets)
+        if len(sockets) > CROWD:
+            sockets = [socket for socket in sockets if self.room.sitter(socket.player_id)]
+            if self._serving is None or self._serving.done():
+                self._serving = spawn(self._serve_crowd())
+        for socket in sockets:
             await socket.push()
+
+    async def _serve_crowd(self) -> None:
+        """Each gets, in one frame, all that has happened since their last."""
+        while self._shown_to_crowd is not self.room:
+            self._shown_to_crowd, pause_at = self.room, 0.0
+            for socket in list(self.sockets):
+                if time.monotonic() > pause_at:
+                    await asyncio.sleep(GAP_SECONDS)
+                    pause_at = time.monotonic() + SLICE_SECONDS
+                await socket.push()
+            await asyncio.sleep(ROUND_GAP_SECONDS)
 
     async def reload(self) -> None:
         """Show the room as it is now. Changes that come in a crowd share one read and one push.
 
-        A crowded room rests for twice as long as its push took, to leave time for the others.
+        A crowded room rests for twice as long as that took, to leave time for the others.
         """
         reads = self._reads
         async with self._reloading:
@@ -90,8 +114,8 @@ class Feed:
             if len(self.sockets) > CROWD:
                 await asyncio.sleep(self._rests_until - time.monotonic())
             self._reads += 1
+            began = time.monotonic()
             if room := await in_database(load_room, self.room.code):
-                began = time.monotonic()
                 self.update(room)
                 await self.push()
                 self._rests_until = time.monotonic() + 2 * (time.monotonic() - began)
@@ -109,7 +133,8 @@ class Hub:
     def join(self, room: RoomSnapshot, socket: Socket) -> Feed:
         if room.code not in self._feeds:
             relay.follow(room.code)
-        feed = self._feeds.setdefault(room.code, Feed(room))
+            self._feeds[room.code] = Feed(room)
+        feed = self._feeds[room.code]
         feed.update(room)
         feed.sockets.add(socket)
         if socket.player_id is not None:
@@ -156,6 +181,15 @@ class Hub:
         if feed := self._feeds.get(code):
             feed.update_game(game)
             await feed.push()
+
+    def show_message(self, code: str, spoken: Spoken) -> bool:
+        """Likewise; False if more than that has changed."""
+        feed = self._feeds.get(code)
+        if feed is None or feed.room.revision != spoken.revision - 1:
+            return False
+        feed.room = feed.room.with_message(spoken)
+        spawn(feed.push())
+        return True
 
     async def reload(self, code: str) -> None:
         if feed := self._feeds.get(code):

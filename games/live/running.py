@@ -106,7 +106,7 @@ def announce(announcement: Announcement) -> None:
 
 def _announce(announcement: Announcement) -> None:
     news.publish(announcement)
-    if announcement.topic == "room":
+    if announcement.topic == "room" and not announcement.spoken:
         spawn(clock.look_at(announcement.key))
 
 

@@ -50,6 +50,10 @@ class Screen(NamedTuple):
 def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None = None) -> Screen:
     """With this room's screen from `before`, only what can have changed is worked out again."""
     game = room.game
+    if game and before and before.scene and not game.ending:
+        old = before.scene
+        if before.basis == _basis(room, game, player_id, old.view.seat):
+            return _after_moves(room, game, before, old)
     if room.leads_back(player_id):
         return Screen("moved", "rooms/moved_back.html", {})
     if room.leads_on(player_id):
@@ -71,27 +75,33 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
         countdown = Countdown(room.starts_at) if room.starts_at else None
         stage, me = _waiting_stage(room, player_id), room.sitter(player_id)
         return Screen(stage, "rooms/waiting.html", regions, countdown, me=me)
-    state = game.state
-    shared = (room.revision, room.neighbours, room.tally, game.paused)
-    seating = (shared, room.long_absent, player_id, game.id, game.seats)
     number = game.seat_of(player_id)
-    is_new = number is not None and game.is_new_to(number)
-    basis = (seating, state.hand_number, state.phase, game.ending, is_new and (game.seq,))
-    if before and before.scene and before.basis == basis and not game.ending:
-        view = state.view(before.scene.view.seat)
-        scene = before.scene._replace(view=view, seq=game.seq)
-        regions = {**before.regions, **move_regions(scene)}
-        return Screen(before.stage, before.template, regions, _countdown(room, game), scene, basis)
     scene = scene_for(room, game, player_id)
     regions = {**table_regions(scene), **_around_the_table(room, game, player_id)}
     regions["highlights"] = _highlights(scene, game)
     regions |= room.part.regions if room.part else {}
     if number is not None and (joined := game.seats[number].joined):
-        regions["newcomer"] = newcomer_region(
-            scene, joined.whose if is_new else "", tallied=room.policy.friends
-        )
-    stage = f"table-{game.public_id}-{scene.view.seat}"
+        whose = joined.whose if game.is_new_to(number) else ""
+        regions["newcomer"] = newcomer_region(scene, whose, tallied=room.policy.friends)
+    stage, basis = f"table-{game.public_id}-{number}", _basis(room, game, player_id, number)
     return Screen(stage, "rooms/table.html", regions, _countdown(room, game), scene, basis)
+
+
+def _basis(
+    room: RoomSnapshot, game: GameSnapshot, player_id: int | None, number: int | None
+) -> tuple[object, ...]:
+    newcomer = number is not None and game.is_new_to(number) and (game.seq,)
+    table = (game.id, game.seats, game.paused, game.state.hand_number, game.state.phase)
+    return (room.reading, player_id, table, newcomer)
+
+
+def _after_moves(room: RoomSnapshot, game: GameSnapshot, before: Screen, old: Scene) -> Screen:
+    scene, regions = old, before.regions
+    if game.seq != old.seq:
+        scene = Scene(game.state.view(old.view.seat), old.labels, game.seq)
+        regions = {**regions, **move_regions(scene, old.view)}
+    countdown = _countdown(room, game)
+    return Screen(before.stage, before.template, regions, countdown, scene, before.basis)
 
 
 def _highlights(scene: Scene, game: GameSnapshot) -> Region:
@@ -200,10 +210,10 @@ def _countdown(room: RoomSnapshot, game: GameSnapshot) -> Countdown | None:
         return Countdown(room.starts_at) if room.starts_at else None
     if game.paused:
         return Countdown(room.part.held_until) if room.part and room.part.held_until else None
-    if game.deadline and game.waits_for_person:
-        return Countdown(game.deadline, game.turn_seconds or 0)
-    if game.waits_for_person and room.policy.stand_ins:
-        return Countdown(game.turn_began_at + PATIENCE)
+    if game.waits_for_person:
+        if game.deadline:
+            return Countdown(game.deadline, game.turn_seconds or 0)
+        return Countdown(game.turn_began_at + PATIENCE) if room.policy.stand_ins else None
     return Countdown(game.deadline) if game.deadline and game.state.turn is None else None
 
 

@@ -24,6 +24,7 @@ from games.rooms.keepers import keep_of, part_of
 from games.rooms.log import lines_of_room
 from games.rooms.models import ChatMessage, Event, Removal, Room, RoomGame, RoomSeat, Visit, Watcher
 from games.rooms.state import (
+    CHAT_SHOWN,
     Came,
     Elsewhere,
     Neighbour,
@@ -31,6 +32,7 @@ from games.rooms.state import (
     RoomSnapshot,
     Said,
     Sitter,
+    Spoken,
     Watching,
 )
 from games.rooms.tally import tally_of
@@ -42,7 +44,9 @@ __all__ = [
     "RoomSnapshot",
     "Said",
     "Sitter",
+    "Spoken",
     "Watching",
+    "current_room",
     "find_room",
     "is_in_room",
     "load_room",
@@ -50,7 +54,6 @@ __all__ = [
     "room_asked_for",
 ]
 
-CHAT_SHOWN: Final = 50
 _OPTIONAL: Final = {
     "games": RoomGame,
     "removals": Removal,
@@ -72,8 +75,7 @@ def find_room(
 ) -> RoomSnapshot | None:
     """A code is all that guards a private room, so whoever guesses too often is refused any.
 
-    Nobody is refused a room that they are already in. A snapshot that is `known` saves reading
-    the room, unless it is behind.
+    Nobody is refused a room that they are already in.
     """
     if code is None:
         return None
@@ -85,11 +87,16 @@ def find_room(
             return None
         if not is_in_room(code, player_id):
             raise
-    current = known and not any(known.is_behind(*row[1:]) for row in revisions_of([known.code]))
-    room = known if current else load_room(code)
+    room = current_room(code, known)
     if room is None:
         WRONG_CODES.spend_once(network, code)
     return room if room and room.is_open_to(player_id) else None
+
+
+def current_room(code: str, known: RoomSnapshot | None) -> RoomSnapshot | None:
+    """A snapshot that is `known` saves reading the room, unless it is behind."""
+    current = known and any(not known.is_behind(*row[1:]) for row in revisions_of([code]))
+    return known if current else load_room(code)
 
 
 def is_in_room(code: str | None, player_id: int | None) -> bool:
@@ -149,6 +156,7 @@ def _read(room: Room, has: set[str], now: datetime) -> RoomSnapshot:
     removals = room.removals.all() if "removals" in has else room.removals.none()
     removed = list(removals.values_list("player", "player__name", "by_moderator"))
     return RoomSnapshot(
+        id=room.pk,
         code=room.code,
         policy=room.policy,
         revision=room.revision,

@@ -1,7 +1,7 @@
 """A room at one revision: all that is needed to draw it, with no further query."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Final, NamedTuple
@@ -15,6 +15,7 @@ from games.rooms.models import UNUSED, Happening
 from games.rules import Rules
 from games.table.scene import Line
 
+CHAT_SHOWN: Final = 50
 _UNCHOSEN: Final = (
     Happening.ABSENT,
     Happening.SILENT,
@@ -44,6 +45,13 @@ class Said(NamedTuple):
     text: str
     aside_in: int | None
     at: datetime | None
+
+
+class Spoken(NamedTuple):
+    """A message, and the revision of the room that it made."""
+
+    said: Said
+    revision: int
 
 
 class Came(NamedTuple):
@@ -81,6 +89,7 @@ class NewRating(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class RoomSnapshot:
+    id: int
     code: str
     policy: Policy
     revision: int
@@ -129,6 +138,22 @@ class RoomSnapshot:
     """In a rated game, the seats that would count as abandoned if it ended now."""
     chore_failed: bool
     """Something that should have followed the game has been set aside."""
+    reading: object = field(default_factory=object, init=False, compare=False, repr=False)
+    """Snapshots that share it differ only by their game's moves and by newer chat."""
+
+    def with_game(self, game: GameSnapshot) -> "RoomSnapshot":
+        """A later revision of its own game."""
+        return self._changed(game=game)
+
+    def with_message(self, spoken: Spoken) -> "RoomSnapshot":
+        assert spoken.revision == self.revision + 1
+        return self._changed(chat=(*self.chat, spoken.said)[-CHAT_SHOWN:], revision=spoken.revision)
+
+    def _changed(self, **changes: object) -> "RoomSnapshot":
+        """Unlike `replace`, it keeps `reading` and the cached properties."""
+        changed = object.__new__(RoomSnapshot)
+        vars(changed).update(vars(self), **changes)
+        return changed
 
     @property
     def seated(self) -> list[Sitter]:
@@ -180,7 +205,11 @@ class RoomSnapshot:
         return self.game.state.rules if self.game else self.rules
 
     def sitter(self, player_id: int | None) -> Sitter | None:
-        return next((seat for seat in self.people if seat.player_id == player_id), None)
+        return self._sitters.get(player_id)
+
+    @cached_property
+    def _sitters(self) -> dict[int | None, Sitter]:
+        return {seat.player_id: seat for seat in self.people}
 
     @property
     def last_said(self) -> int:

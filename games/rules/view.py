@@ -7,7 +7,7 @@ from .cards import Card, opening_card
 from .combinations import Combination
 from .exchange import Exchange, allowed_gifts
 from .judging import judge_gift, judge_holding, judge_play
-from .moves import EXCHANGING, PASSES, PLAY, PLAYING, SET_MOVES, Action, Move, Phase, Refusal
+from .moves import EXCHANGING, PASS, PASSES, PLAY, PLAYING, SET_MOVES, Action, Move, Phase, Refusal
 from .plays import legal_plays
 from .ruleset import Rules
 from .scoring import HandResult
@@ -55,17 +55,18 @@ class View(NamedTuple):
     @property
     def round(self) -> tuple[Move, ...]:
         """The moves since the last lead; none while a lead is awaited."""
-        counts, start, passes = list(self.counts), len(self.moves), 0
-        for index, (seat, action, cards) in reversed(list(enumerate(self.moves))):
-            if action is Action.PASS:
+        moves, passes = self.moves, 0
+        start, still_in = len(moves), {seat for seat, count in enumerate(self.counts) if count}
+        for index in range(len(moves) - 1, -1, -1):
+            seat, action, _ = moves[index]
+            if action is PASS:
                 passes += 1
                 continue
-            others = sum(count > 0 for number, count in enumerate(counts) if number != seat)
-            if action is not Action.PLAY or passes >= others:
+            still_in.add(seat)
+            if action is not PLAY or passes >= len(still_in) - 1:
                 break
             start, passes = index, 0
-            counts[seat] += len(cards)
-        return self.moves[start:]
+        return moves[start:]
 
     def legal_plays(self) -> list[Combination]:
         """What this seat could play on the pile as it stands, whoever is to move."""

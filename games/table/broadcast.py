@@ -1,7 +1,7 @@
 """Tells whoever holds sockets that a room, or a player's standing, has changed."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from django.db import transaction
 
@@ -11,6 +11,8 @@ class Announcement(NamedTuple):
 
     topic: Literal["room", "player", "session"]
     key: str
+    spoken: Any = None
+    """If a message is all that changed the room: a `Spoken`, which saves its server the read."""
 
 
 _listeners: list[Callable[[Announcement], None]] = []
@@ -21,8 +23,8 @@ def listen(listener: Callable[[Announcement], None]) -> None:
     _listeners.append(listener)
 
 
-def announce(code: str) -> None:
-    _after_commit(Announcement("room", code))
+def announce(code: str, spoken: Any = None) -> None:
+    _after_commit(Announcement("room", code, spoken))
 
 
 def announce_player(player_id: int) -> None:

@@ -6,8 +6,9 @@ from functools import cache, lru_cache
 from django.utils import translation
 from django.utils.html import escape, format_html
 
-from games.rules import Card, Combination
+from games.rules import Card, Combination, Refusal
 from games.table import wording
+from games.table.refusals import explain
 
 
 def faces(cards: Iterable[Card], language: str) -> str:
@@ -40,6 +41,17 @@ def _face(card: Card, button: bool, language: str) -> str:
 def play_name(play: Combination, language: str) -> str:
     with translation.override(language):
         return escape(wording.play_name(play))
+
+
+@lru_cache(maxsize=2048)
+def play_order(play: Combination, language: str) -> str:
+    with translation.override(language):
+        return escape(wording.play_order(play))
+
+
+def refusal(refused: Refusal, language: str) -> str:
+    with translation.override(language):
+        return escape(explain(refused))
 
 
 def initial(name: str, language: str) -> str:

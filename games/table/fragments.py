@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
@@ -14,6 +14,7 @@ from django.utils.safestring import SafeString
 _BETWEEN_TAGS: Final = re.compile(r">\s*\n\s*<")
 _LINE_BREAK: Final = re.compile(r"\s*\n\s*")
 _BLANK: Final = "\ue000"
+_escaped: Final = lru_cache(maxsize=256)(html.escape)
 
 
 class Worded(NamedTuple):
@@ -39,28 +40,31 @@ class Region(NamedTuple):
 
         The context of such a region must hold nothing that a person typed.
         """
-        return Region(self.template, self.context, tuple(blanks), tuple(blanks.values()))
+        return tuple.__new__(Region, (self[0], self[1], tuple(blanks), tuple(blanks.values())))
 
 
 Filling = str | int | Worded | Region
 
 
 def region(template: str, /, **context: Hashable) -> Region:
-    return Region(template, tuple(context.items()))
+    # Every move makes dozens, and calling Region itself takes several times as long.
+    return tuple.__new__(Region, (template, tuple(context.items()), (), ()))
 
 
 def render(part: Region, language: str) -> str:
     """Markup that is safe to send."""
-    pieces = _rendered(part.template, part.context, part.blanks, language)
-    if not part.blanks:
+    template, context, blanks, fillings = part
+    pieces = _rendered(template, context, blanks, language)
+    if not blanks:
         return str(pieces[0])
-    fillings = part.fillings
-    return "".join([p if isinstance(p, str) else _fill(fillings[p], language) for p in pieces])
+    filled = list(pieces)
+    filled[1::2] = [_fill(fillings[number], language) for number in pieces[1::2]]
+    return "".join(filled)
 
 
 def _fill(filling: Filling, language: str) -> str:
     if isinstance(filling, str):
-        return html.escape(filling)
+        return _escaped(filling)
     if isinstance(filling, int):
         return str(filling)
     if isinstance(filling, Worded):
@@ -69,6 +73,10 @@ def _fill(filling: Filling, language: str) -> str:
         return render(filling, language)
     with translation.override(language):  # A deleted player's name is lazy.
         return html.escape(str(filling))
+
+
+def render_each(parts: Iterable[Region], language: str) -> str:
+    return "".join([render(part, language) for part in parts])
 
 
 def render_all(parts: Mapping[str, Region], language: str) -> dict[str, SafeString]:

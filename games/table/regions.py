@@ -3,15 +3,17 @@
 from functools import lru_cache
 from typing import Final, NamedTuple
 
-from games.rules import DECK, Action, Card, Combination, Move, Phase, Rank, View, classify
+from games.rules import DECK, Action, Card, Combination, Move, Phase, Rank, Refusal, View, classify
 from games.rules.dealing import hand_sizes
 from games.table import faces, sheet
-from games.table.fragments import Region, Worded, region
+from games.table.fragments import Region, Worded, region, render_each
 from games.table.scene import Scene
 
 _COUNTS: Final = ("count_0", "count_1", "count_2", "count_3")
 _MOST_UNDER: Final = 6
 """So many cards fit beside a pile of as many, on the narrowest phone."""
+NO_VERDICT: Final = region("table/verdict.html")
+_NOTHING_SHOWN: Final = region("table/shown.html")
 
 
 class Deed(NamedTuple):
@@ -47,17 +49,20 @@ def table_regions(scene: Scene) -> dict[str, Region]:
     }
 
 
-def move_regions(scene: Scene) -> dict[str, Region]:
-    """Those that a move can change while the phase stays the same."""
-    view, bottom = scene.view, scene.bottom
-    regions = {
-        "status": _status(scene),
-        "pile": _pile(scene),
-        "under": _under(scene),
-        "shown": _shown(scene),
-        "hand": _hand(scene.open_hands[bottom] if scene.open_hands else view.cards, scene.replayed),
-    }
+def move_regions(scene: Scene, before: View | None = None) -> dict[str, Region]:
+    """Those that a move can change in one phase; with the view `before`, that may have changed."""
+    view = scene.view
+    regions = {"status": _status(scene)}
+    if before is None or view.pile is None or view.pile is not before.pile:
+        regions["pile"], regions["under"] = _pile(scene), _under(scene)
+        regions["shown"] = _shown(scene)
+    if before is None or view.cards != before.cards:
+        cards = scene.open_hands[scene.bottom] if scene.open_hands else view.cards
+        regions["hand"] = _hand(cards, scene.replayed)
+    passes = view.passed ^ before.passed if before else ()
     for seat, count in enumerate(view.counts):
+        if before and count == before.counts[seat] and seat not in passes:
+            continue
         position = scene.position(seat)
         regions[_COUNTS[position]] = _count(
             position,
@@ -76,8 +81,31 @@ def _hand(cards: tuple[Card, ...], replayed: bool) -> Region:
 
 def plays_region(scene: Scene, listed: int = 0) -> Region:
     """This hand's moves, the latest first; only as additions where some are `listed` already."""
-    deeds = tuple(_deed(scene, move) for move in reversed(scene.view.moves[listed:]))
-    return region("table/plays.html", deeds=deeds, listed=listed)
+    lines = tuple(
+        region("table/listed_move.html", action=action.value, seen=bool(cards)).filled(
+            name=scene.name(seat), cards=Worded(faces.faces, cards)
+        )
+        for seat, action, cards in reversed(scene.view.moves[listed:])
+    )
+    plays = region("table/plays.html", adding=bool(listed), any=bool(lines))
+    return plays.filled(lines=Worded(render_each, lines))
+
+
+def verdict_region(view: View, selection: tuple[Card, ...]) -> Region:
+    """What the selected cards would be, or why they cannot be played."""
+    if not selection or view.turn is None:
+        return NO_VERDICT
+    verdict = view.judge(selection)
+    if isinstance(verdict, Refusal):
+        refused = region("table/verdict.html", reason=verdict.reason.value)
+        return refused.filled(words=Worded(faces.refusal, verdict))
+    giving = view.phase is Phase.EXCHANGE and view.my_turn
+    allowed = region("table/verdict.html", ok=True, gift=verdict.cards[0] if giving else None)
+    return allowed.filled(
+        cards=" ".join(sorted(card.code for card in selection)),
+        order=Worded(faces.play_order, verdict),
+        words=Worded(faces.play_name, verdict),
+    )
 
 
 def newcomer_region(scene: Scene, whose: str, *, tallied: bool) -> Region:
@@ -167,11 +195,6 @@ def _last_play(view: View) -> Move | None:
     return next((move for move in reversed(view.moves) if move.action is Action.PLAY), None)
 
 
-def _in_order(move: Move, view: View) -> tuple[Card, ...]:
-    play = classify(move.cards, view.rules)
-    return play.cards if play else move.cards
-
-
 def _under(scene: Scene) -> Region:
     """The last three plays that the pile has beaten, as far as they fit; or a hand's last play."""
     view = scene.view
@@ -182,10 +205,11 @@ def _under(scene: Scene) -> Region:
     for move in reversed([move for move in view.round if move.cards][-4:-1] if room else ()):
         if (room := room - len(move.cards)) < 0:
             break
-        beaten.insert(0, _in_order(move, view))
+        beaten.insert(0, move.cards)
     return region("table/under.html").filled(plays=Worded(_fans, tuple(beaten)))
 
 
+@lru_cache(maxsize=16)
 def _fans(plays: tuple[tuple[Card, ...], ...], language: str) -> str:
     return "".join([f"<p>{faces.pictures(cards, language)}</p>" for cards in plays])
 
@@ -198,13 +222,15 @@ def _shown(scene: Scene) -> Region:
         return region("table/shown.html", position=scene.position(loser), turned_up=True).filled(
             cards=Worded(faces.faces, view.turned_up), name=scene.name(loser)
         )
-    if view.pile is None and (won := _last_play(view)):
+    if view.pile is not None:
+        return _NOTHING_SHOWN
+    if won := _last_play(view):
         return region("table/shown.html", position=scene.position(won.seat), won=True).filled(
-            cards=Worded(faces.faces, _in_order(won, view)), name=scene.name(won.seat)
+            cards=Worded(faces.faces, won.cards), name=scene.name(won.seat)
         )
     exchange = view.exchange
     if exchange is None or len(view.moves) > len(exchange.gifts):
-        return region("table/shown.html")
+        return _NOTHING_SHOWN
     jokers = tuple((card, scene.name(seat), scene.position(seat)) for seat, card in exchange.jokers)
     ways = ((exchange.last, exchange.first), (exchange.first, exchange.last))
     gifts = tuple(

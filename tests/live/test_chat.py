@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from accounts.models import Sanction
 from games.chat import messages as chat
+from games.live.hub import CROWD
 from games.rooms.models import ChatMessage, RoomSeat
 from tests.live.tables import gather
 
@@ -165,3 +166,17 @@ def test_someone_who_leaves_is_not_shown_as_watching_while_their_page_changes(vi
     line.until("left the table")
     say(line, text="gone?")
     assert "Watching: <bdi>" not in "".join(line.frames)
+
+
+def test_a_crowd_hears_each_message_once_and_the_players_hear_no_spectator(table, visit):
+    code, player = table[0].code, table[0].connect()
+    crowd = [visit().connect(code) for _ in range(CROWD)]
+    speaker = visit().post("/name/", name="Shikues").connect(code)
+    for words in ("first whisper", "second whisper"):
+        assert say(speaker, text=words) is None
+    say(table[1].connect(), text="my own words")
+    for line in (player, *crowd):
+        line.until("my own words")
+    for line in crowd:
+        assert re.findall(r"(\w+) whisper", "".join(line.frames)) == ["first", "second"]
+    assert "whisper" not in "".join(player.frames)

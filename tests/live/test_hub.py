@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from games.live import presence
-from games.live.hub import Feed
+from games.live.hub import CROWD, Feed
 from games.rooms import api
 from games.rooms.snapshots import load_room
 from tests.play.games import NOW, step
@@ -61,3 +61,32 @@ async def test_a_crowd_of_changes_shares_a_read_that_began_after_all_of_them(mon
     answered.set()
     await crowd
     assert [read.revision for read in reads] == [1, 101]
+
+
+class Eyes:
+    """A socket that notes the revisions that it is shown."""
+
+    def __init__(self, feed, player_id):
+        self.feed, self.player_id, self.seen = feed, player_id, []
+        feed.sockets.add(self)
+
+    async def push(self):
+        self.seen.append(self.feed.room.revision)
+
+
+async def test_players_are_shown_each_change_at_once_and_a_crowd_the_latest_soon_after():
+    def room(revision):
+        return SimpleNamespace(revision=revision, sitter=lambda player_id: player_id == 1)
+
+    feed = Feed(room(0))
+    player, crowd = Eyes(feed, 1), [Eyes(feed, None) for _ in range(CROWD)]
+    for revision in (1, 2, 3):
+        feed.room = room(revision)
+        await feed.push()
+    assert (player.seen, crowd[0].seen) == ([1, 2, 3], [])
+    while not all(one.seen for one in crowd):  # noqa: ASYNC110
+        await asyncio.sleep(0.001)
+    feed.room = room(4)
+    await feed.push()
+    await feed._serving
+    assert {tuple(one.seen) for one in crowd} == {(3, 4)}

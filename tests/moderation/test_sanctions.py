@@ -62,7 +62,7 @@ def test_sockets_are_told_of_a_sanction_and_of_its_lifting(
     with django_capture_on_commit_callbacks(execute=True):
         desk.do("warn", guest.pk)
         desk.do("lift", Sanction.objects.get().pk)
-    assert heard == [("player", str(guest.pk))] * 2
+    assert heard == [broadcast.Announcement("player", str(guest.pk))] * 2
 
 
 def test_a_bad_term_is_refused_and_the_reason_is_kept():

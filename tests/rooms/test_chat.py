@@ -8,6 +8,7 @@ from games.live.sockets.admission import load_viewer
 from games.live.sockets.conversation import Conversation
 from games.rooms.models import ChatMessage, Room
 from games.rooms.snapshots import CHAT_SHOWN, load_room
+from games.table import broadcast
 from games.table.problems import Problem
 from tests.play.games import NOW, person
 from tests.ratings.tables import member, play, table
@@ -96,3 +97,25 @@ def test_a_long_chat_still_sends_only_the_new_line():
     assert conversation.frame(load_room(code), viewer).count("<li") == CHAT_SHOWN
     chat.say(code, ana.pk, NOW, text="new")
     assert conversation.frame(load_room(code), viewer).count("<li") == 1
+
+
+def test_a_message_needs_no_reading_of_the_room_and_brings_its_snapshot_up_to_date(
+    monkeypatch, django_capture_on_commit_callbacks
+):
+    code, (ana, _) = playing_room(2)
+    room, heard = load_room(code), []
+    monkeypatch.setattr(broadcast, "_listeners", [heard.append])
+    for number in range(3):
+        with monkeypatch.context() as patch, django_capture_on_commit_callbacks(execute=True):
+            patch.delattr("games.rooms.snapshots.load_room")
+            chat.say(code, ana.pk, NOW, text=str(number), known=room)
+        room = room.with_message(heard[-1].spoken)
+    assert room == load_room(code)
+
+
+def test_a_message_is_judged_by_the_room_as_it_is_and_not_as_it_was_known():
+    code, (ana, _) = playing_room(2)
+    known = load_room(code)
+    Room.objects.filter(code=code).update(locked=True, revision=known.revision + 1)
+    with refused(Problem.LOCKED, code):
+        chat.say(code, ana.pk, NOW, text="hi", known=known)

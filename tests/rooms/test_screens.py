@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from games.rooms.screens import screen_for
@@ -10,13 +8,14 @@ from tests.rooms.rooms import playing_room
 
 
 @pytest.mark.django_db
-def test_a_screen_worked_out_from_the_one_before_is_the_same_as_a_fresh_one():
+@pytest.mark.parametrize("every", [1, 3])
+def test_a_screen_worked_out_from_an_earlier_one_is_the_same_as_a_fresh_one(every):
     code, (ana, _) = playing_room(2, rules={"target": 7})
     room = load_room(code)
     screens = {ana.pk: None, None: None}
     while not room.game.ending:
-        room = replace(room, game=step(room.game))
-        for viewer, before in screens.items():
+        room = room.with_game(step(room.game))
+        for viewer, before in screens.items() if room.game.seq % every == 0 else ():
             screens[viewer] = screen_for(room, viewer, before)
             assert screens[viewer] == screen_for(room, viewer)
     assert room.game.state.hand_number > 1

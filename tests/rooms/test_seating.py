@@ -69,7 +69,7 @@ def test_a_change_is_announced_after_its_commit_and_never_without_one(monkeypatc
     with transaction.atomic():
         api.join(code, person("Ylli"), NOW)
         assert heard == []
-    assert heard == [("room", code)]
+    assert heard == [broadcast.Announcement("room", code)]
 
 
 def test_someone_who_comes_after_a_game_takes_a_bots_seat_for_the_next():

@@ -53,6 +53,7 @@ def page(state, viewer, *, rated=False):
         proof=DealProof(secret="secret"),
     )
     room = RoomSnapshot(
+        id=1,
         code="AB3K9X",
         policy=policies.PRIVATE,
         damaged=False,

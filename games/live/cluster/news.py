@@ -28,9 +28,10 @@ async def publish_game(code: str, game: GameSnapshot) -> None:
 
 
 def publish(announcement: Announcement) -> None:
-    topic, key = announcement
+    topic, key, spoken = announcement
     relay.tell(key if topic == "room" else EVERYONE, [topic, key])
-    _act_on(topic, key)
+    if not (spoken and hub.show_message(key, spoken)):
+        _act_on(topic, key)
 
 
 async def hear(news: News) -> None:

@@ -37,11 +37,11 @@ class Result:
     refused: Cause | None = None
 
 
-def _say(code: str, player_id: int, sent: Message, now: datetime) -> None:
+def _say(room: RoomSnapshot, player_id: int, sent: Message, now: datetime) -> None:
     phrase = sent.text("phrase")
     if phrase and phrase not in SAYINGS:
         raise MalformedError("phrase")
-    chat.say(code, player_id, now, phrase=phrase, text=sent.text("text"))
+    chat.say(room.code, player_id, now, phrase=phrase, text=sent.text("text"), known=room)
 
 
 def _avoid(_code: str, player_id: int, sent: Message, _now: datetime) -> None:
@@ -90,7 +90,6 @@ def _table(sent: Message) -> str:
 
 _RoomAction = Callable[[str, int, Message, datetime], None]
 _ROOM_ACTIONS: Final[dict[str, _RoomAction]] = {
-    "say": _say,
     "avoid": _avoid,
     "welcome": _welcome,
     "acknowledge": _acknowledge,
@@ -122,7 +121,7 @@ GAME_ACTIONS: Final = frozenset({"play", "pass", "give", "next-hand"})
 _FOR_ONE_DEAL: Final = frozenset(
     {"start", "open", "reopen", "sit", "add-bot", "remove", "remove-bot", "set", "place", "lot"}
 )
-ACTIONS: Final = GAME_ACTIONS | _ROOM_ACTIONS.keys()
+ACTIONS: Final = GAME_ACTIONS | {"say", *_ROOM_ACTIONS}
 
 
 def perform(room: RoomSnapshot, session_key: str, player_id: int, message: Message) -> Result:
@@ -132,9 +131,12 @@ def perform(room: RoomSnapshot, session_key: str, player_id: int, message: Messa
     try:
         if message.action in GAME_ACTIONS:
             return _in_game(room, player_id, message)
-        if problem := _lateness(room, message):
+        if message.action == "say":
+            _say(room, player_id, message, timezone.now())
+        elif problem := _lateness(room, message):
             return Result(refused=problem)
-        _ROOM_ACTIONS[message.action](room.code, player_id, message, timezone.now())
+        else:
+            _ROOM_ACTIONS[message.action](room.code, player_id, message, timezone.now())
     except RoomError as error:
         return Result(refused=Wait(error.problem, error.wait) if error.wait else error.problem)
     except MalformedError:

@@ -9,15 +9,15 @@ from django.utils.html import format_html
 
 from games.live.sockets.messages import Message
 from games.live.sockets.notices import Remark, render_notice
-from games.rules import Card, Phase, Refusal
-from games.table.fragments import Region, region
+from games.rules import Card
+from games.table.fragments import Region
 from games.table.hints import bot_choice, hints
-from games.table.regions import plays_region
+from games.table.regions import NO_VERDICT, plays_region, verdict_region
 from games.table.scene import Scene
 
 QUESTIONS: Final = frozenset({"select", "hint", "show-plays", "hide-plays"})
 _NO_NOTICE: Final = '<p id="notice"></p>'
-_NOTHING_ASKED: Final = {"verdict": region("table/verdict.html")}
+_NOTHING_ASKED: Final = {"verdict": NO_VERDICT}
 
 
 class Advice:
@@ -44,17 +44,7 @@ class Advice:
         if not (self._selection or self._shows_plays):
             return _NOTHING_ASKED
         self._selection = tuple(card for card in self._selection if card in view.cards)
-        verdict = view.judge(self._selection) if self._selection and view.turn is not None else None
-        refused = isinstance(verdict, Refusal)
-        regions = {
-            "verdict": region(
-                "table/verdict.html",
-                play=None if refused else verdict,
-                refusal=verdict if refused else None,
-                cards=" ".join(sorted(card.code for card in self._selection)),
-                giving=view.phase is Phase.EXCHANGE and view.my_turn,
-            )
-        }
+        regions = {"verdict": verdict_region(view, self._selection)}
         if self._shows_plays:
             regions |= self._plays(scene)
         return regions

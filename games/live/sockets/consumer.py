@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any, Final, cast
 
@@ -183,13 +183,20 @@ class RoomConsumer(TableLine):
             return
         if message.action not in actions.ACTIONS:
             raise MalformedError("action")
-        refused = await self._act(message)
+        refused = await (self._say(message) if message.action == "say" else self._act(message))
         if refused is Trouble.SESSION_ENDED:
             await self.end_session()
         elif message.action == "say":
             await self._send(render_result(refused, self.language))
         elif refused:
             await self._refuse(refused)
+
+    async def _say(self, message: Message) -> Cause | None:
+        assert self.feed is not None
+        async with nullcontext() if self.feed.room.sitter(self.player_id) else self.feed.floor:
+            refused = await self._act(message)
+        await self.push()  # In a crowd, their own words would otherwise wait for their turn.
+        return refused
 
     async def _act(self, message: Message) -> Cause | None:
         if self.feed is None or self.viewer is None or self.session_key is None:
@@ -205,7 +212,7 @@ class RoomConsumer(TableLine):
         else:
             result = await in_database(perform)
         if result.game:
-            clock.expect(room.code, result.game.deadline, result.game.id)
+            clock.follow(room.code, result.game)
             await publish_game(room.code, result.game)
         moved = result.game and room.game and result.game.seq > room.game.seq
         if legal_move := bool(moved and not result.refused):

@@ -5,6 +5,7 @@ disturbs a half-typed message.
 """
 
 import heapq
+from bisect import bisect
 from collections.abc import Hashable, Sequence
 from datetime import UTC, datetime
 from typing import Final, NamedTuple
@@ -27,6 +28,7 @@ from games.table.problems import Problem
 from games.table.scene import Line, position
 
 _MOST_NAMED: Final = 8
+_MOST_LINES: Final = 200
 _LONG_AGO: Final = datetime.min.replace(tzinfo=UTC)
 
 
@@ -57,9 +59,9 @@ class Conversation:
         """The HTML that brings the browser up to date; empty after most moves."""
         game = room.game
         table = game and (game.id, game.ending, game.state.turn is None, game.seats)
-        basis = (room.revision, table, viewer, self.lists_people)
+        basis = (room.reading, table, viewer, self.lists_people and (room.revision,))
         if basis == self._basis:
-            return ""
+            return self._newer_chat(room, viewer)
         self._basis = basis
         heard = self._heard(room, viewer)
         regions = {"voice": _voice(room, viewer), "sanction": _sanction(viewer)}
@@ -77,7 +79,20 @@ class Conversation:
         log = self._log(room, viewer, _unmuted(room, viewer, heard))
         return log + "".join(render(part, self._language) for part in changed)
 
-    def _heard(self, room: RoomSnapshot, viewer: Viewer | None) -> tuple[Said, ...]:
+    def _newer_chat(self, room: RoomSnapshot, viewer: Viewer | None) -> str:
+        """Nothing else has changed, so the log is only added to."""
+        latest = self._latest or 0
+        if room.last_said <= latest:
+            return ""
+        self._latest = room.last_said
+        news = _unmuted(room, viewer, self._heard(room, viewer, since=latest))
+        if not news:
+            return ""
+        self._lines = (*(self._lines or ()), *news)[-_MOST_LINES:]
+        lines = (render(_line(room, viewer, one, fresh=True), self._language) for one in news)
+        return f'<ol id="chat-log" hx-swap-oob="beforeend">{"".join(lines)}</ol>'
+
+    def _heard(self, room: RoomSnapshot, viewer: Viewer | None, since: int = 0) -> tuple[Said, ...]:
         """Outside public rooms, nobody reads unseen, nor what was said before they came."""
         player_id = viewer.player_id if viewer else None
         if room.overlooks(self._socket, player_id):
@@ -85,7 +100,7 @@ class Conversation:
         if self._listening_after is None or viewer:
             self._listening_after = room.last_said
         after = room.reads_after(player_id, self._listening_after)
-        return tuple(said for said in room.chat if after is not None and said.id > after)
+        return () if after is None else room.chat[bisect(room.chat, (max(after, since) + 1,)) :]
 
     def _log(self, room: RoomSnapshot, viewer: Viewer | None, chat: tuple[Said, ...]) -> str:
         """The chat, with the lines of the table's log in between."""

@@ -25,15 +25,18 @@ class Display:
     def frame(self, room: RoomSnapshot, screen: Screen, extra: Mapping[str, Region]) -> str:
         """The HTML that brings the browser up to date; empty if it already is."""
         parts: list[str] = []
+        sent = self._sent
         if screen.stage != self._stage:
             parts.append(render_stage(screen, room, self._origin, self._language))
-        if screen.stage != self._stage or not self._sent or screen.countdown != self._countdown:
+            sent = {
+                name: one for name, one in screen.regions.items() if name not in BESIDE_THE_STAGE
+            }
+        if parts or not sent or screen.countdown != self._countdown:
             parts.append(render_countdown(screen.countdown, timezone.now()))
-        brought = {**screen.regions, **dict.fromkeys(BESIDE_THE_STAGE)}
-        sent = self._sent if screen.stage == self._stage else brought
         regions = {**screen.regions, **extra}
-        parts += (
-            render(part, self._language) for name, part in regions.items() if sent.get(name) != part
-        )
+        for name, part in regions.items():
+            # Most are the very ones that were sent, which is much quicker to see.
+            if (old := sent.get(name)) is not part and old != part:
+                parts.append(render(part, self._language))
         self._stage, self._sent, self._countdown = screen.stage, regions, screen.countdown
         return "".join(parts)

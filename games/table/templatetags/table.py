@@ -11,15 +11,13 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
 from games.rules import Card, Rules, parse_cards
-from games.table import builds, refusals, wording
+from games.table import builds, wording
 from games.table.faces import faces as faces_in
 
 register = template.Library()
 register.simple_tag(builds.current_build)
-register.filter(refusals.explain)
 register.filter(wording.card_name)
 register.filter(wording.play_name)
-register.filter(wording.play_order)
 register.filter(wording.rules_summary)
 register.filter(wording.terms_name)
 register.filter(wording.size_name)

@@ -3,6 +3,8 @@
 import { send } from "./connection.js";
 import { $, $$, DOUBLE_TAP_MS, isInSight, keep, on, recall } from "./page.js";
 
+const MOST_LINES = 200;
+
 const field = $("#chat-form input");
 const room = location.pathname;
 let shownResult = $("#chat-result");
@@ -94,6 +96,8 @@ function greet(line) {
 
 on("update", () => {
   $$("#chat-log [data-fresh]").forEach(greet);
+  // An audience would fill a phone's memory in an evening.
+  for (const old of $$("#chat-log > li").slice(0, -MOST_LINES)) old.remove();
   // A message that is deleted or muted leaves its seat too.
   for (const bubble of $$("p[data-line]")) {
     if (!$(`#chat-log [data-line="${bubble.dataset.line}"]`)) bubble.remove();
