@@ -107,7 +107,9 @@ class Clock:
             spawn(self._serve(code, self._move(code, game, move)))
 
     async def _move(self, code: str, game: GameSnapshot, move: Move | None) -> None:
-        moved = await in_transaction(game.id, lambda: move_for_bot(game, timezone.now(), move))
+        moved = await in_transaction(
+            game.id, lambda: move_for_bot(game, timezone.now(), move), may_wait=False
+        )
         await publish_game(code, moved)
         self.follow(code, moved)
 

@@ -29,9 +29,9 @@ Nothing goes ahead of a move, so a timeout cannot overtake the move that was in 
 
 GATHER_SECONDS: Final = 0.015
 """On a busy site a move waits up to this long for others. Three together cost what two do alone."""
-_BUSY_GAMES: Final = 12
+_BUSY_GAMES: Final = 24
 _BUSY_SECONDS: Final = 0.25
-"""A site is busy if so many different games have moved within this time."""
+"""A site is busy if people have moved in so many different games within this time."""
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -53,31 +53,33 @@ class _Job:
 _jobs: Final[PriorityQueue[_Job]] = PriorityQueue()
 _arrivals: Final = count()
 _gathered: Final[list[_Job]] = []
-_latest_moves: Final[deque[tuple[float, int]]] = deque(maxlen=_BUSY_GAMES)
+_latest_moves: Final[deque[tuple[float, int | None]]] = deque(maxlen=_BUSY_GAMES)
 
 
 def in_database(work: Callable[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> asyncio.Future[_T]:
-    return _submit(partial(work, *args, **kwargs), None)
+    return _submit(partial(work, *args, **kwargs), None, may_wait=False)
 
 
-def in_transaction(game_id: int, work: Callable[[], _T]) -> asyncio.Future[_T]:
+def in_transaction(
+    game_id: int, work: Callable[[], _T], *, may_wait: bool = True
+) -> asyncio.Future[_T]:
     """Work on one game, answered once it is committed. If others' work fails, it is run again."""
-    return _submit(work, game_id)
+    return _submit(work, game_id, may_wait=may_wait)
 
 
 def backlog() -> int:
     return _jobs.qsize()
 
 
-def _submit(work: Callable[[], _T], game_id: int | None) -> asyncio.Future[_T]:
+def _submit(work: Callable[[], _T], game_id: int | None, *, may_wait: bool) -> asyncio.Future[_T]:
     _start_thread()
     loop, now = asyncio.get_running_loop(), time.monotonic()
     answer: asyncio.Future[_T] = loop.create_future()
     due = now - (HEAD_START_SECONDS if game_id else 0)
     _gathered.append(_Job(work, answer, game_id, (due, next(_arrivals))))
-    if game_id:
+    if may_wait:
         _latest_moves.append((now, game_id))
-    if not (game_id and (len(_gathered) > 1 or _is_busy(now))):
+    if not (may_wait and (len(_gathered) > 1 or _is_busy(now))):
         _release()  # Also the moves before it, so that it cannot overtake them.
     elif len(_gathered) == 1:
         loop.call_later(GATHER_SECONDS, _release)

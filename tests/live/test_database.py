@@ -111,13 +111,13 @@ async def test_on_a_busy_site_moves_wait_for_each_other_but_nothing_overtakes_th
     for _ in range(50):  # One table, however fast, is no reason to wait.
         in_transaction(1, list)
     assert len(released) == 50
-    for game_id in range(2, 22):
+    for game_id in range(2, 32):
         in_transaction(game_id, list)
-    assert len(released) < 70
+    assert len(released) < 80
     in_database(list)
-    assert [job.game_id for job in sorted(released)[50:]] == [*range(2, 22), None]
+    assert [job.game_id for job in sorted(released)[50:]] == [*range(2, 32), None]
 
-    in_transaction(22, list)
-    assert len(released) == 71
+    in_transaction(32, list)
+    assert len(released) == 81
     await asyncio.sleep(2 * database.GATHER_SECONDS)
-    assert released[-1].game_id == 22
+    assert released[-1].game_id == 32
