@@ -1,7 +1,8 @@
-"""Breaks a scratch site again and again while tables play. After each fault: every table goes on,
-all that any client saw is in the log, no move is there twice, every log replays, each ended game
-is rated once, and nobody has lost a turn. Tournaments go on beside the tables, with further kills
-aimed at them: no round is drawn, opened or scored twice or by half, and each tournament finishes.
+"""Breaks a scratch site again and again while every kind of table plays. After each fault: every
+table goes on, all that any client saw is in the log, no move is there twice, every log replays,
+each ended game is rated once or not at all, and nobody has lost a turn. A daily attempt has one
+result, a club's notebook has each game once, and the bench takes turns. Further kills are aimed at
+tournaments: no round is drawn, opened or scored twice or by half, and each tournament finishes.
 Exits with 1 at the first thing that does not hold.
 """
 
@@ -21,7 +22,7 @@ def _parser() -> argparse.ArgumentParser:
     for name, default, meaning in (
         ("--processes", 1, "1 runs on SQLite, more on PostgreSQL and Redis"),
         ("--faults", 50, "each kind comes once before any comes again"),
-        ("--tables", 20, "most are rated tables of four; every fifth has three experts"),
+        ("--tables", 8, "rated ones, beside one table of every other kind"),
         ("--clock", 6, "seconds for a move"),
         ("--target", 7, "points that win a game"),
         ("--longest", 8, "seconds that a fault may last"),

@@ -11,7 +11,8 @@ import psutil
 
 from ..site import Site
 from .audit import BreachError
-from .cast import Cast, Witness
+from .cast import Cast
+from .people import Witness
 
 CLIENT_SECONDS: Final = 1.5
 """A client's own fault stays well within a turn, since a longer one would rightly cost it."""
@@ -25,9 +26,9 @@ class Occasion(NamedTuple):
 
     def victims(self) -> list[Witness]:
         """One player from each of a third of the tables."""
-        tables = self.chance.sample(self.cast.tables, max(1, len(self.cast.tables) // 3))
-        chosen = (self.chance.choice(table.players) for table in tables)
-        return [player for player in chosen if isinstance(player, Witness)]
+        peopled = [scene for scene in self.cast.scenes if scene.players]
+        scenes = self.chance.sample(peopled, len(peopled) // 3)
+        return [self.chance.choice(scene.everyone) for scene in scenes]
 
     async def interrupt(self, stop: Callable[[], object], start: Callable[[], object]) -> None:
         await asyncio.to_thread(stop)

@@ -18,7 +18,7 @@ from ..player import Player
 from ..session import Session
 from ..site import Site
 from .audit import BreachError
-from .cast import THINKING_SECONDS, Notes, Witness, rotated
+from .people import THINKING_SECONDS, Notes, Witness, rotated
 from .tripwires import DRAW, LAST_TABLE, OPENING, SCORING, Wire
 
 PLAIN: Final = (Plan(7, rounds=2, hands=2), Plan(6, rounds=3, hands=1, pairs=True))
