@@ -90,6 +90,10 @@ class Disk(NamedTuple):
     """PostgreSQL's own disk cannot be seen from here."""
     is_full: bool
 
+    @property
+    def command(self) -> str:
+        return f"du -sh {shlex.quote(str(self.folder))}/*"
+
 
 def read_disk() -> Disk:
     if connection.vendor == "postgresql":
@@ -152,7 +156,7 @@ def _disk(health: Health) -> Iterator[Problem]:
                 "On a full disk no move can be stored. Move old backups off it, those in "
                 "murlan-backups too, or make it larger. This shows what takes the room:"
             ),
-            f"du -sh {shlex.quote(str(disk.folder))}/*",
+            disk.command,
         )
 
 
@@ -184,11 +188,11 @@ def _errors(health: Health) -> Iterator[Problem]:
         del titles["disk"]  # It has been said.
     for cause, title in titles.items():
         if latest := next((error for error in fresh if error.cause == cause), None):
-            advice = str(_ERROR_ADVICE[cause])
-            yield Problem(f"{cause}-errors", title, advice, log_command(latest), "#errors")
+            command = health.disk.command if cause == "disk" else _log_command(latest)
+            yield Problem(f"{cause}-errors", title, str(_ERROR_ADVICE[cause]), command, "#errors")
 
 
-def log_command(error: Error) -> str:
+def _log_command(error: Error) -> str:
     """For a site that runs as deploy/murlan.service."""
     since = error.last_at - timedelta(minutes=1)
     return f'journalctl -u murlan --since "{since:%Y-%m-%d %H:%M} UTC"'

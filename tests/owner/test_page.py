@@ -155,7 +155,9 @@ def test_an_error_is_a_problem_for_a_day_and_listed_for_longer(admin, now, error
     logging.getLogger("games.example").error("It failed", exc_info=error)
     assert list(problems(admin)) == [key]
     assert advice in problems(admin)[key]
-    assert "journalctl -u murlan --since" in problems(admin)[key]
+    assert ("du -sh" if key == "disk-errors" else "journalctl -u murlan --since") in problems(
+        admin
+    )[key]
     checks.journal.save(now)
     Error.objects.update(last_at=now - timedelta(hours=25))
     assert problems(admin) == {}
