@@ -14,8 +14,8 @@ from django.db import connection
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from accounts import mail
 from accounts.admin_site import list_address
+from accounts.mail import Delivery, delivery
 from games.live.cluster.relay import relay
 from games.play.models import Chore, Game
 from murlan_site.owner import journal
@@ -116,7 +116,7 @@ class Health:
     disk: Disk
     backup: Job
     mail: Job
-    delivery: mail.Delivery
+    delivery: Delivery
     errors: list[Error]
     lately: Sequence[Day]
     """Yesterday and today."""
@@ -140,7 +140,7 @@ def read_health(days: Sequence[Day], now: datetime) -> Health:
         disk=read_disk(),
         backup=jobs.get(Job.BACKUP, Job()),
         mail=jobs.get(Job.MAIL, Job()),
-        delivery=mail.delivery(),
+        delivery=delivery(),
         errors=journal.recent_errors(now),
         lately=days[-2:],
     )
@@ -217,7 +217,7 @@ def _backup(health: Health) -> Iterator[Problem]:
 
 
 def _mail(health: Health) -> Iterator[Problem]:
-    if health.delivery is mail.Delivery.SENT and health.mail.is_failing:
+    if health.delivery is Delivery.SENT and health.mail.is_failing:
         cause = health.mail.cause
         setting = "" if cause == "refused" else SMTP_URL
         yield Problem("mail", _("The last mail failed"), str(_MAIL_ADVICE[cause]), setting, "#mail")
