@@ -44,6 +44,7 @@ def waiting_regions(room: RoomSnapshot, player_id: int | None) -> dict[str, Regi
             is_host=is_host,
             teams=room.rules.teams,
             fixed=not room.policy.by_invitation,
+            alone=me is not None and room.taken == 1 and me in room.seats,
             swaps=is_host and room.policy.friends and len(room.people) > 1,
         ),
         "next": region(
@@ -80,7 +81,7 @@ def waiting_regions(room: RoomSnapshot, player_id: int | None) -> dict[str, Regi
             "rooms/opening.html",
             is_host=is_host and not (room.bench or room.neighbours),
             opened=room.policy.strangers,
-            teams=room.rules.teams,
+            pair=room.rules.teams and len(room.people) == 2,
         )
     if room.policy.friends:
         regions |= evening.arranging(room, is_host=is_host)
