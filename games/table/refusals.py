@@ -11,7 +11,7 @@ from games.table.wording import card_list, card_name, rank_index
 _PLAIN: Final = {
     Reason.GAME_OVER: gettext_lazy("The game is over."),
     Reason.NOT_YOUR_TURN: gettext_lazy("It is not your turn."),
-    Reason.MUST_LEAD: gettext_lazy("You lead this round, so you cannot pass."),
+    Reason.MUST_LEAD: gettext_lazy("You lead, so you cannot pass."),
 }
 _WRONG_PHASE: Final = {
     Phase.EXCHANGE: gettext_lazy("Choose a card to give back first."),

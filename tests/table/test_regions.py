@@ -162,7 +162,7 @@ def test_the_last_three_beaten_plays_of_the_round_lie_under_the_pile():
 def test_a_bomb_and_three_passes_stay_on_the_table_until_the_next_lead():
     state = after(endgame("4S 4H 4D 4C 9S 10S", "5S", "6S", "7S"), "4S 4H 4D 4C", *["pass"] * 3)
     assert (len(lying(state, "shown")), lying(state, "pile")) == (4, [])
-    assert "Ana won the round" in strip_tags(part(page(state, 1), "shown"))
+    assert "Nobody beat Ana" in strip_tags(part(page(state, 1), "shown"))
     assert lying(after(state, "9S"), "shown") == []
 
 
