@@ -135,6 +135,7 @@ def test_nine_play_with_a_late_entry_a_leaver_and_a_killed_server(site, phone):
     tap_through(button(typist, "join"))
     enter(typist, typist.url, "Hana").goto("/rules/")
     expect(wall.locator("#entered li")).to_have_text(NAMES[:8])
+    press(phones["Ana"].locator("#terms summary"))
     expect(phones["Ana"].locator("#tie-breaks")).to_be_visible()
     for page in (organiser, wall, phones["Ana"]):
         assert_accessible(page)
@@ -251,3 +252,12 @@ def test_a_projector_shows_a_long_list_a_whole_screenful_at_a_time(
         wall.clock.run_for(3500)
     assert shown.count() < 120
     assert seen == [f"Guest {number}" for number in range(1, 121)]
+
+
+@pytest.mark.parametrize("locale", ["sq", "de"])
+def test_a_phone_on_its_side_can_enter_without_scrolling(new_page, locale):
+    page = new_page(PHONE | {"viewport": {"width": 568, "height": 320}}, locale=locale)
+    link = organise(new_page(), "Kupa e Kafe Florës për Vitin e Ri 2027", "pairs", "duplicate")
+    page.goto(link)
+    for part in (page.locator("#own-name"), button(page, "enter")):
+        expect(part).to_be_in_viewport(ratio=1)
