@@ -98,3 +98,8 @@ document.querySelector("#own-name")?.addEventListener("keydown", (event) => {
   event.preventDefault();
   event.target.blur();
 });
+
+// On a small phone the choices would unfold under the tab bar.
+document.querySelector("#practice-choices").addEventListener("toggle", ({ target }) => {
+  if (target.open) target.scrollIntoView({ block: "nearest" });
+});

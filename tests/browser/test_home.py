@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.table import button, press
+from tests.browser.test_layout import FAULTS
 from tests.live.tables import gather
 
 
@@ -33,3 +34,10 @@ def test_the_home_page_updates_without_moving_a_row_or_touching_the_form(page, v
 
     press(rows[0].get_by_role("button"))
     expect(page.locator(".toasts")).to_contain_text("seat")
+
+
+def test_the_choices_of_practice_unfold_above_the_tab_bar(page):
+    page.goto("/")
+    press(page.locator("#practice-choices summary"))
+    page.wait_for_function(f"({FAULTS})('#practice, #practice-choices select').length === 0")
+    expect(page.locator('select[name="table"]')).to_be_in_viewport(ratio=1)
