@@ -52,10 +52,17 @@ def test_a_row_whose_rules_or_scores_are_damaged_says_what_is_still_known(ana):
     assert "Loss 3 players · 1 Mar 2026" in words(html_of(PAGE))
 
 
+def test_filters_come_with_the_fourth_game(ana):
+    for _ in range(4):
+        assert 'class="filters"' not in html_of(PAGE)
+        ended(ana)
+    assert 'class="filters"' in html_of(PAGE)
+
+
 def test_small_tables_are_filtered_apart_and_offered_only_to_those_who_sat_at_one(ana):
     def offered(**query):
-        select = re.search(r'<select id="mode".*?</select>', html_of(PAGE, **query), re.DOTALL)
-        return words(select[0])
+        html = html_of(PAGE, result="won", **query)
+        return words(re.search(r'<select id="mode".*?</select>', html, re.DOTALL)[0])
 
     four = ended(ana, teams=False)
     assert offered() == "All 2 vs 2 Free-for-all"

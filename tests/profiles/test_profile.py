@@ -86,8 +86,12 @@ def test_the_chart_holds_the_latest_rated_games_and_says_so_in_words(monkeypatch
 
 
 def test_a_rating_that_never_moved_has_a_chart():
-    ended(member("Ana"), rating=1500, change=0)
+    ana = member("Ana")
+    assert html_of("/players/Ana/").count("No rating yet") == 1
+    ended(ana, rating=1500, change=0)
+    Rating.objects.create(player=ana, teams=True, mu=1500, sigma=1, games=1)
     assert "<polyline" in html_of("/players/Ana/")
+    assert "No rating yet" not in html_of("/players/Ana/")
 
 
 def test_partners_are_ranked_by_wins_and_head_to_head_is_from_the_viewers_side():
