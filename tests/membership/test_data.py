@@ -2,7 +2,6 @@ import gzip
 import json
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.contrib.sessions.models import Session
 from django.test import Client
 
@@ -14,6 +13,7 @@ from games.rooms.models import Room
 from games.rooms.snapshots import load_room
 from tests.accounts.forms import PASSWORD, log_in, logged_in_as, sign_up
 from tests.play.games import NOW, person, play_until
+from tests.profiles.pages import body_of
 from tests.rooms import buttons
 
 
@@ -30,11 +30,6 @@ def start_with_a_friend(player):
 def ended_game(player):
     game = play_until(load_room(start_with_a_friend(player)).game)
     return Game.objects.get(pk=game.id).public_id
-
-
-@async_to_sync
-async def body_of(response):
-    return b"".join([piece async for piece in response.streaming_content])
 
 
 def delete(client):

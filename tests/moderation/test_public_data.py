@@ -1,5 +1,4 @@
 import json
-from datetime import timedelta
 
 import pytest
 from django.contrib.auth.models import Permission
@@ -9,23 +8,17 @@ from django.utils import timezone
 from accounts.models import Avoidance, Player, Sanction, Strike
 from games.chat import messages as chat
 from games.conduct.blocks import Distance, keep_distance
-from games.membership import retention
 from games.moderation.models import Appeal, Report
 from games.rooms.models import ChatMessage, Removal, Room
 from games.rooms.snapshots import load_room
 from tests.accounts.forms import PASSWORD, log_in, sign_up
-from tests.membership.test_data import body_of
 from tests.moderation.public import report_by, sanction
 from tests.play.conftest import _seeded_deals_and_real_pauses  # noqa: F401
 from tests.play.games import NOW, person
-from tests.profiles.pages import browser_of, html_of, member
-from tests.rooms.rooms import waiting_room
+from tests.profiles.pages import body_of, browser_of, html_of, member
+from tests.rooms.rooms import clean_in, waiting_room
 
 pytestmark = pytest.mark.django_db
-
-
-def clean_in(days):
-    retention.clean(timezone.now() + timedelta(days=days))
 
 
 def entangle(player):
@@ -102,7 +95,7 @@ def test_chat_and_its_copy_in_a_closed_report_go_when_the_privacy_page_says():
     assert "deleted 90 days after" in page
     kept = []
     for days in (29, 30, 89, 90):
-        clean_in(days)
+        clean_in(days=days)
         copies = [line for report in Report.objects.order_by("pk") for line in report.chat]
         kept.append((ChatMessage.objects.count(), *copies))
     assert kept == [
@@ -121,7 +114,7 @@ def test_idle_guests_stay_while_a_sanction_or_a_report_matters():
     person("Idle")
     left = []
     for days in (8, 91, 366):
-        clean_in(days)
+        clean_in(days=days)
         left.append(set(Player.objects.values_list("name", flat=True)))
     lasting = {"Banned", "Waiting", "Accused"}
     assert left == [lasting | {"Warned", "Cleared"}, lasting | {"Warned"}, lasting]

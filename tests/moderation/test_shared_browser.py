@@ -11,11 +11,10 @@ from accounts.models import Player, Sanction, SharedBrowser, User
 from games.rooms import api
 from games.rooms.snapshots import load_room
 from tests.accounts.forms import PASSWORD, log_in, logged_in_as, sign_up
-from tests.membership.test_data import body_of
 from tests.moderation.desk import Desk
 from tests.moderation.public import report_by, sanction
 from tests.play.games import NOW, person
-from tests.profiles.pages import browser_of
+from tests.profiles.pages import body_of, browser_of
 from tests.rooms import buttons
 
 pytestmark = pytest.mark.django_db

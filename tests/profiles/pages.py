@@ -4,6 +4,7 @@ import re
 from dataclasses import asdict
 from html import unescape
 
+from asgiref.sync import async_to_sync
 from django.test import Client
 
 from accounts.models import User
@@ -29,6 +30,12 @@ def browser_of(player):
         session["guest"] = player.pk
         session.save()
     return client
+
+
+@async_to_sync
+async def body_of(response):
+    """Of a download, which is streamed."""
+    return b"".join([piece async for piece in response.streaming_content])
 
 
 def ended(*people, kind="quick", teams=True, winner=0, level=(), seats=4, length=0, **result):

@@ -1,11 +1,14 @@
 """Rooms in a few words."""
 
 from contextlib import contextmanager
+from datetime import timedelta
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from accounts.models import Player
+from games.membership import retention
 from games.rooms import api
 from games.rooms.models import Room
 from games.rooms.screens import render_door, render_stage, screen_for
@@ -86,3 +89,11 @@ def guest_at(path, **fields):
     client = Client()
     code = press(client, path, **fields)
     return client, Player.objects.latest("pk"), code
+
+
+def playing_in_person(code):
+    return [seat.name for seat in load_room(code).game.seats if seat.person_plays]
+
+
+def clean_in(**time):
+    retention.clean(timezone.now() + timedelta(**time))

@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
@@ -9,13 +7,9 @@ from accounts.models import Player
 from games.membership import retention
 from tests.accounts.forms import sign_up
 from tests.play.games import new_game, person
-from tests.rooms.rooms import press, waiting_room
+from tests.rooms.rooms import clean_in, press, waiting_room
 
 pytestmark = pytest.mark.django_db
-
-
-def clean_in(**time):
-    retention.clean(timezone.now() + timedelta(**time))
 
 
 def test_only_guests_who_never_played_go_and_only_after_a_week():

@@ -12,7 +12,15 @@ from games.table.problems import Problem
 from tests.play.games import NOW, later, person, play_until
 from tests.ratings.tables import member, play, table
 from tests.rooms import buttons
-from tests.rooms.rooms import finished_room, names, playing_room, refused, stage, waiting_room
+from tests.rooms.rooms import (
+    finished_room,
+    names,
+    playing_in_person,
+    playing_room,
+    refused,
+    stage,
+    waiting_room,
+)
 
 pytestmark = pytest.mark.django_db
 PLAY = 'data-action="quick-play"'
@@ -21,10 +29,6 @@ PLAY = 'data-action="quick-play"'
 def press_play(name, now=NOW):
     player = person(name)
     return buttons.quick_play(player, now, teams=True), player
-
-
-def dealt_in(code):
-    return [seat.name for seat in load_room(code).game.seats if seat.person_plays]
 
 
 def finished_quick_game():
@@ -47,7 +51,7 @@ def test_someone_who_has_gone_is_not_dealt_in_and_finds_the_reason(start):
     (code, ana), (_, besnik) = press_play("Ana"), press_play("Besnik")
     presence.depart(code, ana.pk, later(seconds=1))
     start(code, besnik.pk, later(seconds=8))
-    assert ("Ana" in dealt_in(code), "Besnik" in dealt_in(code)) == (False, True)
+    assert ("Ana" in playing_in_person(code), "Besnik" in playing_in_person(code)) == (False, True)
     assert buttons.room_of(ana) is None
     assert all(part in stage(code, ana) for part in ("You were not dealt in", PLAY))
 
@@ -69,7 +73,7 @@ def test_the_deal_waits_for_a_reload(returns, playing):
     if returns:
         presence.arrive(code, ana.pk, later(seconds=9))
     api.start_if_due(code, later(seconds=11))
-    assert dealt_in(code) == playing
+    assert playing_in_person(code) == playing
 
 
 @pytest.mark.parametrize(("loads", "playing"), [(True, ["Ana", "Besnik"]), (False, ["Ana"])])
@@ -81,7 +85,7 @@ def test_the_deal_waits_for_a_slow_first_page_but_not_for_one_that_never_comes(l
     if loads:
         presence.connect(code, besnik.pk, later(seconds=10))
     api.start_if_due(code, later(seconds=13))
-    assert dealt_in(code) == playing
+    assert playing_in_person(code) == playing
 
 
 def test_a_stranger_who_asks_for_the_rematch_and_goes_is_not_dealt_in():
@@ -89,7 +93,7 @@ def test_a_stranger_who_asks_for_the_rematch_and_goes_is_not_dealt_in():
     api.ask_rematch(code, ana.pk, NOW)
     presence.depart(code, ana.pk, NOW)
     api.ask_rematch(code, besnik.pk, later(seconds=5))
-    assert dealt_in(code) == ["Besnik"]
+    assert playing_in_person(code) == ["Besnik"]
 
 
 def test_nobody_loses_a_seat_to_a_rematch_whose_only_asker_has_gone():
@@ -114,7 +118,7 @@ def test_a_friend_who_has_gone_keeps_the_seat_with_a_stand_in(seconds, playing):
     code, (ana, besnik) = waiting_room(2)
     presence.depart(code, besnik.pk, NOW)
     api.start(code, ana.pk, later(seconds=seconds))
-    assert (dealt_in(code), load_room(code).game.seat_of(besnik.pk)) == (playing, 1)
+    assert (playing_in_person(code), load_room(code).game.seat_of(besnik.pk)) == (playing, 1)
 
 
 def test_a_rematch_starts_at_once_without_someone_who_left_for_good():

@@ -13,7 +13,14 @@ from games.rules import STANDARD
 from games.table.problems import Problem
 from tests.play.games import NOW, hand_is_over, later, person, play_until, together
 from tests.rooms import buttons
-from tests.rooms.rooms import finished_room, names, playing_room, refused, waiting_room
+from tests.rooms.rooms import (
+    finished_room,
+    names,
+    playing_in_person,
+    playing_room,
+    refused,
+    waiting_room,
+)
 from tests.rules.strategies import PLAYERS
 
 pytestmark = pytest.mark.django_db
@@ -26,10 +33,6 @@ def press_play(name, now=NOW, teams=True):
 
 def bot_seats(code):
     return [number for number, seat in enumerate(load_room(code).game.seats) if seat.bot_level]
-
-
-def playing_in_person(code):
-    return [seat.name for seat in load_room(code).game.seats if seat.person_plays]
 
 
 def test_the_hosts_start_fills_empty_seats_with_bots_once():

@@ -6,7 +6,6 @@ import re
 from datetime import timedelta
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.test import Client
 from django.utils import timezone
 
@@ -15,7 +14,7 @@ from games.membership import retention
 from games.tournaments import api
 from games.tournaments.models import Entrant
 from tests.play.games import person
-from tests.profiles.pages import browser_of, html_of, member, words
+from tests.profiles.pages import body_of, browser_of, html_of, member, words
 from tests.tournaments.events import Event, said
 
 pytestmark = pytest.mark.django_db
@@ -33,16 +32,12 @@ def test_only_the_organiser_runs_it_and_not_with_too_few():
     assert event.stored.due_at is None
 
 
-async def read_all(response):
-    return b"".join([piece async for piece in response.streaming_content])
-
-
 @pytest.mark.parametrize(("language", "gap", "half"), [("en", ",", "1.5"), ("sq", ";", "1,5")])
 def test_the_csv_opens_in_a_spreadsheet_with_names_intact_and_no_formula(language, gap, half):
     names = ["Çelë", "-2+3", "D’Ana", "Дана", "Ana Maria", "007x"]
     event = Event([person(name) for name in names], rounds=1).play_all()
     response = Client().get(f"{event.path}standings.csv", headers={"accept-language": language})
-    data = async_to_sync(read_all)(response)
+    data = body_of(response)
     assert data.startswith(b"\xef\xbb\xbf")
     _, *rows = csv.reader(io.StringIO(data.decode("utf-8-sig")), delimiter=gap)
     assert {row[1] for row in rows} == {*names, "'-2+3"} - {"-2+3"}

@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Player
-from games.membership import export, retention
+from games.membership import export
 from games.membership.deleting import delete_player
 from games.membership.guests import adopt
 from games.rooms import api as rooms
@@ -19,6 +19,7 @@ from tests.moderation.public import sanction
 from tests.play.games import person
 from tests.profiles.pages import browser_of, html_of
 from tests.ratings.tables import member
+from tests.rooms.rooms import clean_in
 from tests.tournaments.events import Event, refused
 
 pytestmark = pytest.mark.django_db
@@ -44,10 +45,6 @@ def make_member(guest):
     account.delete()
     adopt(guest, user, timezone.now())
     return Player.objects.get(pk=guest.pk)
-
-
-def clean_after(days):
-    retention.clean(timezone.now() + timedelta(days=days))
 
 
 @pytest.mark.parametrize("duplicate", [False, True])
@@ -253,14 +250,14 @@ def test_a_deleted_organiser_leaves_no_notice_and_the_rounds_go_on():
 def test_a_waiting_tournament_keeps_its_guests_until_it_has_lapsed_and_gone():
     event = Event(2)
     api.leave(event.pk, event.people[1].pk, event.now)
-    clean_after(7)
+    clean_in(days=7)
     assert set(Player.objects.all()) == {event.organiser, event.people[0]}
-    clean_after(29)
+    clean_in(days=29)
     assert event.stored.ended_at is None
-    clean_after(30)
-    clean_after(59)
+    clean_in(days=30)
+    clean_in(days=59)
     assert (event.stored.ending, Player.objects.count()) == (Close.LAPSED, 2)
-    clean_after(60)
+    clean_in(days=60)
     assert (Tournament.objects.count(), Player.objects.count()) == (0, 0)
 
 
@@ -270,7 +267,7 @@ def test_one_with_a_start_time_waits_for_it_and_a_paused_one_lapses_with_its_pod
     api.set_pause(*paused.as_organiser, paused.now, paused=True)
     paused.play_round()
     for days in (31, 70):
-        clean_after(days)
+        clean_in(days=days)
     assert (planned.stored.ending, paused.stored.ending) == ("", Close.LAPSED)
     assert paused.row.entries.filter(place=1).exists()
 

@@ -1,20 +1,15 @@
 import pytest
-from asgiref.sync import async_to_sync
 
 from games.rooms.snapshots import load_room
 from games.rules import read_records, replay
 from games.transfer.views import EXPORTS
 from tests.play.games import new_game, play_until
+from tests.profiles.pages import body_of
 from tests.rooms.rooms import guest_at, press
 
 pytestmark = pytest.mark.django_db
 
 MINE = "/games/mine.jsonl"
-
-
-@async_to_sync
-async def body_of(response):
-    return b"".join([piece async for piece in response.streaming_content])
 
 
 def guest_with_two_ended_games_and_a_live_one():
