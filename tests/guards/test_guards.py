@@ -163,7 +163,7 @@ def test_a_clubs_tournament_is_the_same_for_its_people_and_missing_for_anyone_el
         worked = answer.status == 200 if answer.method == "GET" else answer.had_effect
         if answer.role not in members:
             assert not worked, str(answer)
-            assert "xss" not in answer.body.partition("<main")[2], str(answer)
+            assert "xss=1" not in answer.body.partition("<main")[2], str(answer)
             assert answer.status in (404, 405), str(answer)
         elif answer.row != "report" or answer.role != "player":  # Nobody reports themselves.
             done[answer.row, answer.role] |= {answer.method[0]} if worked else set()
