@@ -99,11 +99,15 @@ class ReadOnlyAdmin(_ModelAdmin):
     ) -> tuple[QuerySet[Any], bool]:
         """Django would join the tables and read every row. Subqueries let indexes find them."""
         paths = self.get_search_fields(request)
+        every = self.model._base_manager.order_by().values("pk")
         for word in smart_split(search_term):
             quoted = word[0] == word[-1] and word[0] in "\"'"
             wanted = unescape_string_literal(word) if quoted else word
-            found = (_matching(self.model, path, wanted) for path in paths)
-            queryset = queryset.filter(Q(*found, _connector=Q.OR))
+            found = [_matching(self.model, path, wanted) for path in paths]
+            if len(found) > 1:  # For an OR of subqueries, PostgreSQL would use no index.
+                first, *others = (every.filter(one) for one in found)
+                found = [Q(pk__in=first.union(*others))]
+            queryset = queryset.filter(*found)
         return queryset, False
 
     def get_paginator(

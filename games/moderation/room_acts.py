@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from accounts.models import Player
 from games.chat import messages as chat
@@ -20,11 +20,11 @@ from games.rooms.models import ChatMessage, Happening, Room
 
 def people_in(room: Room) -> QuerySet[Player]:
     """Those in its seats, those who have spoken, and those whom the room sees watching."""
-    return Player.objects.filter(
-        Q(pk__in=room.seats.values("player"))
-        | Q(pk__in=room.messages.values("player"))
-        | Q(pk__in=room.watchers.values("player"))
+    first, *others = (
+        rows.order_by().values("player") for rows in (room.seats, room.messages, room.watchers)
     )
+    # For an OR of subqueries, PostgreSQL would read every player.
+    return Player.objects.filter(pk__in=first.union(*others))
 
 
 @transaction.atomic

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -80,8 +81,9 @@ def _add(player: Player, results: QuerySet[Result]) -> None:
 
     mates = Result.objects.filter(settlement__in=results.values("settlement"))
     met = mates.values("player")
-    stored = Pairing.objects.filter(
-        Q(player=player, other__in=met) | Q(player__in=met, other=player)
+    stored = chain(
+        Pairing.objects.filter(player=player, other__in=met),
+        Pairing.objects.filter(player__in=met, other=player),
     )
     pairings = {(pairing.player_id, pairing.other_id): pairing for pairing in stored}
     for mate in mates.select_related("settlement"):

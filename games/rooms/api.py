@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from accounts.models import Player
@@ -208,8 +208,8 @@ def show_afresh(player: Player) -> None:
     shown = {*rooms_of(player), *open_rooms.filter(dealt_in)}
     for code in sorted(room.code for room in shown):
         with suppress(RoomError), editing(code) as room:
-            played = Seat.objects.filter(game__room=room).values("player")
-            met = Player.objects.filter(Q(pk__in=room.seats.values("player")) | Q(pk__in=played))
+            played = Seat.objects.filter(game__room=room).order_by().values("player")
+            met = Player.objects.filter(pk__in=played.union(room.seats.order_by().values("player")))
             seats.tell_apart(room, [*met.exclude(pk=player.pk), player], timezone.now())
             if room.game_id is not None:
                 refresh_seats(room.game_id)
