@@ -4,7 +4,6 @@ These need a package index and take a minute, so they run only when named, as .c
 scripts/test tests/installed.py
 """
 
-import json
 import re
 import shutil
 import subprocess
@@ -13,12 +12,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.server import Server
-from tests.visitor import Visitor
+from tests.tour import take_the_tour
 
 ROOT = Path(__file__).resolve().parent.parent
 # A language that the site will never have, so that no real catalogue is overwritten.
 CATALOGUE = "murlan_site/locale/la/LC_MESSAGES/django"
+LETTERING = (
+    '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40">'
+    '<text y="30" font-size="30" font-weight="700" font-family="{}">{}</text></svg>'
+)
 
 
 def run(*command, **options):
@@ -60,11 +62,21 @@ def pinned(lines):
     return {re.sub(r"[-_.]", "-", line.lower()) for line in lines if "==" in line}
 
 
+def shipped_files(source):
+    """Where each file of the site belongs in an installation."""
+    for file in filter(Path.is_file, source.rglob("*")):
+        name = file.relative_to(source)
+        if name.parts[0] in ("static", "templates"):
+            yield "murlan_site" / name
+        elif name.parts[0] in ("accounts", "games", "murlan_site"):
+            yield name.with_suffix(".mo") if name.suffix == ".po" else name
+
+
 @pytest.mark.parametrize("package", [wheel, git_url])
 def test_an_installed_murlan_needs_no_checkout(package, source, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTHONPATH", raising=False)
-    venv = tmp_path / "venv"
+    venv, shipped = tmp_path / "venv", list(shipped_files(source))
     run(sys.executable, "-m", "venv", venv)
     run(venv / "bin/pip", "install", "-c", ROOT / "requirements.txt", package(source))
     shutil.rmtree(source)
@@ -72,22 +84,16 @@ def test_an_installed_murlan_needs_no_checkout(package, source, tmp_path, monkey
     requirements = (ROOT / "requirements.txt").read_text().splitlines()
     installed = run(venv / "bin/pip", "freeze", "--exclude", "murlan").splitlines()
     assert pinned(installed) <= pinned(requirements)
-    assert list(venv.glob(f"lib/*/site-packages/{CATALOGUE}.mo"))
+    (packages,) = venv.glob("lib/*/site-packages")
+    assert Path(f"{CATALOGUE}.mo") in shipped
+    assert [name for name in shipped if not (packages / name).is_file()] == []
 
-    murlan = venv / "bin/murlan"
-    with Server(tmp_path / "data", program=[murlan]) as server:
-        home = server.get("/").read().decode()
-        stylesheet = re.search(r"/static/[\w/-]+\.[0-9a-f]{12}\.css", home)
-        assert stylesheet, home
-        assert server.get(stylesheet[0]).headers.get_content_type() == "text/css"
+    # The rasteriser leaves out, without a word, the text of a font that it does not find.
+    rasteriser = [venv / "bin/python", "-P", packages / "games/replays/rasteriser.py"]
+    pictures = {
+        subprocess.check_output(rasteriser, input=LETTERING.format(font, text).encode())
+        for font, text in (("FiraGO", ""), ("FiraGO", "Ç"), ("Source Serif Pro", "Ç"))
+    }
+    assert len(pictures) == 3
 
-        bots = "greedy,random,greedy,random"
-        simulate = ["simulate", "--games", "1", "--seed", "1", "--bots", bots]
-        run(murlan, *simulate, "--records", "games.jsonl", env=server.environment)
-        record = Path("games.jsonl").read_text()
-        assert json.loads(record)["hands"]
-
-        replay = Visitor(server).post("/games/import/", record=record).html
-        picture = re.search(r"/games/\w+/result\.png", replay)
-        assert picture, replay
-        assert server.get(picture[0]).read()[1:4] == b"PNG"
+    take_the_tour([venv / "bin/murlan"], tmp_path)

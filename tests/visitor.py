@@ -56,14 +56,14 @@ class Visitor:
         return line
 
     def open_line(self, code=None, *, origin=None, language="en"):
-        return self._open_socket(f"/ws/r/{code or self.code}/?lang={language}", origin)
+        return self.open_socket(f"/ws/r/{code or self.code}/?lang={language}", origin)
 
     def listen(self, stage="page", *, origin=None, language="en", build=None):
         """Open the site's socket, as the home page or any other."""
         build = build or re.search(r"build=(\w+)", self.get("/rules/").html)[1]
-        return self._open_socket(f"/ws/site/?lang={language}&stage={stage}&build={build}", origin)
+        return self.open_socket(f"/ws/site/?lang={language}&stage={stage}&build={build}", origin)
 
-    def _open_socket(self, path, origin):
+    def open_socket(self, path, origin=None):
         cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.cookies)
         address = self.server.url.replace("http", "ws", 1)
         opening = connect(

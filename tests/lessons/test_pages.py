@@ -15,7 +15,7 @@ from tests.staging import database_of
 
 def open_step(visitor, slug, trail="", origin=None):
     build = re.search(r"build=(\w+)", visitor.get("/rules/").html)[1]
-    return visitor._open_socket(f"/ws/learn/{slug}/?lang=en&build={build}&stage={trail}", origin)
+    return visitor.open_socket(f"/ws/learn/{slug}/?lang=en&build={build}&stage={trail}", origin)
 
 
 def coach(frame):
