@@ -1,4 +1,4 @@
-# UNTESTED: this image has never been built or run.
+# Built and run with rootless buildah, on a stand-in for its base image; never with Docker.
 # From the repository's root: docker build -f deploy/Dockerfile -t murlan .
 FROM python:3.11-slim AS build
 COPY . /source
