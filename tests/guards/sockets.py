@@ -195,7 +195,7 @@ def _shared_connection():
     own = connections["default"]
     thread = ThreadPoolExecutor(1, initializer=connections.__setitem__, initargs=("default", own))
 
-    def submit(work, game_id):
+    def submit(work, game_id, **_):
         job = transaction.atomic(work) if game_id else work
         return asyncio.get_running_loop().run_in_executor(thread, job)
 
