@@ -9,13 +9,15 @@ from psycopg.types.string import StrDumperUnknown
 from psycopg_pool import ConnectionPool
 
 # A dead or frozen server must lose its locks in about 10 seconds. These are set after connecting,
-# since PgBouncer refuses start-up options. Any such options in the URL stand.
+# since PgBouncer refuses start-up options. Any such options in the URL stand. Compiling a query
+# takes far longer than any of the site's runs, and an overestimate of its cost would set it off.
 _IMPATIENCE: Final = """
     SELECT set_config(name, value, false) FROM pg_settings JOIN (VALUES
         ('idle_in_transaction_session_timeout', '10s'),
         ('tcp_keepalives_idle', '4'),
         ('tcp_keepalives_interval', '2'),
-        ('tcp_keepalives_count', '3')
+        ('tcp_keepalives_count', '3'),
+        ('jit', 'off')
     ) AS wanted (name, value) USING (name) WHERE source <> 'client'
 """
 
