@@ -7,7 +7,7 @@ are overdue, since their writer may have died. Each is judged again under its lo
 import asyncio
 from collections.abc import Awaitable
 from datetime import datetime, timedelta
-from typing import Final
+from typing import Final, NamedTuple
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -43,11 +43,20 @@ _Due = tuple[str, datetime | None, int | None]
 """A room's code, when, and its game's id; without a game it is the room's start."""
 
 
+class _Expected(NamedTuple):
+    at: datetime
+    loop_time: float
+    game_id: int | None
+    bots: GameSnapshot | None
+    """The game, if its bot thinks together with others."""
+
+
 class Clock:
     """Used on the event loop alone."""
 
     def __init__(self) -> None:
-        self._timers: dict[str, tuple[datetime, asyncio.TimerHandle]] = {}
+        self._expected: dict[str, _Expected] = {}
+        self._timers: dict[str, asyncio.TimerHandle] = {}
         self._serving: set[str] = set()
         self._failed_at: dict[str, datetime] = {}
         self._bots: dict[str, GameSnapshot] = {}
@@ -60,17 +69,24 @@ class Clock:
     def expect(
         self, code: str, at: datetime | None, game_id: int | None, bots: GameSnapshot | None = None
     ) -> None:
-        if expected := self._timers.pop(code, None):
-            expected[1].cancel()
-        if at is not None:
-            seconds = (at - timezone.now()).total_seconds()
-            loop = asyncio.get_running_loop()
-            self._timers[code] = at, loop.call_later(seconds, self._ring, code, game_id, bots)
+        if at is None:
+            self._expected.pop(code, None)
+            return
+        loop_time = asyncio.get_running_loop().time() + (at - timezone.now()).total_seconds()
+        self._expected[code] = _Expected(at, loop_time, game_id, bots)
+        # Most moves only put the deadline off. Their timer stays, and is set again when it rings.
+        if (timer := self._timers.get(code)) is None or loop_time < timer.when():
+            self._set_timer(code, loop_time)
+
+    def _set_timer(self, code: str, loop_time: float) -> None:
+        if timer := self._timers.get(code):
+            timer.cancel()
+        self._timers[code] = asyncio.get_running_loop().call_at(loop_time, self._ring, code)
 
     def _confirm(self, code: str, at: datetime | None, game_id: int | None) -> None:
         """A deadline that has been read. If it is news, the game is read again when it comes."""
-        if code not in self._timers or self._timers[code][0] != at:
-            self.expect(code, at, game_id)
+        known = self._expected.get(code)
+        self.expect(code, at, game_id, known.bots if known and known.at == at else None)
 
     async def look_at(self, code: str) -> None:
         """This server has changed the room."""
@@ -86,8 +102,14 @@ class Clock:
             if code not in self._failed_at and code not in self._serving:
                 self._confirm(code, at, game_id)
 
-    def _ring(self, code: str, game_id: int | None, bots: GameSnapshot | None) -> None:
-        del self._timers[code]
+    def _ring(self, code: str) -> None:
+        rang_for = self._timers.pop(code).when()
+        if (expected := self._expected.get(code)) is None:
+            return
+        if expected.loop_time > rang_for:
+            self._set_timer(code, expected.loop_time)
+            return
+        _, _, game_id, bots = self._expected.pop(code)
         if code in self._serving:
             return
         self._serving.add(code)
