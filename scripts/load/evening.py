@@ -1,6 +1,7 @@
 """A real evening: people who come, play at their own pace, tap cards, chat, watch, read and go."""
 
 import asyncio
+import math
 import random
 import re
 import secrets
@@ -19,7 +20,7 @@ from .processes import Running
 from .session import Session, SiteError
 from .table import LANGUAGES, PATIENCE_SECONDS, PEOPLE
 from .traffic import Traffic
-from .window import Window, metered
+from .window import SETTLING_SECONDS, Window, metered
 
 # For each table. Four who press Play count as one, however the site seats them.
 ALONE: Final = 0.7
@@ -32,8 +33,7 @@ MEMBERS: Final = 0.3
 WIDE_SCREENS: Final = 0.25
 """These list the hand's plays beside the table."""
 THINKING_SECONDS: Final = (1, 4)
-ARRIVED_SECONDS: Final = 15
-"""From someone's coming until they play."""
+_NEARLY_ALL: Final = 0.97
 # Means of exponential waits.
 STAY_SECONDS: Final = 600
 FRIENDS_STAY_SECONDS: Final = 1800
@@ -66,6 +66,7 @@ class Evening:
         self._servers, self._build, self._members = servers, build, members
         self._chance = random.Random(0)
         self._numbers = count()
+        self._seated = 0
         self._seqs: dict[str, int] = {}
         self._friends_rooms: list[str] = []
         self._lines: set[Line] = set()
@@ -111,12 +112,18 @@ class Evening:
             visits = [visit for share, visit in parts for _ in range(round(share * tables))]
             tasks = [crowd.create_task(again_and_again(visit)) for visit in visits]
             await asyncio.sleep(arriving_seconds)
-            # A slow machine is still letting them in.
-            await Session().load(self._servers[0], "/")
-            await asyncio.sleep(min(arriving_seconds, ARRIVED_SECONDS))
+            await self._until_all_are_in(tables)
             yield
             for task in tasks:
                 task.cancel()
+
+    async def _until_all_are_in(self, tables: int) -> None:
+        """The gate lets in only so many a second. At any time, a few are between two games."""
+        seats = people_at(tables) - round(READERS * tables) - round(SPECTATORS * tables)
+        async with asyncio.timeout(PATIENCE_SECONDS + seats):
+            while self._seated < math.floor(_NEARLY_ALL * seats):  # noqa: ASYNC110
+                await asyncio.sleep(0.2)
+        await asyncio.sleep(SETTLING_SECONDS)
 
     @asynccontextmanager
     async def _visitor(self) -> AsyncIterator[_Visitor]:
@@ -206,9 +213,11 @@ class Evening:
             taps = count(1)
             doings: list[Coroutine[Any, Any, None]] = [self._take_turns(player, taps)]
             doings += [self._chat(player, taps, typing=bool(seated))] if chats else []
+            self._seated += 1
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
                     await asyncio.gather(*doings)
+            self._seated -= 1
         await visitor.session.post(visitor.server, f"{room}leave/", for_good="")
 
     @asynccontextmanager
