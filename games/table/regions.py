@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 from games.rules import DECK, Action, Card, Combination, Move, Phase, Rank, Refusal, View, classify
 from games.rules.dealing import hand_sizes
 from games.table import faces, sheet
-from games.table.fragments import Region, Worded, region, render_each
+from games.table.fragments import Region, Worded, region, render, render_each
 from games.table.scene import Scene
 
 _COUNTS: Final = ("count_0", "count_1", "count_2", "count_3")
@@ -152,16 +152,22 @@ def _status(scene: Scene) -> Region:
     )
 
 
-def _told(scene: Scene, move: Move) -> Region:
+def _told(scene: Scene, move: Move) -> Worded:
     """The last move in words, for screen readers."""
-    view, name = scene.view, scene.name(move.seat)
-    if move.action is not Action.PLAY:
+    view = scene.view
+    play = (view.pile or classify(move.cards, view.rules)) if move.action is Action.PLAY else None
+    return Worded(_tell, (scene.name(move.seat), move, play, view.counts[move.seat]))
+
+
+@lru_cache(maxsize=16)
+def _tell(deed: tuple[str, Move, Combination | None, int], language: str) -> str:
+    """Once for all at the table."""
+    name, move, play, left = deed
+    if play is None:
         told = region("table/deed.html", action=move.action.value, cards=move.cards)
-        return told.filled(name=name)
-    play = Worded(faces.play_name, view.pile or classify(move.cards, view.rules))
-    left = view.counts[move.seat]
+        return render(told.filled(name=name), language)
     told = region("table/deed.html", action="play", left=left if left <= 2 else None)
-    return told.filled(name=name, play=play)
+    return render(told.filled(name=name, play=Worded(faces.play_name, play)), language)
 
 
 def _prompt(view: View) -> str:

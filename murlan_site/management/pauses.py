@@ -11,8 +11,6 @@ from games.live.tasks import repeat, spread
 
 SWITCH_SECONDS: Final = 0.0005
 YOUNG_SECONDS: Final = 0.25
-_MIDDLE_EVERY: Final = 16
-"""For what a page or a query was still using when the young were looked at."""
 FULL_SECONDS: Final = 20
 FULL_GROWTH: Final = 1.15
 _YOUNG_OBJECTS: Final = 10_000
@@ -39,9 +37,10 @@ async def collect_garbage() -> None:
     gc.set_threshold(_YOUNG_OBJECTS, _NEVER, _NEVER)
     blocks = sys.getallocatedblocks()
     while True:
-        for turn in range(round(FULL_SECONDS / YOUNG_SECONDS)):
+        for _ in range(round(FULL_SECONDS / YOUNG_SECONDS)):
             await asyncio.sleep(YOUNG_SECONDS)
-            gc.collect(0 if turn % _MIDDLE_EVERY else 1)
+            gc.collect(0)
+        gc.collect(1)  # What a page or a query was still using when the young were looked at.
         if sys.getallocatedblocks() > FULL_GROWTH * blocks:
             gc.collect()
             blocks = sys.getallocatedblocks()

@@ -48,9 +48,12 @@ class Viewer:
     """Whom they have muted, and whether they have blocked them too."""
     invitation: Notice | None
 
-    def is_outdated(self, now: datetime) -> bool:
-        shown = (self.standing.ban, self.standing.mute)
-        return any(one and one.until and one.until <= now for one in shown)
+    def is_outdated(self) -> bool:
+        """Every socket asks this every second."""
+        ban, mute = self.standing.ban, self.standing.mute
+        return bool(ban or mute) and any(
+            one and one.until and one.until <= timezone.now() for one in (ban, mute)
+        )
 
 
 _Admission = tuple[RoomSnapshot | None, Viewer | None]

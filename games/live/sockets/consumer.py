@@ -271,7 +271,7 @@ class RoomConsumer(TableLine):
 
     async def beat(self) -> None:
         """Keep the line audibly alive, so that the browser notices when it is not."""
-        if self.viewer and self.viewer.is_outdated(timezone.now()):
+        if self.viewer and self.viewer.is_outdated():
             await self.reload_viewer()
         await self._beat_if_quiet()
 
