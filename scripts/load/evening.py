@@ -151,7 +151,7 @@ class Evening:
 
     async def _press(self, visitor: _Visitor, button: str) -> str:
         await self._browse(visitor, "/", self._chance.uniform(*THINKING_SECONDS))
-        return await visitor.session.post(
+        room = await visitor.session.post(
             visitor.server,
             button,
             mode=self._chance.choice(("teams", "solo")),
@@ -159,6 +159,9 @@ class Evening:
             offer=secrets.token_hex(16),
             seed=secrets.token_hex(16),
         )
+        if not room.startswith("/r/"):  # Such as a member who has abandoned rated games.
+            raise SiteError("sent home")
+        return room
 
     async def _read(self) -> None:
         async with self._visitor() as visitor:
