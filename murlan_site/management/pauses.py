@@ -10,10 +10,9 @@ from typing import Any, Final
 from games.live.tasks import repeat, spread
 
 SWITCH_SECONDS: Final = 0.0005
-YOUNG_SECONDS: Final = 0.25
 FULL_SECONDS: Final = 20
 FULL_GROWTH: Final = 1.15
-_YOUNG_OBJECTS: Final = 10_000
+_YOUNG_OBJECTS: Final = 50_000
 _NEVER: Final = 10**9
 CHECK_SECONDS: Final = 2
 _CHECKS_AT_ONCE: Final = 64
@@ -26,21 +25,17 @@ def share_the_interpreter() -> None:
 
 
 async def collect_garbage() -> None:
-    """Python collects by how much the heap has grown, which says nothing of the work.
+    """Moves leave no cycles behind, so Python's frequent collections would find next to nothing.
 
-    What a push makes replaces what the last one made, so the young generation comes to hold every
-    socket's screen before it is looked at. It is looked at often here, and the rest only once the
-    heap has grown, since that walks every socket.
+    Each walks every socket's screen, since what a push makes replaces what the last one made. So
+    the young are looked at only once pages have left many, and the rest once the heap has grown.
     """
     gc.collect()
     gc.freeze()  # Django's own objects are there for good.
     gc.set_threshold(_YOUNG_OBJECTS, _NEVER, _NEVER)
     blocks = sys.getallocatedblocks()
     while True:
-        for _ in range(round(FULL_SECONDS / YOUNG_SECONDS)):
-            await asyncio.sleep(YOUNG_SECONDS)
-            gc.collect(0)
-        gc.collect(1)  # What a page or a query was still using when the young were looked at.
+        await asyncio.sleep(FULL_SECONDS)
         if sys.getallocatedblocks() > FULL_GROWTH * blocks:
             gc.collect()
             blocks = sys.getallocatedblocks()
