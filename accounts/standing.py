@@ -35,7 +35,10 @@ def banned(now: datetime, field: str = "player") -> Exists:
 
 
 def standing_of(player_id: int, now: datetime) -> Standing:
-    own = (in_force(now) | Sanction.objects.filter(seen_at=None)).filter(player=player_id)
+    ever = Sanction.objects.filter(player=player_id)
+    if not ever.exists():  # As for nearly everyone, and much quicker to ask.
+        return Standing()
+    own = ever & (in_force(now) | Sanction.objects.filter(seen_at=None))
     longest: dict[str, Sanction] = {}
     news: list[tuple[Sanction, bool]] = []
     for one in own.annotate(answer=F("appeal__granted")).order_by(

@@ -1,9 +1,10 @@
 """The call back to a table that starts, or plays on, while its player is on another page."""
 
 from collections.abc import Collection
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 
 from accounts.players import find_player
@@ -50,15 +51,19 @@ def news_of(call: Call | None) -> Region:
     return region("lobby/call_news.html", call=call)
 
 
-def _calls(whose: Q) -> dict[int, Call]:
+@cache
+def _seats() -> QuerySet[RoomSeat, tuple[Any, ...]]:
+    """Building this costs more than running it."""
     awaited = Seat.objects.filter(
         game=OuterRef("room__game"), game__ended_at=None, player=OuterRef("player")
     ).exclude(attendance=Attendance.LEFT)
-    impatient = kinds(lambda policy: policy.stand_ins)
-    seats = RoomSeat.objects.filter(whose, room__kind__in=impatient)
-    rows = seats.order_by("pk").values_list(
+    return RoomSeat.objects.order_by("pk").values_list(
         "player", "room__code", "room__starts_at", Exists(awaited), "room__kind", "connected"
     )
+
+
+def _calls(whose: Q) -> dict[int, Call]:
+    rows = _seats().filter(whose, room__kind__in=kinds(lambda policy: policy.stand_ins))
     calls: dict[int, Call] = {}
     for player, code, starts, on, kind, came in rows:
         summons = policy_of(kind).summons

@@ -110,12 +110,7 @@ def think_together(games: Sequence[GameSnapshot]) -> Sequence[Move | None]:
 
 def move_for_bot(game: GameSnapshot, now: datetime, found: Move | None = None) -> GameSnapshot:
     """Make the move that has been found, or else one that takes no search."""
-    move = _checked(game, found)
-    with transaction.atomic(savepoint=False):
-        # A person may have taken the seat while the bot was thinking.
-        if (current := lock_game(game.id)).waits_for_person:
-            return current
-        return record_move(game.id, game.seq, move, by=Mover.BOT, now=now).game
+    return record_move(game.id, game.seq, _checked(game, found), by=Mover.BOT, now=now).game
 
 
 def _randomness(game: GameSnapshot) -> random.Random:

@@ -39,11 +39,12 @@ def record_move(
 ) -> Outcome:
     """Make a move on the position after `seq` moves. Of several such moves exactly one is made.
 
-    A person who moves must still hold the seat.
+    A person who moves must still hold the seat, and nobody may have taken it while a bot thought.
     """
     with transaction.atomic(savepoint=False):
         game = lock_game(game_id)
-        if game.seq != seq or game.paused or (player_id and game.seat_of(player_id) != move.seat):
+        lost = player_id and game.seat_of(player_id) != move.seat
+        if game.seq != seq or game.paused or lost or (by is Mover.BOT and game.waits_for_person):
             return Outcome(game, stale=True)
         if game.ending:
             return Outcome(game, refusal=rules.Refusal(reason=rules.Reason.GAME_OVER))

@@ -39,6 +39,7 @@ def sqlite(path: Path) -> dict[str, Any]:
             # SQLite ignores select_for_update, so a transaction takes the write lock at its start.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
+            "cached_statements": 1024,  # The site has many more than Python's usual 128.
             # Each commit waits for the disk; on macOS, only `fullfsync` gets past the disk's cache.
             "init_command": "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL",
         },
