@@ -1,6 +1,7 @@
 """What a move is worth: the cards that it leaves, and its chance of winning the lead."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import prod
 from typing import Final, NamedTuple
 
@@ -58,7 +59,8 @@ class Appraisal:
     def __init__(self, view: View, weights: Weights = WEIGHTS) -> None:
         self.odds = Odds(view)
         self._weights = weights
-        self._splitter = Splitter(view.cards, view.rules, self._worth)
+        # A method here would make a cycle, and leave every split to the garbage collector.
+        self._splitter = Splitter(view.cards, view.rules, partial(_worth, weights, self.odds))
         self._fewest = min(self.odds.opponents.values(), default=len(view.cards))
 
     def rest(self, cards: Sequence[Card]) -> Split:
@@ -108,21 +110,21 @@ class Appraisal:
         """Given the lead. The weakest play goes last, where it need not stand."""
         return prod(sorted(map(self.odds.stands, split.plays))[1:])
 
-    def _worth(self, shape: Shape) -> float:
-        weights, odds = self._weights, self.odds
-        match shape.kind:
-            case Kind.SINGLE:
-                # Higher cards fall as the hand goes on, so a single gains control with time.
-                control = weights.control_decay ** odds.higher(shape.height)
-                base, high, top = weights.single, weights.single_standing, weights.single_control
-            case Kind.PAIR:
-                control = odds.stands(shape)
-                base, high, top = weights.pair, weights.pair_standing, weights.pair_control
-            case Kind.TRIPLE:
-                control = odds.stands(shape)
-                base, high, top = weights.triple, weights.triple_standing, weights.triple_control
-            case Kind.STRAIGHT:
-                return weights.straight + weights.straight_control * odds.stands(shape)
-            case _:
-                return weights.bomb * odds.stands(shape)
-        return base + high * odds.standing(shape.height) + top * control
+
+def _worth(weights: Weights, odds: Odds, shape: Shape) -> float:
+    match shape.kind:
+        case Kind.SINGLE:
+            # Higher cards fall as the hand goes on, so a single gains control with time.
+            control = weights.control_decay ** odds.higher(shape.height)
+            base, high, top = weights.single, weights.single_standing, weights.single_control
+        case Kind.PAIR:
+            control = odds.stands(shape)
+            base, high, top = weights.pair, weights.pair_standing, weights.pair_control
+        case Kind.TRIPLE:
+            control = odds.stands(shape)
+            base, high, top = weights.triple, weights.triple_standing, weights.triple_control
+        case Kind.STRAIGHT:
+            return weights.straight + weights.straight_control * odds.stands(shape)
+        case _:
+            return weights.bomb * odds.stands(shape)
+    return base + high * odds.standing(shape.height) + top * control

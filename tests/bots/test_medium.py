@@ -1,9 +1,11 @@
 import random
+import weakref
 from dataclasses import replace
 
 import pytest
 
 from games.bots import choose
+from games.bots.appraisal import Appraisal
 from games.bots.odds import Odds, Shape
 from games.bots.splitting import Splitter
 from games.rules import CLASSIC, STANDARD, GameState, Kind, Rank, deal_cards, parse_cards
@@ -134,3 +136,12 @@ def test_it_scores_well_above_par_against_three_greedy(rules):
             points.append(game.scores[seat])
     # Par is 1.50, and 200 hands measure the mean to about 0.15.
     assert sum(points) / len(points) > 1.8
+
+
+def test_an_appraisal_is_freed_without_the_garbage_collector():
+    game = endgame("3S 4S 8C", LONG_1, LONG_2, LONG_3)
+    appraisal = Appraisal(game.view(0))
+    appraisal.of_pass()
+    left = weakref.ref(appraisal)
+    del appraisal
+    assert left() is None
