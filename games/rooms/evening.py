@@ -64,14 +64,15 @@ def regions(room: RoomSnapshot, player_id: int | None) -> dict[str, Region]:
     tables = tuple(table for table in room.neighbours if table.open and table.people)
     playing = game is not None and not game.ending
     split = split_offer(room) if is_host else ""
+    sign = region(
+        "rooms/bench_sign.html",
+        first=room.bench[0].name if room.bench else "",
+        more=len(room.bench[1:]),
+        tables=len(tables) + 1,
+        split=bool(split),
+    )
     return {
-        "bench_sign": region(
-            "rooms/bench_sign.html",
-            first=room.bench[0].name if room.bench else "",
-            more=len(room.bench[1:]),
-            tables=len(tables) + 1,
-            split=bool(split),
-        ),
+        **({"bench_sign": sign} if game else {}),
         "bench": region(
             "rooms/bench.html",
             bench=tuple((one, is_host and handle_of(one.player_id or 0)) for one in room.bench),

@@ -76,7 +76,7 @@ def waiting_regions(room: RoomSnapshot, player_id: int | None) -> dict[str, Regi
     }
     if room.policy.by_invitation:
         regions |= _settings(room, smaller, editable=is_host)
-    if room.policy.twin:
+    if room.policy.twin and me and not room.locked:
         regions["opening"] = region(
             "rooms/opening.html",
             is_host=is_host and not (room.bench or room.neighbours),

@@ -1,10 +1,10 @@
 import pytest
 
-from games.rooms.screens import screen_for
+from games.rooms.screens import BESIDE_THE_STAGE, render_stage, screen_for
 from games.rooms.snapshots import load_room
 from games.table.fragments import region, render
 from tests.play.games import step
-from tests.rooms.rooms import playing_room
+from tests.rooms.rooms import finished_room, playing_room, waiting_room
 
 
 @pytest.mark.django_db
@@ -19,6 +19,18 @@ def test_a_screen_worked_out_from_an_earlier_one_is_the_same_as_a_fresh_one(ever
             screens[viewer] = screen_for(room, viewer, before)
             assert screens[viewer] == screen_for(room, viewer)
     assert room.game.state.hand_number > 1
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("make", [waiting_room, playing_room, finished_room])
+def test_no_region_is_sent_that_has_no_place_on_the_page(make):
+    code, (host, friend) = make(2)
+    room = load_room(code)
+    for viewer in (host.pk, friend.pk, None):
+        screen = screen_for(room, viewer)
+        stage = render_stage(screen, room, "", "en")
+        roots = {name: render(part, "en").split(">")[0] for name, part in screen.regions.items()}
+        assert {name for name, root in roots.items() if root not in stage} <= {*BESIDE_THE_STAGE}
 
 
 def test_what_fills_a_blank_is_text_and_fills_no_other_blank():
