@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -125,12 +126,19 @@ class Health:
     def backup_command(self) -> str:
         """To where the last one went, or else to a folder that the server's user can write to."""
         file = self.backup.file or settings.DATA_DIR / "site.backup"
-        return f"murlan backup {shlex.quote(str(file))}"
+        return _command("backup", str(file))
 
     def problems(self) -> list[Problem]:
         """The gravest first."""
         checks = (_disk, _setup, _errors, _backup, _mail, _chores, _slowness)
         return [problem for check in checks for problem in check(self)]
+
+
+def _command(*words: str) -> str:
+    """As it can be pasted into any shell, or given to cron."""
+    program = str(Path(sys.argv[0]).absolute())
+    folder = shlex.quote(str(settings.DATA_DIR))
+    return f"MURLAN_DATA_DIR={folder} {shlex.join([sys.executable, program, *words])}"
 
 
 def read_health(days: Sequence[Day], now: datetime) -> Health:
@@ -201,11 +209,11 @@ def _log_command(error: Error) -> str:
 def _backup(health: Health) -> Iterator[Problem]:
     backup, command = health.backup, health.backup_command
     if backup.is_failing:
-        advice = _("Mend what it says, and run it again:")
+        advice = _("Mend what it says, and back up again:")
         yield Problem("backup", _("The last backup failed"), f"{backup.detail} {advice}", command)
         return
     advice = _(
-        "Run this every day, from cron or a timer, as the server’s user. "
+        "Run this every day, from cron or a timer, as the server’s user and with its settings. "
         "Then copy the file to another machine."
     )
     if backup.done_at and health.now - backup.done_at > BACKUP_LASTS:
@@ -220,7 +228,8 @@ def _mail(health: Health) -> Iterator[Problem]:
     if health.delivery is Delivery.SENT and health.mail.is_failing:
         cause = health.mail.cause
         setting = "" if cause == "refused" else SMTP_URL
-        yield Problem("mail", _("The last mail failed"), str(_MAIL_ADVICE[cause]), setting, "#mail")
+        advice = f"{_MAIL_ADVICE[cause]} {_('This note stays until a test mail goes out.')}"
+        yield Problem("mail", _("The last mail failed"), advice, setting, "#mail")
 
 
 def _chores(health: Health) -> Iterator[Problem]:
@@ -232,7 +241,7 @@ def _chores(health: Health) -> Iterator[Problem]:
                 "The site keeps trying, at least daily, and the log says what fails. "
                 "If it is the ratings, stop the site and count them afresh:"
             ),
-            "murlan rebuild_ratings",
+            _command("rebuild_ratings"),
             list_address(Chore),
         )
 

@@ -152,6 +152,7 @@ def _came_back(days: Sequence[Day]) -> Chart:
     else:
         figure, caption = _of_newcomers(days, lambda day: day.came_back)
         caption = caption and _("%(share)s so far") % {"share": caption}
+        figure = figure if any(day.came_back for day in days) else ""  # Too early to say 0%.
     others = [day.newcomers - day.came_back for day in days]
     gone = others[: len(decided)] + [0] * (len(days) - len(decided))
     return Chart(

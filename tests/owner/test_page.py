@@ -1,6 +1,8 @@
 """What the page says, of a site that is well and of each thing that can be wrong."""
 
 import logging
+import shlex
+import sys
 import shutil
 from datetime import timedelta
 
@@ -128,7 +130,23 @@ def test_games_need_a_backup_that_is_recent_and_did_not_fail(admin, now):
     assert "3 days old" in problems(admin)["backup"]
     Job.objects.update(failed_at=now, detail="Cannot write <there>.")
     assert "Cannot write <there>." in problems(admin)["backup"]
-    assert "murlan backup" in problems(admin)["backup"]
+
+
+def test_a_command_names_this_site_and_its_program(admin, monkeypatch, settings, tmp_path):
+    monkeypatch.setattr("sys.argv", ["manage.py", "serve"])
+    monkeypatch.chdir(tmp_path)
+    settings.DATA_DIR = folder = tmp_path / "my data"
+    folder.mkdir()
+    new_game()
+    assert shlex.split(read(admin, "[data-problem] .command")[0]) == [
+        f"MURLAN_DATA_DIR={folder}",
+        *(sys.executable, f"{tmp_path}/manage.py", "backup", f"{folder}/site.backup"),
+    ]
+
+
+def test_nobody_is_said_to_stay_away_before_they_could_come_back(admin, now):
+    day(now, 0, people=2, newcomers=2)
+    assert read(admin, "#came-back .headline") == ["0 of 2 so far"]
 
 
 def test_a_disk_is_a_problem_before_it_is_full(admin, free_space):
