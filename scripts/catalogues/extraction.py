@@ -1,5 +1,6 @@
 """Finds the strings to translate, and brings a catalogue in line with them. Needs no gettext."""
 
+import ast
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
@@ -47,7 +48,10 @@ def find_messages(root: Path) -> Catalog:
 def _sources(root: Path) -> Iterator[tuple[Path, str]]:
     for package in _PACKAGES:
         for path in sorted((root / package).rglob("*.py")):
-            yield path, path.read_text(encoding="utf-8")
+            yield path, (code := path.read_text(encoding="utf-8"))
+            # Before Python 3.12, Babel does not see into an f-string.
+            fields = (n for n in ast.walk(ast.parse(code)) if isinstance(n, ast.FormattedValue))
+            yield path, "\n".join(ast.unparse(field.value) for field in fields)
     for path in sorted((root / "templates").rglob("*.*")):
         calls = templatize(path.read_text(encoding="utf-8"), origin=str(path))
         # What is left of a template's indentation is not Python's.

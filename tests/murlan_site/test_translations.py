@@ -108,6 +108,11 @@ def test_an_update_adds_new_strings_drops_old_ones_and_keeps_the_rest(root):
     assert '#: templates/page.html\nmsgid "Table"' in text
 
 
+def test_a_string_inside_an_f_string_is_found(root):
+    (root / "games" / "more.py").write_text("""said = f"{_('Wait.')} {advice}"\n""")
+    assert faults(root, "--check")[0] == 'sq: missing: "Wait."'
+
+
 def test_an_update_does_not_hide_a_fuzzy_translation(root):
     edit(catalogue_path(root, "it"), 'msgid "Room"', '#, fuzzy\nmsgid "Room"')
     assert faults(root) == ['it: fuzzy: "Room"']
