@@ -2,8 +2,8 @@
 
 import logging
 import shlex
-import sys
 import shutil
+import sys
 from datetime import timedelta
 
 import pytest
