@@ -92,7 +92,8 @@ def lists(busiest: Player, rival: Player, admin: Player) -> dict[str, Case]:
     members = {"teams": True, "player__user__isnull": False}
     lowest = Rating.objects.filter(**members).order_by("-provisional", "mu")[0].player
     month = MonthlyGain.objects.filter(**members, month=month_of(timezone.now()))
-    loser = month.order_by("gain")[0].player
+    last = month.order_by("gain").first()
+    loser = last.player if last else lowest  # The month may have only just begun.
     page, visitor = f"/players/{busiest.name}/", browser(rival, HTTP_HX_REQUEST="true")
     staff, scraper = browser(admin), browser(None, HTTP_AUTHORIZATION=f"Bearer {METRICS_TOKEN}")
     long_ago = days.day_at(timezone.now()) - timedelta(days=300)
