@@ -46,6 +46,7 @@ def test_nothing_walks_the_sites_games_or_a_members(db, settings, monkeypatch):
     monkeypatch.setattr(pool, "POOL", 2)
     monkeypatch.setattr(crowd, "_REGULARS_SHARE", 0.9)
     monkeypatch.setattr("games.play.streaming.BATCH", 20)  # So that both sizes fill them.
+    monkeypatch.setattr("games.profiles.boards.TOP", 5)
     monkeypatch.setattr("games.profiles.charts.CHARTED_GAMES", 20)
     monkeypatch.setattr("games.invitations.acquaintances.MOST_GAMES", 5)
     few, many = steps_of_each(FEW), steps_of_each(MANY)
