@@ -110,8 +110,10 @@ def sit_down(guest, host):
     """The host switches the clock off and leaves, so that the guest plays with three bots."""
     line = host.connect()
     line.send("set", setting="clock", value=0)
+    # While the next page loads, Firefox reconnects this one, which then shows the seat too.
+    guest.ask("(room) => room.dataset.old = 1", "#room")
     guest.press('[data-action="join"]')
-    guest.finds("[data-connected] #seats .mine")
+    guest.finds("[data-connected]:not([data-old]) #seats .mine")
     guest.finds("#chat [data-may]")
     guest.browser.evaluate(_NOTE_ERRORS)
     guest.press('.seating [data-open="chat"]')
