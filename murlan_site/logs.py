@@ -9,6 +9,7 @@ import re
 import traceback
 from collections.abc import Iterator
 from copy import copy
+from smtplib import SMTPException
 from typing import Any, Final
 
 from django.core.exceptions import DisallowedHost
@@ -74,6 +75,8 @@ class DiscreetFormatter(logging.Formatter):
 
 def _describe(error: BaseException) -> str:
     name = f"{type(error).__module__}.{type(error).__qualname__}".removeprefix("builtins.")
+    if isinstance(error, SMTPException):  # An OSError, but a mail server may quote an address.
+        return f"{name} {getattr(error, 'smtp_code', '(message withheld)')}"
     if isinstance(error, _HARMLESS) or getattr(error, "safe_to_log", False):
         return f"{name}: " + str(error).partition("\n")[0]
     return f"{name} (message withheld)"

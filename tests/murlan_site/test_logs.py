@@ -1,6 +1,7 @@
 import asyncio
 import logging
 import sys
+from smtplib import SMTPDataError, SMTPRecipientsRefused
 
 import pytest
 from django.db import IntegrityError, OperationalError
@@ -42,6 +43,19 @@ def test_a_cause_that_a_host_must_know_is_logged(logged, kind):
     logging.getLogger("murlan").error("Failed", exc_info=kind(f"the disk is full\nDETAIL {HIDDEN}"))
     assert "the disk is full" in logged.text
     assert HIDDEN not in logged.text
+
+
+@pytest.mark.parametrize(
+    ("error", "line"),
+    [
+        (SMTPDataError(554, b"Not to era@x.example"), "SMTPDataError 554"),
+        (SMTPRecipientsRefused({"era@x.example": (550, b"No")}), "SMTPRecipientsRefused"),
+    ],
+)
+def test_a_mail_servers_words_are_left_out(logged, error, line):
+    logging.getLogger("murlan").error("Not sent: %s", error, exc_info=error)
+    assert line in logged.text
+    assert "era@" not in logged.text
 
 
 def test_passwords_in_addresses_are_left_out(logged):
