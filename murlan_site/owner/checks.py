@@ -1,5 +1,6 @@
 """What is wrong with the site, and what its owner can do about it."""
 
+import os
 import shlex
 import shutil
 import sys
@@ -201,7 +202,9 @@ def _errors(health: Health) -> Iterator[Problem]:
 
 
 def _log_command(error: Error) -> str:
-    """For a site that runs as deploy/murlan.service."""
+    """For a site that runs as deploy/murlan.service. Any other has its log on standard error."""
+    if "INVOCATION_ID" not in os.environ:  # Which systemd gives every service.
+        return ""
     since = error.last_at - timedelta(minutes=1)
     return f'journalctl -u murlan --since "{since:%Y-%m-%d %H:%M} UTC"'
 

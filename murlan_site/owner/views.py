@@ -71,7 +71,8 @@ def test_mail(request: HttpRequest, admin: User) -> HttpResponse:
     try:
         mail.send(request, address, "test", purpose=f"test:{admin.pk}")
     except mail.NotSentError as error:
-        messages.error(request, str(error))
+        # Where the mail server failed, the page says what to mend, and waiting would not help.
+        messages.error(request, _("The last mail failed") if error.__cause__ else str(error))
     else:
         if mail.delivery() is mail.Delivery.SENT:
             sent = _("The mail server took a mail for %(address)s. See that it arrives.")

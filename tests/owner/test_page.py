@@ -173,13 +173,19 @@ def test_an_error_is_a_problem_for_a_day_and_listed_for_longer(admin, now, error
     logging.getLogger("games.example").error("It failed", exc_info=error)
     assert list(problems(admin)) == [key]
     assert advice in problems(admin)[key]
-    assert ("du -sh" if key == "disk-errors" else "journalctl -u murlan --since") in problems(
-        admin
-    )[key]
+    assert ("du -sh" in problems(admin)[key]) == (key == "disk-errors")
     checks.journal.save(now)
     Error.objects.update(last_at=now - timedelta(hours=25))
     assert problems(admin) == {}
     assert read(admin, "#errors b")[0].startswith(type(error).__name__)
+
+
+def test_the_journal_is_offered_only_under_systemd(admin, monkeypatch):
+    logging.getLogger("games.example").error("It failed", exc_info=KeyError())
+    monkeypatch.delenv("INVOCATION_ID", raising=False)
+    assert "journalctl" not in problems(admin)["program-errors"]
+    monkeypatch.setenv("INVOCATION_ID", "1")
+    assert "journalctl -u murlan --since" in problems(admin)["program-errors"]
 
 
 @pytest.mark.parametrize(
@@ -245,6 +251,7 @@ def test_a_failed_mail_says_what_to_mend_until_a_test_mail_goes_out(
         return server.mails
 
     assert press(**fault) == []
+    assert read(admin, "#toasts > .error:not([id])") == ["The last mail failed"]
     assert list(problems(admin)) == ["mail"]
     assert advice in problems(admin)["mail"]
     assert not [word for word in ("hush", "era@") if word in str(list(Job.objects.values()))]
