@@ -45,6 +45,8 @@ class Screen(NamedTuple):
     """All that goes into the regions which no mere move changes."""
     me: Sitter | None = None
     """In a waiting room."""
+    invites: bool = False
+    """Its frame holds the invitation."""
 
 
 def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None = None) -> Screen:
@@ -73,8 +75,10 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
     if game is None:
         regions = waiting_regions(room, player_id) | _company(room, player_id)
         countdown = Countdown(room.starts_at) if room.starts_at else None
-        stage, me = _waiting_stage(room, player_id), room.sitter(player_id)
-        return Screen(stage, "rooms/waiting.html", regions, countdown, me=me)
+        me = room.sitter(player_id)
+        invites = me is not None and room.policy.by_invitation and not room.locked
+        stage = _waiting_stage(room, invites=invites)
+        return Screen(stage, "rooms/waiting.html", regions, countdown, me=me, invites=invites)
     number = game.seat_of(player_id)
     scene = scene_for(room, game, player_id)
     regions = {**table_regions(scene), **_around_the_table(room, game, player_id)}
@@ -112,11 +116,9 @@ def _highlights(scene: Scene, game: GameSnapshot) -> Region:
     return region("rooms/highlights.html", highlights=named, game_id=found and game.public_id)
 
 
-def _waiting_stage(room: RoomSnapshot, player_id: int | None) -> str:
-    """Its frame holds the invitation, for those who are in the room."""
+def _waiting_stage(room: RoomSnapshot, *, invites: bool) -> str:
     if room.locked:
         return "locked"
-    invites = room.policy.by_invitation and room.sitter(player_id)
     return f"waiting-{zlib.crc32(f'{room.link}{room.club}'.encode())}" if invites else "waiting"
 
 
@@ -180,7 +182,7 @@ def render_stage(screen: Screen, room: RoomSnapshot, origin: str, language: str)
         "seated": number is not None,
         "joined": room.game and number is not None and room.game.seats[number].joined is not None,
         "commitment": proof.commitment if proof else None,
-        "locked": room.locked,
+        "invites": screen.invites,
         "rules": room.rules_in_play,
         "clockless": room.game is not None and room.game.turn_seconds is None,
         "rated": room.game is not None and room.game.rated,
