@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from operator import attrgetter
+from time import monotonic
 from typing import Final, NamedTuple
 
 from django.db import transaction
@@ -17,6 +18,8 @@ from games.play.statements import lock_row
 from games.rules import DealProof, GameState, Move
 
 _MOST_CACHED: Final = 4096
+CACHED_SECONDS: Final = 300
+"""Since a game's last change, so that ended ones do not pile up."""
 MOST_ABSENCES: Final = 50
 TIMED_OUT: Final = "timed-out"
 
@@ -150,7 +153,12 @@ class GameSnapshot:
         return self.state.turn is not None and self.seats[self.state.turn].person_plays
 
 
-_cache: OrderedDict[str, GameSnapshot] = OrderedDict()
+class _Cached(NamedTuple):
+    game: GameSnapshot
+    at: float
+
+
+_cache: OrderedDict[str, _Cached] = OrderedDict()
 _cache_lock: Final = threading.Lock()
 
 
@@ -158,16 +166,16 @@ def lock_game(game_id: int) -> GameSnapshot:
     """The game as it stands, held still until the caller's transaction ends."""
     public_id, revision = lock_row(game_id)
     cached = _cache.get(public_id)
-    if cached is not None and cached.revision == revision:
-        return cached
+    if cached is not None and cached.game.revision == revision:
+        return cached.game
     return remember(_rebuild(Game.objects.select_related("trial__origin").get(pk=game_id)))
 
 
 def load_game(game: Game) -> GameSnapshot:
     """The game at the row's revision, or a later one."""
     cached = _cache.get(game.public_id)
-    if cached is not None and cached.revision >= game.revision:
-        return cached
+    if cached is not None and cached.game.revision >= game.revision:
+        return cached.game
     with transaction.atomic():
         return lock_game(game.pk)
 
@@ -180,9 +188,11 @@ def remember(game: GameSnapshot) -> GameSnapshot:
 
 def cache_committed(game: GameSnapshot) -> None:
     with _cache_lock:
-        cached = _cache.pop(game.public_id, game)
-        _cache[game.public_id] = cached if cached.revision > game.revision else game
-        if len(_cache) > _MOST_CACHED:
+        cached, now = _cache.pop(game.public_id, None), monotonic()
+        if cached is not None and cached.game.revision > game.revision:
+            game = cached.game
+        _cache[game.public_id] = _Cached(game, now)
+        while len(_cache) > _MOST_CACHED or now - next(iter(_cache.values())).at > CACHED_SECONDS:
             _cache.popitem(last=False)
 
 
