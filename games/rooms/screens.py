@@ -73,10 +73,10 @@ def screen_for(room: RoomSnapshot, player_id: int | None, before: Screen | None 
         )
         return Screen("closed", "rooms/closed.html", {"note": closed, **_door(room, player_id)})
     if game is None:
-        regions = waiting_regions(room, player_id) | _company(room, player_id)
-        countdown = Countdown(room.starts_at) if room.starts_at else None
         me = room.sitter(player_id)
         invites = me is not None and room.policy.by_invitation and not room.locked
+        regions = waiting_regions(room, player_id, invites=invites) | _company(room, player_id)
+        countdown = Countdown(room.starts_at) if room.starts_at else None
         stage = _waiting_stage(room, invites=invites)
         return Screen(stage, "rooms/waiting.html", regions, countdown, me=me, invites=invites)
     number = game.seat_of(player_id)

@@ -13,7 +13,9 @@ from games.table.fragments import Region, region
 from games.table.wording import BOT_LEVELS, rule_set_of
 
 
-def waiting_regions(room: RoomSnapshot, player_id: int | None) -> dict[str, Region]:
+def waiting_regions(
+    room: RoomSnapshot, player_id: int | None, *, invites: bool
+) -> dict[str, Region]:
     me = room.sitter(player_id)
     host = room.sitter(room.host_id)
     is_host = me is not None and me is host
@@ -76,7 +78,7 @@ def waiting_regions(room: RoomSnapshot, player_id: int | None) -> dict[str, Regi
     }
     if room.policy.by_invitation:
         regions |= _settings(room, smaller, editable=is_host)
-    if room.policy.twin and me and not room.locked:
+    if room.policy.twin and invites:
         regions["opening"] = region(
             "rooms/opening.html",
             is_host=is_host and not (room.bench or room.neighbours),
